@@ -1,0 +1,76 @@
+package syntax
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// MarshalJSON writes the value as compact JSON, with its members in the order
+// written and its numbers in their own text. What could not be read is null.
+func (n *Node) MarshalJSON() ([]byte, error) { return appendJSON(nil, n), nil }
+
+func appendJSON(out []byte, n *Node) []byte {
+	switch {
+	case n == nil || n.Kind == Invalid || n.Kind == Null:
+		return append(out, "null"...)
+	case n.Kind == String:
+		return AppendQuoted(out, n.Text)
+	case n.Kind != Array && n.Kind != Object:
+		return append(out, n.Text...)
+	}
+	brackets := "[]"
+	if n.Kind == Object {
+		brackets = "{}"
+	}
+	out = append(out, brackets[0])
+	for i, child := range n.Children {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if n.Kind == Object {
+			out = append(AppendQuoted(out, child.Key), ':')
+		}
+		out = appendJSON(out, child)
+	}
+	return append(out, brackets[1])
+}
+
+// AppendQuoted appends s as a JSON string, escaped as the engine escapes it.
+// encoding/json escapes more, and the engine compares some values by their text.
+func AppendQuoted(out []byte, s string) []byte {
+	out = append(out, '"')
+	for i := range len(s) {
+		c := s[i]
+		if c >= ' ' && c != '"' && c != '\\' {
+			out = append(out, c)
+		} else if short := strings.IndexByte("\"\\\b\f\n\r\t", c); short >= 0 {
+			out = append(out, '\\', `"\bfnrt`[short])
+		} else {
+			out = fmt.Appendf(out, `\u%04x`, c)
+		}
+	}
+	return append(out, '"')
+}
+
+// FloatText returns the text of a Number for a finite float, as the engine
+// prints it. It never reads back as an integer: 3 is "3.0".
+func FloatText(f float64) string {
+	if abs := math.Abs(f); abs != 0 && (abs < 1e-5 || abs >= 1e16) {
+		mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(f, 'e', -1, 64), "e")
+		power, _ := strconv.Atoi(exponent)
+		return mantissa + "e" + strconv.Itoa(power)
+	}
+	text := strconv.FormatFloat(f, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return text
+}
+
+// Float returns a Number's value.
+func Float(n *Node) float64 {
+	f, _ := strconv.ParseFloat(n.Text, 64) // readers refuse what does not parse
+	return f
+}
