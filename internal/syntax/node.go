@@ -68,6 +68,7 @@ type rare struct {
 	via    *Via
 	words  map[string]string
 	origin string
+	wrap   *Wrap
 }
 
 func (n *Node) ensureRare() *rare {

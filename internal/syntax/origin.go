@@ -107,3 +107,19 @@ func Origin(n *Node) string {
 	}
 	return n.rare.origin
 }
+
+// A Wrap is the text to put around a Lua string to make a path expression of it,
+// such as `F.p(` and `)`.
+type Wrap struct{ Before, After string }
+
+// SetWrap records that the script uses the literal n for nothing else, so that an
+// expression may take its place.
+func SetWrap(n *Node, wrap *Wrap) { n.ensureRare().wrap = wrap }
+
+// WrapOf returns what SetWrap recorded, or nil.
+func WrapOf(n *Node) *Wrap {
+	if n.rare == nil {
+		return nil
+	}
+	return n.rare.wrap
+}

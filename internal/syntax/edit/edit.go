@@ -46,7 +46,9 @@ func PathExpr(n *syntax.Node) (diag.Edit, bool) {
 	case syntax.YAML:
 		e.NewText = `{op: path, at: ` + e.NewText + `}`
 	case syntax.Lua:
+		// Builders wrap their strings, so this one is in a plain table, where F.p would leak as {ast = …}.
 		e.NewText = `{ op = "path", at = ` + n.Span.Text() + ` }`
+		return e, syntax.WrapOf(n) != nil
 	default:
 		return e, false
 	}

@@ -2,11 +2,36 @@ package edit
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
 
-var luaKeywords = strings.Fields(`and break do else elseif end false for function goto if in local nil not or repeat return then true until while`)
+// builtLitToPath rewrites the lit that a builder made of value: by F.lit, or by wrapping it.
+func builtLitToPath(lit, value *syntax.Node) (diag.Edit, bool) {
+	wrap := syntax.WrapOf(value)
+	if wrap == nil {
+		return diag.Edit{}, false
+	}
+	text := value.Span.Text()
+	if lit.Span == value.Span {
+		return diag.Edit{Span: lit.Span, NewText: wrap.Before + text + wrap.After}, true
+	}
+	if !holds(lit.Span, value.Span) {
+		return diag.Edit{}, false
+	}
+	before := token.All(lit.Span.File.Text[lit.Span.Start:value.Span.Start])
+	if last := len(before) - 1; last >= 0 && before[last].Text == "(" {
+		before = before[:last]
+	}
+	if n := len(before); n >= 2 && before[n-2].Text == "." && before[n-1].Text == "lit" {
+		name := before[n-1]
+		return diag.Edit{Span: lit.Span.File.Span(lit.Span.Start+name.Start, lit.Span.Start+name.End), NewText: "p"}, true
+	}
+	return diag.Edit{}, false
+}
 
 func quoteLua(value, like string) string {
 	quote := byte('"')
@@ -34,8 +59,7 @@ func quoteLuaKey(key, like string) string {
 	if strings.HasPrefix(like, `"`) || strings.HasPrefix(like, "'") {
 		return quoteLua(key, like)
 	}
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
-	if key != "" && strings.Contains(letters, key[:1]) && strings.Trim(key, letters+"0123456789") == "" && !slices.Contains(luaKeywords, key) {
+	if token.IsName(key) {
 		return key
 	}
 	return "[" + quoteLua(key, "") + "]"
