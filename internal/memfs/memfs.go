@@ -1,0 +1,23 @@
+// Package memfs holds files in memory, for tests of what reads through source.FS.
+package memfs
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+)
+
+// FS maps clean, slash-separated, relative paths to their content.
+type FS map[string]string
+
+// ReadFile implements source.FS.
+func (m FS) ReadFile(name string, _ int) ([]byte, error) {
+	real, _ := m.RealPath(name)
+	if text, ok := m[real[1:]]; ok {
+		return []byte(text), nil
+	}
+	return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+}
+
+// RealPath implements source.FS. The files lie at the root, and none is a link.
+func (FS) RealPath(name string) (string, error) { return path.Join("/", filepath.ToSlash(name)), nil }

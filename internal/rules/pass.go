@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/bpc/bpc/analysis/claims"
+	"github.com/bpc/bpc/analysis/placement"
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/link"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// Facts are what the rules judge.
+type Facts struct {
+	Blueprint *blueprint.Blueprint
+	Engine    blueprint.Engine
+	// References are the file references that were expanded.
+	References []link.Reference
+
+	Names           *claims.StepNaming
+	NamingWarnings  []claims.StepNamingWarning
+	NamingErrors    claims.StepNamingErrors
+	PlacementErrors placement.Errors
+
+	// WorkDir and ProjectRoot are the launch's folders, where the caller gave them.
+	WorkDir, ProjectRoot *string
+}
+
+// A Pass is one run of the rules over one Blueprint.
+type Pass struct {
+	Facts
+	rule     *Rule
+	findings []*Finding
+}
+
+// Run runs every rule.
+func Run(facts Facts) []*Finding {
+	p := &Pass{Facts: facts}
+	for _, p.rule = range All() {
+		if p.rule.Check != nil {
+			p.rule.Check(p)
+		}
+	}
+	return p.findings
+}
+
+// A Finding is a diagnostic that has no severity yet.
+type Finding struct {
+	diag.Diagnostic
+	Standing Standing
+	// Agent is the agent that the finding is about, whose `lints` then apply.
+	Agent *blueprint.Agent
+}
+
+// Report records a finding of the running rule at a value.
+func (p *Pass) Report(at *syntax.Node, format string, args ...any) *Finding {
+	return p.add(syntax.Problem(at, p.rule.Name, format, args...))
+}
+
+// ReportKey records a finding at a member's key.
+func (p *Pass) ReportKey(at *syntax.Node, format string, args ...any) *Finding {
+	return p.add(syntax.KeyProblem(at, p.rule.Name, format, args...))
+}
+
+// ReportWithin records a finding at some bytes of a string.
+func (p *Pass) ReportWithin(at *syntax.Node, from, to int, format string, args ...any) *Finding {
+	f := p.Report(at, format, args...)
+	f.Span = syntax.Within(at, from, to)
+	return f
+}
+
+func (p *Pass) add(d diag.Diagnostic) *Finding {
+	f := &Finding{Diagnostic: d, Standing: p.rule.Standing}
+	p.findings = append(p.findings, f)
+	return f
+}
+
+// Labelled sets the few words shown at the mark.
+func (f *Finding) Labelled(format string, args ...any) *Finding {
+	f.Label = fmt.Sprintf(format, args...)
+	return f
+}
+
+// Helped says what to do.
+func (f *Finding) Helped(format string, args ...any) *Finding {
+	f.Help = fmt.Sprintf(format, args...)
+	return f
+}
+
+// Relate adds a place that explains the finding.
+func (f *Finding) Relate(at *syntax.Node, format string, args ...any) *Finding {
+	f.Related = append(f.Related, diag.Related{Span: syntax.Mark(at), Message: fmt.Sprintf(format, args...)})
+	return f
+}
+
+// About names the agent that the finding is about.
+func (f *Finding) About(agent *blueprint.Agent) *Finding {
+	f.Agent = agent
+	return f
+}
+
+// As gives the finding another standing than its rule's.
+func (f *Finding) As(standing Standing) *Finding {
+	f.Standing = standing
+	return f
+}
+
+// Fix offers a fix that cannot change what the author meant.
+func (f *Finding) Fix(title string, edits ...diag.Edit) *Finding {
+	f.Fixes = append(f.Fixes, diag.Fix{Title: title, Safe: true, Edits: edits})
+	return f
+}
+
+// Guess offers a fix that guesses what the author meant.
+func (f *Finding) Guess(title string, edits ...diag.Edit) *Finding {
+	f.Fixes = append(f.Fixes, diag.Fix{Title: title, Edits: edits})
+	return f
+}
