@@ -1,0 +1,114 @@
+// Package phrase writes parts of a model as people read them, for traces, diagrams and messages.
+package phrase
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/bpc/bpc/blueprint"
+)
+
+// Count returns "1 lane" or "3 lanes".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Expr writes e in infix form, such as `$.review == "PASS" and $.n < 3`, cut if it is long.
+func Expr(e blueprint.Expr) string { return write(e, false) }
+
+// BareExpr is Expr with no `$.` before the paths.
+func BareExpr(e blueprint.Expr) string { return write(e, true) }
+
+// longest is how many bytes of an expression are shown.
+const longest = 120
+
+func write(e blueprint.Expr, bare bool) string {
+	w := writer{bare: bare}
+	w.expr(e, 0)
+	if text := w.String(); len(text) > longest {
+		return strings.ToValidUTF8(text[:longest-1], "") + "…"
+	}
+	return w.String()
+}
+
+type writer struct {
+	strings.Builder
+	bare bool
+}
+
+// How tightly operators bind.
+const (
+	bindsOr = iota + 1
+	bindsAnd
+	bindsCompare
+	bindsSum
+	bindsProduct
+)
+
+var infix = map[blueprint.Op]struct {
+	symbol string
+	binds  int
+}{
+	blueprint.OpOr: {"or", bindsOr}, blueprint.OpAnd: {"and", bindsAnd},
+	blueprint.OpEq: {"==", bindsCompare}, blueprint.OpNe: {"!=", bindsCompare}, blueprint.OpIn: {"in", bindsCompare},
+	blueprint.OpLt: {"<", bindsCompare}, blueprint.OpLte: {"<=", bindsCompare},
+	blueprint.OpGt: {">", bindsCompare}, blueprint.OpGte: {">=", bindsCompare},
+	blueprint.OpAdd: {"+", bindsSum}, blueprint.OpSub: {"-", bindsSum},
+	blueprint.OpMul: {"*", bindsProduct}, blueprint.OpDiv: {"/", bindsProduct}, blueprint.OpMod: {"%", bindsProduct},
+}
+
+// expr writes e, in brackets unless it binds more tightly than its surroundings.
+func (w *writer) expr(e blueprint.Expr, around int) {
+	switch e := e.(type) {
+	case *blueprint.PathExpr:
+		text := e.Path.String()
+		if rest, dotted := strings.CutPrefix(text, "$."); dotted && w.bare {
+			text = rest
+		}
+		w.WriteString(text)
+	case *blueprint.Lit:
+		text, _ := e.Value.MarshalJSON() // a tree always marshals
+		w.Write(text)
+	case *blueprint.Binary:
+		w.operands(e.Op, around, e.LHS, e.RHS)
+	case *blueprint.Logic:
+		w.operands(e.Op, around, e.Args...)
+	case *blueprint.Unary:
+		w.call(string(e.Op), e.Arg)
+	case *blueprint.Extern:
+		w.call(e.Ref.String(), e.Args...)
+	default:
+		w.WriteString("?")
+	}
+}
+
+func (w *writer) operands(op blueprint.Op, around int, args ...blueprint.Expr) {
+	if len(args) < 2 {
+		w.call(string(op), args...)
+		return
+	}
+	operator := infix[op]
+	if operator.binds <= around {
+		w.WriteByte('(')
+		defer w.WriteByte(')')
+	}
+	w.list(args, " "+operator.symbol+" ", operator.binds)
+}
+
+func (w *writer) call(name string, args ...blueprint.Expr) {
+	w.WriteString(name + "(")
+	w.list(args, ", ", 0)
+	w.WriteByte(')')
+}
+
+func (w *writer) list(args []blueprint.Expr, separator string, around int) {
+	for i := 0; i < len(args) && w.Len() <= longest; i++ {
+		if i > 0 {
+			w.WriteString(separator)
+		}
+		w.expr(args[i], around)
+	}
+}

@@ -1,0 +1,89 @@
+package simulate
+
+import (
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// reach follows keys as far as they lead, and returns the value there and how many it took.
+func reach(ctx *Value, keys []string) (*Value, int) {
+	for i, key := range keys {
+		next := ctx.Get(key)
+		if next == nil {
+			return ctx, i
+		}
+		ctx = next
+	}
+	return ctx, len(keys)
+}
+
+func upTo(p blueprint.Path, n int) blueprint.Path {
+	return blueprint.Path{Keys: p.Keys[:n], Ctx: p.Ctx}
+}
+
+func (r *run) read(e *blueprint.PathExpr, ctx *Value) (*Value, *Failure) {
+	keys := e.Path.Keys
+	value, n := reach(ctx, keys)
+	if n == len(keys) {
+		return value, nil
+	}
+	f := fail(PathNotFound, e.At, "`%s` is not set", e.Path)
+	f.Path = e.Path.String()
+	if value.Kind != syntax.Object {
+		f.Label = "`" + upTo(e.Path, n).String() + "` is " + describe(value) + ", which has no keys"
+	} else if n > 0 {
+		f.Label = "`" + upTo(e.Path, n).String() + "` has no key " + syntax.Quote(keys[n])
+	}
+	writer := r.writers[keys[0]]
+	if writer == nil {
+		return nil, f.help("if the launch is to pass it, put it in a file and give that with `--init-ctx`")
+	}
+	note := "`" + writer.Path.String() + "` was last written here"
+	if n == 0 {
+		note = "it was written here, but not for this part of the run: in a lane, in a `try` that failed, or before `$` was replaced"
+	}
+	f.Related = append(f.Related, diag.Related{Span: syntax.Mark(writer.At), Message: note})
+	return nil, f.blame(value)
+}
+
+func (r *run) write(target blueprint.Expr, ctx, value *Value) (*Value, *Failure) {
+	e, ok := target.(*blueprint.PathExpr)
+	if !ok {
+		return nil, fail(InvalidPath, target.Source(), "only a `path` expression can be written to")
+	}
+	keys := e.Path.Keys
+	// The engine prints a target and parses it again.
+	if _, err := blueprint.ParsePath(e.Path.String()); err != nil {
+		return nil, fail(InvalidPath, e.At, "the engine cannot write to `%s`", e.Path).help("take the quote out of the key")
+	}
+	if f := r.spend(len(keys), e.At); f != nil {
+		return nil, f
+	}
+	if parent, n := reach(ctx, keys); n < len(keys) && parent.Kind != syntax.Object && parent.Kind != syntax.Null {
+		return nil, fail(TypeError, e.At, "`%s` cannot be written, because `%s` is %s", e.Path, upTo(e.Path, n), describe(parent)).blame(parent)
+	}
+	if len(keys)+value.depth > MaxCtxDepth {
+		return nil, fail(LimitExceeded, e.At, "this write nests the ctx more than %d deep, which is where a simulation stops", MaxCtxDepth).
+			help("look for a value that is copied into itself round after round")
+	}
+	if ctx = put(ctx, keys, value); ctx.size > MaxCtxSize {
+		return nil, fail(LimitExceeded, e.At, "this write makes the ctx larger than %d MiB, which is where a simulation stops", MaxCtxSize>>20).
+			help("the result of a fanout holds a whole ctx for each lane, earlier results included: overwrite it once it is used")
+	}
+	if len(keys) > 0 {
+		r.writers[keys[0]] = e
+	}
+	return ctx, nil
+}
+
+// put returns parent with value at keys; a missing or null parent becomes an object.
+func put(parent *Value, keys []string, value *Value) *Value {
+	if len(keys) == 0 {
+		return value
+	}
+	if parent == nil {
+		parent = emptyObject
+	}
+	return parent.with(keys[0], put(parent.Get(keys[0]), keys[1:], value))
+}

@@ -1,0 +1,167 @@
+package simulate
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// bytesPerStep is how much of a value can be scanned for the price of one step.
+const bytesPerStep = 64
+
+func (r *run) eval(e blueprint.Expr, ctx *Value) (*Value, *Failure) {
+	if f := r.spend(1, e.Source()); f != nil {
+		return nil, f
+	}
+	if r.Observe != nil {
+		r.Observe(e, ctx)
+	}
+	switch e := e.(type) {
+	case *blueprint.PathExpr:
+		r.steps += len(e.At.Text) / bytesPerStep
+		return r.read(e, ctx)
+	case *blueprint.Lit:
+		if r.literals[e.Value] == nil {
+			r.literals[e.Value] = fromTree(e.Value)
+		}
+		return r.literals[e.Value], nil
+	case *blueprint.Unary:
+		return r.unary(e, ctx)
+	case *blueprint.Binary:
+		return r.binary(e, ctx)
+	case *blueprint.Logic:
+		stopAt := e.Op == blueprint.OpOr
+		for _, arg := range e.Args {
+			if v, f := r.eval(arg, ctx); f != nil {
+				return nil, f
+			} else if v.truthy() == stopAt {
+				return boolean(stopAt), nil
+			}
+		}
+		return boolean(!stopAt), nil
+	case *blueprint.Extern:
+		for _, arg := range e.Args {
+			if _, f := r.eval(arg, ctx); f != nil {
+				return nil, f
+			}
+		}
+		return nil, fail(ExternError, e.Ref.Src, "%s is a function of the host, which a simulation cannot call", syntax.Quote(e.Ref.Text))
+	}
+	panic(fmt.Sprintf("simulate: %T in a Blueprint that compiled", e))
+}
+
+func (r *run) unary(e *blueprint.Unary, ctx *Value) (*Value, *Failure) {
+	v, f := r.eval(e.Arg, ctx)
+	switch {
+	case e.Op == blueprint.OpExists && (f == nil || f.Kind == PathNotFound):
+		return boolean(f == nil && v.Kind != syntax.Null), nil
+	case f != nil:
+		return nil, f
+	case e.Op == blueprint.OpNot:
+		return boolean(!v.truthy()), nil
+	case v.Kind == syntax.Array:
+		return integer(len(v.Items)), nil
+	case v.Kind == syntax.Object:
+		count, _, _ := v.members.totals()
+		return integer(count), nil
+	case v.Kind == syntax.String:
+		r.steps += v.size / bytesPerStep
+		return integer(utf8.RuneCountInString(v.Text)), nil
+	}
+	return nil, fail(TypeError, e.Src, "`len` needs a list, an object or a string, and got %s", describe(v))
+}
+
+func (r *run) binary(e *blueprint.Binary, ctx *Value) (*Value, *Failure) {
+	a, f := r.eval(e.LHS, ctx)
+	if f != nil {
+		return nil, f
+	}
+	b, f := r.eval(e.RHS, ctx)
+	if f != nil {
+		return nil, f
+	}
+	r.steps += min(a.size, b.size) / bytesPerStep
+	switch e.Op {
+	case blueprint.OpEq, blueprint.OpNe:
+		return boolean(equal(a, b) == (e.Op == blueprint.OpEq)), nil
+	case blueprint.OpIn:
+		if b.Kind != syntax.Array {
+			return nil, fail(TypeError, e.RHS.Source(), "`in` looks in a list, and this is %s", describe(b)).blame(b)
+		}
+		r.steps += b.size / bytesPerStep
+		return boolean(slices.ContainsFunc(b.Items, func(item *Value) bool { return equal(a, item) })), nil
+	case blueprint.OpLt, blueprint.OpLte, blueprint.OpGt, blueprint.OpGte:
+		return compare(e, a, b)
+	default:
+		return calculate(e, a, b)
+	}
+}
+
+func equal(a, b *Value) bool {
+	if a == b || a.Kind != b.Kind {
+		return a == b
+	}
+	switch a.Kind {
+	case syntax.Number:
+		return a.float() == b.float()
+	case syntax.Array:
+		return slices.EqualFunc(a.Items, b.Items, equal)
+	case syntax.Object:
+		countA, _, _ := a.members.totals()
+		countB, _, _ := b.members.totals()
+		return countA == countB && a.members.each(func(key string, value *Value) bool {
+			other := b.Get(key)
+			return other != nil && equal(value, other)
+		})
+	default:
+		return a.Text == b.Text
+	}
+}
+
+func compare(e *blueprint.Binary, a, b *Value) (*Value, *Failure) {
+	var order int
+	switch {
+	case a.Kind == syntax.Number && b.Kind == syntax.Number:
+		order = cmp.Compare(a.float(), b.float())
+	case a.Kind == syntax.String && b.Kind == syntax.String:
+		order = strings.Compare(a.Text, b.Text)
+	default:
+		return nil, fail(TypeError, e.Src, "`%s` needs two numbers or two strings, and got %s and %s", e.Op, describe(a), describe(b)).blame(a).blame(b)
+	}
+	if order == 0 {
+		return boolean(e.Op == blueprint.OpLte || e.Op == blueprint.OpGte), nil
+	}
+	return boolean(order < 0 == (e.Op == blueprint.OpLt || e.Op == blueprint.OpLte)), nil
+}
+
+func calculate(e *blueprint.Binary, a, b *Value) (*Value, *Failure) {
+	if a.Kind != syntax.Number || b.Kind != syntax.Number {
+		return nil, fail(TypeError, e.Src, "`%s` needs two numbers, and got %s and %s", e.Op, describe(a), describe(b)).blame(a).blame(b)
+	}
+	x, y := a.float(), b.float()
+	if y == 0 && (e.Op == blueprint.OpDiv || e.Op == blueprint.OpMod) {
+		return nil, fail(ArithError, e.RHS.Source(), "`%s` divides by this, which is zero", e.Op)
+	}
+	switch e.Op {
+	case blueprint.OpAdd:
+		x += y
+	case blueprint.OpSub:
+		x -= y
+	case blueprint.OpMul:
+		x *= y
+	case blueprint.OpDiv:
+		x /= y
+	default:
+		x -= float64(math.Floor(x/y) * y) // the conversion forbids a fused multiply-add
+	}
+	if math.IsInf(x, 0) || math.IsNaN(x) {
+		return nil, fail(ArithError, e.Src, "the result of `%s` is too large for a number", e.Op)
+	}
+	return scalar(syntax.Number, syntax.FloatText(x)), nil
+}
