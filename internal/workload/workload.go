@@ -1,0 +1,114 @@
+// Package workload generates Blueprints for benchmarks and property tests. They
+// use every kind of node, and are sound: any diagnostic on one without faults is
+// a false alarm.
+package workload
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// Options describe a workload.
+type Options struct {
+	// Steps is the least number of agents, each with a step of its own.
+	Steps int
+	// Faults is how many steps name a misspelt agent.
+	Faults int
+	Seed   uint64
+	// Assign writes `assign` nodes, for engines before 0.29, in place of `let`.
+	Assign bool
+}
+
+type builder struct {
+	Options
+	rng    *rand.Rand
+	agents []any
+	// plain are the steps whose agents have no verdict contract.
+	plain []Object
+}
+
+// Blueprint returns a chain of stages, each of which reads what the one before wrote.
+func Blueprint(opts Options) Object {
+	b := &builder{Options: opts, rng: rand.New(rand.NewPCG(opts.Seed, 1))}
+	nodes := []any{}
+	for source := "$.issue"; len(b.agents) < opts.Steps; {
+		out := fmt.Sprint("$.s", len(b.agents))
+		nodes = append(nodes, b.stage(source, out)...)
+		source = out
+	}
+	for _, i := range b.rng.Perm(len(b.plain))[:min(opts.Faults, len(b.plain))] {
+		ref := &b.plain[i][1]
+		ref.Value = fmt.Sprint(ref.Value)[1:]
+	}
+	return object(
+		"id", fmt.Sprint("workload-", opts.Seed),
+		"default_init_ctx", object("issue", "Fix the flaky test"),
+		"flow", object("kind", "seq", "children", nodes),
+		"agents", b.agents,
+		"operators", []any{object("name", "main")},
+		"runners", []any{object("name", "claude", "runner", object("backend", "ws_operator", "variant", "claude"))},
+	)
+}
+
+func path(at string) Object { return object("op", "path", "at", at) }
+func lit(value any) Object  { return object("op", "lit", "value", value) }
+
+func branch(cond, then, otherwise Object) Object {
+	return object("kind", "branch", "cond", cond, "then", then, "else", otherwise)
+}
+
+func (b *builder) copy(from, to string) Object {
+	if b.Assign {
+		return object("kind", "assign", "at", path(to), "value", path(from))
+	}
+	return object("kind", "let", "at", to, "value", path(from))
+}
+
+func (b *builder) step(role, in, out string) Object {
+	name := fmt.Sprint(role, "-", len(b.agents))
+	agent := object(
+		"name", name,
+		"kind", "operator",
+		"spec", object("operator_ref", "main"),
+		"profile", object("system_prompt", "You are the "+role+". Answer briefly, in café English ✓."),
+		"runner_ref", "claude",
+	)
+	step := object("kind", "step", "ref", name, "in", path(in), "out", path(out))
+	if role == "reviewer" {
+		agent = append(agent, Member{"verdict", object("channel", "body", "values", []any{"PASS", "BLOCKED"})})
+	} else {
+		b.plain = append(b.plain, step)
+	}
+	b.agents = append(b.agents, agent)
+	return step
+}
+
+func (b *builder) stage(in, out string) []any {
+	own := func(name string) string { return "$." + name + strings.TrimPrefix(out, "$.s") }
+	is := func(value string) Object { return object("op", "eq", "lhs", path(own("v")), "rhs", lit(value)) }
+	switch b.rng.IntN(6) {
+	case 0:
+		return []any{
+			object("kind", "fanout", "items", lit([]any{"a", "b", "c"}), "bind", path(own("item")),
+				"body", b.step("checker", own("item"), own("lane")), "join", "all", "out", path(own("lanes"))),
+			b.step("merger", own("lanes"), out),
+		}
+	case 1:
+		return []any{object("kind", "try", "body", b.step("fetcher", in, out), "catch", b.copy(own("err"), out), "err_at", path(own("err")))}
+	case 2:
+		return []any{
+			b.step("reviewer", in, own("v")),
+			branch(is("BLOCKED"), b.step("fixer", in, out), b.copy(in, out)),
+			branch(is("PASS"), b.copy(in, out), object("kind", "seq", "children", []any{})),
+		}
+	case 3:
+		review := b.step("reviewer", in, own("v"))
+		return []any{
+			review,
+			object("kind", "loop", "counter", path(own("n")), "cond", is("BLOCKED"), "max", 3, "body", review),
+			branch(is("PASS"), b.copy(in, out), b.step("escalator", in, out)),
+		}
+	}
+	return []any{b.step("writer", in, out)}
+}
