@@ -72,7 +72,7 @@ func (p *parser) slip(span diag.Span, message, help string, fixes ...diag.Fix) {
 	}
 	p.Problems = append(p.Problems, diag.Diagnostic{Rule: "syntax-error", Span: span, Message: message, Help: help, Fixes: fixes})
 	p.slips++
-	p.Garbled = p.slips == maxSlips
+	p.Garbled = p.slips >= maxSlips
 }
 
 // garble reports a mistake after which nothing more is reported.

@@ -52,7 +52,9 @@ func (p *parser) misquoted() (literal, bool) {
 
 // escaped reads any string, a character at a time.
 func (p *parser) escaped(opener, closer string) literal {
-	start := p.at
+	start, before, garbled := p.at, len(p.Problems), p.Garbled
+	// What looks wrong in a string that has no end may not be in the string at all.
+	forget := func() { p.Problems, p.Garbled = p.Problems[:before], garbled }
 	p.at += len(opener)
 	var value []byte
 	shifts := []syntax.Shift{{Source: p.at}}
@@ -63,6 +65,7 @@ func (p *parser) escaped(opener, closer string) literal {
 			p.at += len(closer)
 			return literal{string(value), shifts, p.at, true}
 		case c == '\n' || c == '\r':
+			forget()
 			p.slip(p.File.Span(start, p.at), "this string is not closed on its line", "add the closing quote; a line break inside a string is written `\\n`")
 			p.checkNextLine()
 			return literal{value: string(value), end: p.at}
@@ -78,6 +81,7 @@ func (p *parser) escaped(opener, closer string) literal {
 		value = append(value, c)
 		p.at++
 	}
+	forget()
 	p.garble(p.File.Span(start, p.at), "the file ends inside this string", "add the closing quote, or restore the rest of the file")
 	return literal{value: string(value), end: p.at}
 }
