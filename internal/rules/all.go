@@ -18,7 +18,7 @@ var All = sync.OnceValue(func() []*Rule {
 		[]*Rule{},
 
 		// Lua.
-		[]*Rule{},
+		luaRules,
 	)
 })
 

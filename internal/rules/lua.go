@@ -1,0 +1,113 @@
+package rules
+
+import "github.com/bpc/bpc/internal/syntax"
+
+// The Lua reader raises these while it runs a script.
+var luaRules = []*Rule{luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslHaltWithoutGate, dslGateOnFanout}
+
+// luaFlow is an example with a flow and no agents.
+func luaFlow(flow string) Example {
+	return Example{Format: syntax.Lua, Text: `local F = require("flow_dsl")
+return {
+  id = "example",
+  flow = ` + flow + `,
+}
+`}
+}
+
+// luaPipeline is an example whose pipeline dispatches "writer" and "judge", an agent with a verdict.
+func luaPipeline(entries string) Example {
+	return Example{Format: syntax.Lua, Text: `local B = require("bp_dsl")
+return {
+  id = "example",
+  flow = B.pipeline {` + entries + `
+  },
+  agents = {
+    { name = "writer", kind = "rust_fn", spec = { fn_id = "write" } },
+    { name = "judge", kind = "rust_fn", spec = { fn_id = "judge" },
+      verdict = { channel = "part", values = { "PASS", "BLOCKED" } } },
+  },
+}
+`}
+}
+
+var luaGated = luaPipeline(`
+    B.stage "draft" { agent = "writer" },
+    B.stage "review" { agent = "judge", input = B.from "draft", gate = true },
+    halt_on = { "BLOCKED" },`)
+
+var luaError = &Rule{
+	Name: "lua-error", Category: Correctness, Standing: Refused,
+	Summary: "A Lua script fails, or returns something that cannot become a Blueprint.",
+	Why: "The engine runs the script and turns the table that it returns into JSON. An error on the way, or a result that " +
+		"holds a function or a cycle, leaves it with no Blueprint. The diagnostic is at the expression that failed, with the " +
+		"calls that led there. A script also fails here if it needs what bpc's sandbox withholds, such as a process or a " +
+		"file outside its folder.",
+	Bad:  luaFlow(`F.assign { at = F.path("$.ready"), value = true }`),
+	Good: luaFlow(`F.assign { at = F.p("$.ready"), value = true }`),
+}
+
+var dslUnknownKey = &Rule{
+	Name: "dsl-unknown-key", Category: Suspicious,
+	Summary: "A Lua builder is given a key that it ignores.",
+	Why: "The builders read the keys that they know and drop the others without a word, so a misspelt option leaves its " +
+		"default in force. The same goes for a known key where it has no effect, such as `lane_out` beside `lanes`, or " +
+		"`gate = \"yes\"`. Correct the key, or remove it.",
+	Bad: luaPipeline(`
+    B.stage "draft" { agent = "writer" },
+    B.stage "review" { agent = "judge", inptu = B.from "draft", gate = true },
+    halt_on = { "BLOCKED" },`),
+	Good: luaGated,
+}
+
+var dslNilHole = &Rule{
+	Name: "dsl-nil-hole", Category: Suspicious,
+	Summary: "A `nil` in a Lua list cuts off the entries after it.",
+	Why: "A list is read up to its first `nil`, so a misspelt variable, or an optional node that is left out, silently drops " +
+		"everything after it. Add optional entries with `table.insert`, or let `F.seq {}` stand for a node that does nothing.",
+	Bad: luaFlow(`F.seq {
+    os.getenv("TRACE") and F.assign { at = F.p("$.trace"), value = true },
+    F.assign { at = F.p("$.ready"), value = true },
+  }`),
+	Good: luaFlow(`F.seq {
+    os.getenv("TRACE") and F.assign { at = F.p("$.trace"), value = true } or F.seq {},
+    F.assign { at = F.p("$.ready"), value = true },
+  }`),
+}
+
+var dslLuaOperator = &Rule{
+	Name: "dsl-lua-operator", Category: Suspicious,
+	Summary: "Lua's own `==`, `~=`, `and`, `or` or `not` is used on an expression value.",
+	Why: "Lua works these out while the script runs, long before the flow does: `F.p(\"$.size\") == 3` is just `false`, and " +
+		"`a and b` is just `b`. Write `:eq`, `:ne`, `:And`, `:Or` or `:Not`, which build an expression for the engine. Tests " +
+		"of whether a value is there, such as `opts.cond or F.lit(true)` and `cond == nil`, are not reported.",
+	Bad:  luaFlow(`F.assign { at = F.p("$.small"), value = F.p("$.size") == 3 }`),
+	Good: luaFlow(`F.assign { at = F.p("$.small"), value = F.p("$.size"):eq(3) }`),
+}
+
+var dslHaltWithoutGate = &Rule{
+	Name: "dsl-halt-without-gate", Category: Suspicious,
+	Summary: "A pipeline has `halt_on` but no gated stage, so it can never halt.",
+	Why: "A pipeline's `halt_on` only names the verdicts. A stage tests them only if it has `gate = true`, `retry` or its own " +
+		"`halt_on`, or if the pipeline has `gate_default = \"auto\"`. With none of those, every stage runs whatever the agents answer.",
+	Bad: luaPipeline(`
+    B.stage "draft" { agent = "writer" },
+    B.stage "review" { agent = "judge", input = B.from "draft" },
+    halt_on = { "BLOCKED" },`),
+	Good: luaGated,
+}
+
+var dslGateOnFanout = &Rule{
+	Name: "dsl-gate-on-fanout", Category: Suspicious,
+	Summary: "A fanout stage is gated, although its result has no verdict.",
+	Why: "The `out` of a fanout is the joined result of its lanes, not an agent's answer, so the gate has no verdict to read. " +
+		"Add a stage that reads the result with `B.from`, and gate that one.",
+	Bad: luaPipeline(`
+    B.stage "drafts" { fanout = { agent = "writer" }, gate = true },
+    B.stage "review" { agent = "judge", input = B.from "drafts", gate = true },
+    halt_on = { "BLOCKED" },`),
+	Good: luaPipeline(`
+    B.stage "drafts" { fanout = { agent = "writer" } },
+    B.stage "review" { agent = "judge", input = B.from "drafts", gate = true },
+    halt_on = { "BLOCKED" },`),
+}

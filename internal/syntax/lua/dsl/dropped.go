@@ -1,0 +1,178 @@
+package dsl
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
+	"github.com/bpc/bpc/internal/syntax/lua/ast"
+	"github.com/bpc/bpc/internal/syntax/lua/builders"
+	"github.com/bpc/bpc/internal/syntax/lua/interp"
+	"github.com/bpc/bpc/internal/syntax/lua/token"
+)
+
+// checkKeys warns of what a builder does not read in its table. It returns the
+// keys that those are probably slips for.
+func (m *Modules) checkKeys(t value, what string, builder *builders.Builder, takesItems bool) (meant []string) {
+	for key, v := range m.in.Pairs(t.AsTable()) {
+		name, isName := key.AsString()
+		n, _ := key.AsInt()
+		switch {
+		case isName && builder.Key(name) == nil:
+			meant = append(meant, m.unknownKey(t.AsTable(), key, what, builder))
+		case isName || n > 0 && takesItems:
+		default:
+			if d := m.warn("dsl-unknown-key", m.computed(key.Site, SiteOf(v))); d != nil {
+				d.Message = fmt.Sprintf("%s ignores this entry, which has no name", what)
+				d.Help = keysHelp(builder)
+			}
+		}
+	}
+	return meant
+}
+
+func keysHelp(builder *builders.Builder) string {
+	if len(builder.Keys) == 0 {
+		return "it reads only the entries that have no key"
+	}
+	var names []string
+	for _, key := range builder.Keys {
+		names = append(names, "`"+key.Name+"`")
+	}
+	return "it reads " + strings.Join(names, ", ")
+}
+
+func (m *Modules) unknownKey(t *interp.Table, key value, what string, builder *builders.Builder) string {
+	name, _ := key.AsString()
+	m.in.Spend(100 + 100*len(builder.Keys))
+	var absent []string
+	meant := ""
+	for _, known := range builder.Keys {
+		if t.Field(known.Name).IsNil() {
+			if absent = append(absent, known.Name); known.Engine == name {
+				meant = known.Name
+			}
+		}
+	}
+	if suggestion, ok := near.Suggest(name, absent); ok && meant == "" {
+		meant = suggestion
+	}
+	d := m.warn("dsl-unknown-key", key.Site)
+	if d == nil {
+		return meant
+	}
+	d.Message, d.Help = fmt.Sprintf("%s ignores the key %s", what, showKey(name)), keysHelp(builder)
+	if meant != "" {
+		d.Help, d.Fixes = fmt.Sprintf("did you mean `%s`?", meant), renaming(key.Site, meant)
+	} else if home := homeOf(name, builder); home != "" {
+		d.Help = fmt.Sprintf("`%s` belongs in %s", name, home)
+	}
+	return meant
+}
+
+func showKey(name string) string {
+	if len(name) <= 60 && token.IsName(name) {
+		return "`" + name + "`"
+	}
+	return syntax.Quote(name)
+}
+
+// homeOf returns the table of a pipeline that does read a key which another was given.
+func homeOf(name string, given *builders.Builder) string {
+	stage, pipeline := builders.Find(builders.Blueprint, "stage"), builders.Find(builders.Blueprint, "pipeline")
+	switch {
+	case given == pipeline && stage.Key(name) != nil:
+		return "a stage"
+	case given != stage:
+	case pipeline.Key(name) != nil:
+		return "`B.pipeline`, beside the stages"
+	case builders.Retry.Key(name) != nil:
+		return "the stage's `retry`"
+	case builders.Fanout.Key(name) != nil:
+		return "the stage's `fanout`"
+	}
+	return ""
+}
+
+// renaming returns the fix that puts another name at site, if a name is written there.
+func renaming(site *ast.Site, name string) []diag.Fix {
+	if site == nil || site.Outer != nil || site.Form == ast.Computed {
+		return nil
+	}
+	text := name
+	if site.Form != ast.Name {
+		text = edit.Quote(syntax.Lua, name, site.Span.Text())
+	}
+	return []diag.Fix{{Title: fmt.Sprintf("change to `%s`", name), Edits: []diag.Edit{{Span: site.Span, NewText: text}}}}
+}
+
+// ignored warns of a key that a builder knows, if it is given where it has no effect.
+func (m *Modules) ignored(f field, why, help string) {
+	if !f.given() {
+		return
+	}
+	if d := m.warn("dsl-unknown-key", m.computed(f.key, SiteOf(f.value))); d != nil {
+		d.Message, d.Help = fmt.Sprintf("`%s` is ignored %s", f.name, why), help
+	}
+}
+
+// items reads a list as `ipairs` does.
+func (m *Modules) items(list value, what string) []value {
+	if _, isString := list.AsString(); list.AsTable() == nil && !isString {
+		m.fail(nil, "write the list in braces", "%s takes a list, but is given %s", what, m.describe(list))
+	}
+	var items []value
+	for v := m.in.Index(list, interp.Int(1)); !v.IsNil(); v = m.in.Index(list, interp.Int(len(items)+1)) {
+		m.in.Allocate(32)
+		items = append(items, v)
+	}
+	if t := list.AsTable(); t != nil {
+		m.CheckHole(t, len(items), what)
+	}
+	return items
+}
+
+// sequence is items for a list that has no keys to be read.
+func (m *Modules) sequence(list value, what string) []value {
+	items := m.items(list, what)
+	if list.AsTable() == nil {
+		return items
+	}
+	if len(items) == 0 && (m.isExpr(list) || !list.AsTable().Field("kind").IsNil()) {
+		if d := m.warn("dsl-unknown-key", SiteOf(list)); d != nil {
+			d.Message, d.Help = fmt.Sprintf("%s takes a list, so it ignores this and comes out empty", what), "put braces around it"
+		}
+	} else {
+		m.checkKeys(list, what, new(builders.Builder), true)
+	}
+	return items
+}
+
+// CheckHole warns if a list that was read up to its first nil has items after that.
+func (m *Modules) CheckHole(list *interp.Table, kept int, what string) {
+	var lost []value
+	for key, v := range m.in.Pairs(list) {
+		if n, ok := key.AsInt(); ok && n > int64(kept) {
+			lost = append(lost, v)
+		}
+	}
+	if len(lost) == 0 {
+		return
+	}
+	d := m.warn("dsl-nil-hole", m.computed(list.Item(int64(kept)+1).Site, list.Site))
+	if d == nil {
+		return
+	}
+	rest := "the entry after it"
+	if len(lost) > 1 {
+		rest = fmt.Sprintf("the %d entries after it", len(lost))
+	}
+	d.Message = fmt.Sprintf("entry %d is nil, so %s ends there and loses %s", kept+1, what, rest)
+	d.Help = "add optional entries with `table.insert`, and check that this one is spelt right and is given a value"
+	if site := SiteOf(lost[0]); site != nil {
+		d.Related = []diag.Related{{Span: site.Place().Span, Message: "this is lost"}}
+	}
+}

@@ -1,0 +1,82 @@
+package dsl
+
+import (
+	"slices"
+
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/lua/ast"
+	"github.com/bpc/bpc/internal/syntax/lua/builders"
+	"github.com/bpc/bpc/internal/syntax/lua/interp"
+)
+
+// fanout returns the node of a fanout stage.
+func (p *pipeline) fanout(s *stage, f field) value {
+	if agent := p.field(s.table, "agent"); agent.given() {
+		p.fail(agent.key, "put `agent` inside `fanout`, or remove one of them", "%s has both `agent` and `fanout`", s.name)
+	}
+	t, site := p.options(s, f, &builders.Fanout), p.computed(f.key, s.site)
+	p.checkKeys(t, "`fanout`", &builders.Fanout, false)
+	agent, lanes, laneOut, join := p.field(t, "agent"), p.field(t, "lanes"), p.field(t, "lane_out"), p.field(t, "join")
+	if agent.given() == lanes.given() {
+		p.fail(site, "`agent` runs one agent on each item, and `lanes` runs a different one in each lane",
+			"the `fanout` of %s needs exactly one of `agent` and `lanes`", s.name)
+	}
+	join = join.or(interp.String(p.choice(join, &builders.Fanout)))
+	bind := p.field(t, "bind").or(interp.String("$.item").At(site))
+
+	var body, names value
+	if agent.given() {
+		body = p.step(site, p.note(s, "the lanes of "), agent, plain("bind", p.derived(bind.value, "", agent.key)), laneOut.or(interp.String("$.branch_out").At(site)))
+	} else {
+		p.ignored(laneOut, "beside `lanes`", "give each lane its own `out`")
+		body, names = p.lanes(s, lanes, bind)
+	}
+	items := p.field(t, "items")
+	switch {
+	case p.isFrom(items.value):
+		items = p.pathOf(p.resolved(items))
+	case items.given():
+		items = p.expr(items)
+	case agent.given():
+		items.value = p.pathOf(p.input(s)).value
+	default:
+		items.value = p.unwrap(names)
+	}
+	return p.object(s.site, p.note(s, ""), kind("fanout"), items, p.pathOf(bind), plain("body", body), join, p.pathOf(s.out))
+}
+
+// lanes returns the chain of branches that picks a lane's step, and the list of the lanes' names.
+func (p *pipeline) lanes(s *stage, lanes, bind field) (body, list value) {
+	if t := lanes.value.AsTable(); t == nil || p.in.Length(lanes.value) == 0 || p.in.Index(lanes.value, interp.Int(1)).IsNil() {
+		p.fail(SiteOf(lanes.value), "write `lanes = { \"a\", { lane = \"b\", agent = … } }`: a table with keys has no order",
+			"the `lanes` of %s is not a list with at least one lane", s.name)
+	}
+	entries := p.sequence(lanes.value, "`lanes`")
+	names := make([]value, len(entries))
+	for i, entry := range slices.Backward(entries) {
+		site := p.computed(SiteOf(entry))
+		var step value
+		if step, names[i] = p.lane(s, entry, site); body.IsNil() {
+			body = step
+			continue
+		}
+		item := p.pathOf(bind.with(p.derived(bind.value, "", site))).value
+		body = p.branch(site, p.note(s, "the lanes of "), p.binary(site, "eq", item, p.unwrap(names[i])), step, body)
+	}
+	return body, p.list(SiteOf(lanes.value), names...)
+}
+
+func (p *pipeline) lane(s *stage, entry value, site *ast.Site) (step, name value) {
+	agent, input, out := plain("agent", entry), field{name: "input"}, field{name: "out"}
+	if name = entry; entry.AsTable() != nil {
+		p.checkKeys(entry, "a lane", &builders.Lane, false)
+		agent, input, out = p.field(entry, "agent"), p.field(entry, "input"), p.field(entry, "out")
+		name = p.field(entry, "lane").or(agent.value).value
+	}
+	text, ok := p.in.Text(name)
+	if !ok {
+		p.fail(site, "write a lane as its agent's name, or as `"+builders.Lane.Usage+"`", "this lane of %s has no name", s.name)
+	}
+	note := p.note(s, "lane "+syntax.Quote(text)+" of ")
+	return p.step(site, note, agent.or(name), p.resolved(input.or(p.named("$.d.", name, ""))), out.or(p.named("$.lane.", name, ""))), name
+}
