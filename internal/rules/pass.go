@@ -30,6 +30,7 @@ type Facts struct {
 // A Pass is one run of the rules over one Blueprint.
 type Pass struct {
 	Facts
+	lookups
 	rule     *Rule
 	findings []*Finding
 }
@@ -37,6 +38,7 @@ type Pass struct {
 // Run runs every rule.
 func Run(facts Facts) []*Finding {
 	p := &Pass{Facts: facts}
+	p.buildLookups()
 	for _, p.rule = range All() {
 		if p.rule.Check != nil {
 			p.rule.Check(p)
