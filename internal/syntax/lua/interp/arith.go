@@ -80,7 +80,7 @@ func (in *Interp) integer(op ast.Op, x, y int64, site *ast.Site) int64 {
 		return -x
 	case ast.Mod:
 		if y == 0 {
-			in.Fail(site, "attempt to perform 'n%%%%0'")
+			in.Fail(site, "attempt to perform 'n%%0'")
 		}
 		if r := x % y; r != 0 && (r < 0) != (y < 0) {
 			return r + y
@@ -88,7 +88,7 @@ func (in *Interp) integer(op ast.Op, x, y int64, site *ast.Site) int64 {
 		return x % y
 	default:
 		if y == 0 {
-			in.Fail(site, "attempt to perform 'n//0'")
+			in.Fail(site, "attempt to divide by zero")
 		}
 		if x%y != 0 && (x < 0) != (y < 0) {
 			return x/y - 1

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"strings"
+	"unsafe"
 
 	"github.com/bpc/bpc/internal/syntax/lua/ast"
 )
@@ -78,14 +79,11 @@ func (in *Interp) join(values []Value) Value {
 func (in *Interp) bufferOf(s string, size int) *strings.Builder {
 	slot, room := in.buffers.oldest, size
 	for i, buffer := range in.buffers.recent {
-		if buffer == nil || buffer.Len() != len(s) {
+		// Comparing addresses is free, where comparing bytes would cost the length again.
+		if buffer == nil || buffer.Len() != len(s) || unsafe.StringData(buffer.String()) != unsafe.StringData(s) {
 			continue
 		}
-		if buffer.String() != s {
-			in.Spend(len(s) / 64)
-			continue
-		}
-		if in.Spend(len(s) / 1024); buffer.Cap() >= size {
+		if buffer.Cap() >= size {
 			return buffer
 		}
 		slot, room = i, size+size/2

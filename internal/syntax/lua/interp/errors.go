@@ -66,8 +66,12 @@ func (in *Interp) Halt(e *Error) {
 // Throw raises e. With no Value, that is its Message after its position.
 func (in *Interp) Throw(e *Error) {
 	in.locate(e)
-	if e.Value.IsNil() && e.Message != "" {
-		e.Value = in.NewString(in.position(e.Site) + e.Message).At(e.Site)
+	if n := len(in.frames); e.Value.IsNil() && e.Message != "" {
+		text := e.Message
+		if n > 0 && !in.frames[n-1].native { // only Lua code has a position
+			text = in.position(e.Site) + text
+		}
+		e.Value = in.NewString(text).At(e.Site)
 	}
 	in.Spend(200)
 	if handler := in.handler; !handler.IsNil() {

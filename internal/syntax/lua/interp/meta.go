@@ -91,7 +91,7 @@ func (in *Interp) setIndex(object, key, value Value, e ast.Expr, site *ast.Site)
 func (in *Interp) Length(v Value) int64 {
 	n, ok := in.ToInt(in.length(v, nil, nil))
 	if !ok {
-		in.Fail(nil, "object length is not an integer")
+		in.Errorf("object length is not an integer")
 	}
 	return n
 }
@@ -115,7 +115,7 @@ func (in *Interp) ToString(v Value) string {
 	if handler := in.Metafield(v, "__tostring"); !handler.IsNil() {
 		s, ok := in.Text(in.Call1(handler, v))
 		if !ok {
-			in.Fail(nil, "'__tostring' must return a string")
+			in.Errorf("'__tostring' must return a string")
 		}
 		return s
 	}

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -51,11 +50,14 @@ func (a Args) Get(n int) Value {
 func (a Args) Bad(n int, reason string) {
 	if a.call != nil && a.call.Method != nil {
 		if n--; n == 0 {
-			a.Fail(nil, "calling '%s' on bad self", a.fn.name)
+			a.Errorf("calling '%s' on bad self (%s)", a.fn.name, reason)
 		}
 	}
-	message := fmt.Sprintf("bad argument #%d to '%s' (%s)", n, a.fn.name, reason)
-	a.Raise(a.NewString(message), 1)
+	name := a.fn.name
+	if a.call == nil && !a.frames[len(a.frames)-1].hosted {
+		name = "for iterator"
+	}
+	a.Errorf("bad argument #%d to '%s' (%s)", n, name, reason)
 }
 
 // Expected raises the error of an argument of the wrong type.

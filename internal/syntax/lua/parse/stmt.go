@@ -59,7 +59,7 @@ func (p *parser) statement() {
 	case "break":
 		p.add(&ast.Break{Site: p.site(p.advance(), ast.Computed)})
 		if p.fn.loops == 0 {
-			p.fail(first, fmt.Sprintf("break outside a loop at line %d%s", p.line(first), p.near()), "this `break` is not in a loop", "")
+			p.fail(first, fmt.Sprintf("break outside loop at line %d", p.line(first)), "this `break` is not in a loop", "")
 		}
 	default:
 		p.add(p.callOrAssignment())
@@ -249,6 +249,9 @@ func (p *parser) function(opener token.Token, method bool) *ast.Function {
 	p.expect("(")
 	for more := !p.is(")"); more; more = !node.Vararg && p.accept(",") {
 		if node.Vararg = p.accept("..."); !node.Vararg {
+			if p.tok.Kind != token.Name {
+				p.expected("<name> or '...'", "a parameter")
+			}
 			node.Params = append(node.Params, &ast.Variable{Name: p.name().Text})
 		}
 	}

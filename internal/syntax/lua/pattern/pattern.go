@@ -30,22 +30,26 @@ const unfinished = -1
 type Matcher struct {
 	Host             Host
 	Subject, Pattern string
-	// Captures are those of the last match.
-	Captures []Capture
 
-	depth int
+	captures []Capture
+	depth    int
 }
 
 // At returns the end of the match that starts at an offset, or -1.
 func (m *Matcher) At(start int) int {
-	m.Captures, m.depth = m.Captures[:0], 0
-	end := m.match(start, 0)
-	for _, c := range m.Captures {
-		if end >= 0 && c.End == unfinished {
-			m.Host.Errorf("unfinished capture")
-		}
+	m.captures, m.depth = m.captures[:0], 0
+	return m.match(start, 0)
+}
+
+// Count returns the number of captures in the last match.
+func (m *Matcher) Count() int { return len(m.captures) }
+
+// Capture returns a capture of the last match, counted from 0.
+func (m *Matcher) Capture(i int) Capture {
+	if m.captures[i].End == unfinished {
+		m.Host.Errorf("unfinished capture")
 	}
-	return end
+	return m.captures[i]
 }
 
 // match matches the pattern from p on against the subject from s on.
@@ -134,40 +138,40 @@ func (m *Matcher) shortest(class string, s, p int) int {
 }
 
 func (m *Matcher) open(c Capture, p int) int {
-	count := len(m.Captures)
+	count := len(m.captures)
 	if count == maxCaptures {
 		m.Host.Errorf("too many captures")
 	}
-	m.Captures = append(m.Captures, c)
+	m.captures = append(m.captures, c)
 	matched := m.match(c.Start, p)
 	if matched < 0 {
-		m.Captures = m.Captures[:count]
+		m.captures = m.captures[:count]
 	}
 	return matched
 }
 
 func (m *Matcher) close(s, p int) int {
-	i := len(m.Captures) - 1
-	for i >= 0 && m.Captures[i].End != unfinished {
+	i := len(m.captures) - 1
+	for i >= 0 && m.captures[i].End != unfinished {
 		i--
 	}
 	if i < 0 {
 		m.Host.Errorf("invalid pattern capture")
 	}
-	m.Captures[i].End = s
+	m.captures[i].End = s
 	matched := m.match(s, p)
 	if matched < 0 {
-		m.Captures[i].End = unfinished
+		m.captures[i].End = unfinished
 	}
 	return matched
 }
 
 // again matches the text of an earlier capture.
 func (m *Matcher) again(s, n int) int {
-	if n < 1 || n > len(m.Captures) || m.Captures[n-1].End == unfinished {
+	if n < 1 || n > len(m.captures) || m.captures[n-1].End == unfinished {
 		m.Host.Errorf("invalid capture index %%%d", n)
 	}
-	c := m.Captures[n-1]
+	c := m.captures[n-1]
 	m.Host.Spend((c.End - c.Start) / 64)
 	if c.Position || !strings.HasPrefix(m.Subject[s:], m.Subject[c.Start:c.End]) {
 		return -1

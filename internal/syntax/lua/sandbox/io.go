@@ -95,12 +95,12 @@ func (s *Sandbox) open(name, mode string) (h *handle, failure string, errno int)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, name + ": " + s.reason(err), notFound
+		return nil, s.reason(err), notFound
 	case err != nil:
-		return nil, name + ": " + s.reason(err), denied
+		return nil, s.reason(err), denied
 	case !t.readable:
 		s.withhold("this was refused: bpc lets a script read only files of UTF-8 text")
-		return nil, name + ": it is not UTF-8 text", denied
+		return nil, "it is not UTF-8 text", denied
 	}
 	if !t.loaded {
 		t.loaded, s.Problems = true, append(s.Problems, t.problems...)
@@ -115,7 +115,7 @@ func (s *Sandbox) ioOpen(a args) []value {
 	}
 	h, failure, errno := s.open(name, mode)
 	if h == nil {
-		return a.Return(value{}, a.NewString(failure), interp.Int(errno))
+		return a.Return(value{}, a.NewString(name+": "+failure), interp.Int(errno))
 	}
 	return a.Return(s.file(h))
 }
@@ -123,7 +123,7 @@ func (s *Sandbox) ioOpen(a args) []value {
 func (s *Sandbox) ioLines(a args) []value {
 	h, failure, _ := s.open(a.String(1), "r")
 	if h == nil {
-		a.Errorf("%s", failure)
+		a.Errorf("cannot open file '%s' (%s)", a.String(1), failure)
 	}
 	return a.Return(lines(a, h, true), value{}, value{}, s.file(h))
 }

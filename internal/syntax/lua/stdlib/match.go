@@ -17,10 +17,10 @@ func matcher(a args) (*pattern.Matcher, bool) {
 
 // capture returns a capture of the last match, counted from 0. With none, the whole match is the first.
 func capture(in *interp.Interp, m *pattern.Matcher, i, start, end int) value {
-	if i == len(m.Captures) {
+	if i == m.Count() {
 		return in.Substring(m.Subject[start:end])
 	}
-	c := m.Captures[i]
+	c := m.Capture(i)
 	if c.Position {
 		return interp.Int(c.Start + 1)
 	}
@@ -28,7 +28,7 @@ func capture(in *interp.Interp, m *pattern.Matcher, i, start, end int) value {
 }
 
 func appendCaptures(results []value, in *interp.Interp, m *pattern.Matcher, start, end int) []value {
-	for i := range max(1, len(m.Captures)) {
+	for i := range max(1, m.Count()) {
 		results = append(results, capture(in, m, i, start, end))
 	}
 	return results
@@ -49,7 +49,7 @@ func search(a args, positions bool) []value {
 		case end < 0:
 		case !positions:
 			return appendCaptures(a.Return(), a.Interp, m, start, end)
-		case len(m.Captures) == 0:
+		case m.Count() == 0:
 			return a.Return(interp.Int(start+1), interp.Int(end))
 		default:
 			return appendCaptures(a.Return(interp.Int(start+1), interp.Int(end)), a.Interp, m, start, end)
@@ -150,7 +150,7 @@ func expand(a args, out *interp.Buffer, m *pattern.Matcher, start, end int) {
 			a.Errorf("invalid use of '%%' in replacement string")
 		case template[0] == '0':
 			out.Add(m.Subject[start:end])
-		case int(template[0]-'0') > max(1, len(m.Captures)):
+		case int(template[0]-'0') > max(1, m.Count()):
 			a.Errorf("invalid capture index %%%c", template[0])
 		default:
 			text, _ = a.Text(capture(a.Interp, m, int(template[0]-'1'), start, end))

@@ -1,0 +1,2 @@
+count = (count or 0) + 1
+return { loads = count }
