@@ -41,8 +41,40 @@ func Blueprint(opts Options) Object {
 		ref := &b.plain[i][1]
 		ref.Value = fmt.Sprint(ref.Value)[1:]
 	}
+	return b.root(nodes)
+}
+
+// Names returns n steps that all claim one name weakly, and each two of which
+// claim another strongly. Unlike the other workloads, it draws warnings.
+func Names(n int) Object {
+	b := new(builder)
+	var nodes []any
+	for i := range n / 2 {
+		first := b.step("writer", "$.issue", fmt.Sprint("$.pair", i))
+		second := b.step("editor", "$.issue", fmt.Sprint("$.pair", i))
+		again := object("kind", "step", "ref", second[1].Value, "in", path("$.issue"), "out", path(fmt.Sprint("$.all.s", i)))
+		nodes = append(nodes, first, second, again)
+	}
+	return b.root(nodes)
+}
+
+// Branches returns n branches in pairs: the first of a pair writes in one arm,
+// and the second, much later, reads that under the same condition.
+func Branches(n int) Object {
+	b := new(builder)
+	var writes, reads []any
+	for i := range n / 2 {
+		cond := object("op", "eq", "lhs", path(fmt.Sprint("$.flags.f", i)), "rhs", lit("on"))
+		nothing := object("kind", "seq", "children", []any{})
+		writes = append(writes, branch(cond, b.step("writer", "$.issue", fmt.Sprint("$.s", i)), nothing))
+		reads = append(reads, branch(cond, b.step("reader", fmt.Sprint("$.s", i), fmt.Sprint("$.r", i)), nothing))
+	}
+	return b.root(append(writes, reads...))
+}
+
+func (b *builder) root(nodes []any) Object {
 	return object(
-		"id", fmt.Sprint("workload-", opts.Seed),
+		"id", fmt.Sprint("workload-", b.Seed),
 		"default_init_ctx", object("issue", "Fix the flaky test"),
 		"flow", object("kind", "seq", "children", nodes),
 		"agents", b.agents,
