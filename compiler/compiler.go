@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/analysis/placement"
@@ -30,6 +31,9 @@ type Options struct {
 	Files FileSystem
 	// Includes are the folders to search after the Blueprint's own, in order.
 	Includes []string
+	// ReferenceIncludes are searched last for `$file` and `$agent_md`. Unlike
+	// Includes, they are closed to Lua scripts.
+	ReferenceIncludes []string
 	// Levels are the caller's layers, the strongest first. They beat the Blueprint's `lints`.
 	Levels []Levels
 	// Launch is the ctx that a launch passes, if it is known. See ReadValue.
@@ -83,7 +87,7 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 		return nil, err
 	}
 	facts := rules.Facts{Engine: opts.Engine, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot}
-	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: opts.Includes})
+	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: slices.Concat(opts.Includes, opts.ReferenceIncludes)})
 	var misfits []diag.Diagnostic
 	facts.Blueprint, misfits = decode.Blueprint(doc.Root, opts.Engine)
 	if err := ctx.Err(); err != nil {

@@ -1,0 +1,108 @@
+package fix
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bpc/bpc/compiler"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/source"
+)
+
+// maxRounds ends fixes that would undo each other. A fix that uncovers another takes one round more.
+const maxRounds = 16
+
+// A Change is a file's bytes before and after fixing.
+type Change struct {
+	Name          string
+	Before, After []byte
+}
+
+// A Workspace is the files as they would be after the fixes so far. Blueprints
+// that share an agent file are fixed in one Workspace, one after another.
+type Workspace struct {
+	source.FS
+	changes map[string]Change // by real path
+}
+
+// NewWorkspace returns a Workspace over files, which it never writes.
+func NewWorkspace(files source.FS) *Workspace {
+	return &Workspace{FS: files, changes: map[string]Change{}}
+}
+
+func (w *Workspace) key(path string) string {
+	if resolved, err := w.RealPath(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// ReadFile implements source.FS.
+func (w *Workspace) ReadFile(path string, limit int) ([]byte, error) {
+	return w.read(path, func() ([]byte, error) { return w.FS.ReadFile(path, limit) })
+}
+
+func (w *Workspace) read(path string, unchanged func() ([]byte, error)) ([]byte, error) {
+	if c, ok := w.changes[w.key(path)]; ok {
+		return c.After, nil
+	}
+	return unchanged()
+}
+
+// Changes returns the files that differ, in order of name.
+func (w *Workspace) Changes() []Change {
+	changes := slices.SortedFunc(maps.Values(w.changes), func(a, b Change) int { return strings.Compare(a.Name, b.Name) })
+	return slices.DeleteFunc(changes, func(c Change) bool { return bytes.Equal(c.Before, c.After) })
+}
+
+// Converge fixes a Blueprint and compiles it again until nothing is left to fix.
+// It returns the last result and the number of fixes.
+func (w *Workspace) Converge(ctx context.Context, name string, src []byte, opts compiler.Options, guess bool) (*compiler.Result, int, error) {
+	opts.Files, opts.Print = w, nil
+	compile := func() (*compiler.Result, error) {
+		current, _ := w.read(name, func() ([]byte, error) { return src, nil })
+		return compiler.Compile(ctx, name, current, opts)
+	}
+	result, err := compile()
+	fixed := 0
+	for round := 0; round < maxRounds && err == nil; round++ {
+		plan := NewPlan(result.Diagnostics, guess)
+		if plan.Count == 0 {
+			break
+		}
+		before := maps.Clone(w.changes)
+		w.apply(plan)
+		var next *compiler.Result
+		if next, err = compile(); err == nil && breaks(result, next) {
+			w.changes = before
+			break
+		}
+		result, fixed = next, fixed+plan.Count
+	}
+	return result, fixed, err
+}
+
+func (w *Workspace) apply(plan Plan) {
+	for _, f := range slices.AppendSeq(slices.Clone(plan.PlainUTF8), maps.Keys(plan.Edits)) {
+		key := w.key(f.Name)
+		c, ok := w.changes[key]
+		if !ok {
+			c = Change{Name: f.Name, Before: source.Encode(f.Text, f.BOM)}
+		}
+		bom := f.BOM
+		if slices.Contains(plan.PlainUTF8, f) {
+			bom = ""
+		}
+		c.After = source.Encode(plan.Text(f), bom)
+		w.changes[key] = c
+	}
+}
+
+// breaks reports whether a Blueprint that could be read no longer can.
+func breaks(before, after *compiler.Result) bool {
+	unreadable := func(d diag.Diagnostic) bool { return d.Rule == "syntax-error" || d.Rule == "lua-error" }
+	return slices.ContainsFunc(after.Diagnostics, unreadable) && !slices.ContainsFunc(before.Diagnostics, unreadable)
+}
