@@ -4,10 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -28,38 +24,10 @@ type builder struct {
 
 func build(s *scanner, frontMatter bool) *syntax.Node {
 	b := &builder{report: &s.report, src: s.src, items: s.items, frontMatter: frontMatter}
-	file, err := parser.Parse(lexer.Tokenize(string(s.outline)), 0)
-	if err != nil {
-		panic("yaml: the outline does not parse: " + err.Error())
-	}
 	b.bindAliases(s.values)
-	list, _ := file.Docs[0].Body.(*ast.SequenceNode)
-	root := b.value(list)
+	root := b.value()
 	b.expandAliases()
 	return root
-}
-
-// entries goes through a collection's AST, in which one word stands for a run of
-// items that are not collections.
-type entries struct {
-	rest []ast.Node
-	run  int
-}
-
-func (e *entries) more() bool { return e.run > 0 || len(e.rest) > 0 }
-
-// take returns the next entry's AST if it is a collection, or else nil.
-func (e *entries) take() *ast.SequenceNode {
-	if e.run == 0 {
-		node := e.rest[0]
-		e.rest = e.rest[1:]
-		if collection, ok := node.(*ast.SequenceNode); ok {
-			return collection
-		}
-		e.run = len(node.GetToken().Value)
-	}
-	e.run--
-	return nil
 }
 
 func (b *builder) node(start, end int) *syntax.Node {
@@ -72,8 +40,8 @@ func (b *builder) node(start, end int) *syntax.Node {
 	return n
 }
 
-// value makes the next item's node. collection is its AST, if it is one.
-func (b *builder) value(collection *ast.SequenceNode) *syntax.Node {
+// value makes the next item's node.
+func (b *builder) value() *syntax.Node {
 	index := b.next
 	it := &b.items[index]
 	b.next++
@@ -86,7 +54,7 @@ func (b *builder) value(collection *ast.SequenceNode) *syntax.Node {
 	switch it.form {
 	case list, object:
 		b.descend(n)
-		b.collection(it, n, entries{rest: collection.Values})
+		b.collection(it, n)
 	case alias:
 		b.use(index, n)
 	case broken:
@@ -160,16 +128,16 @@ func (b *builder) scalar(it *item, n *syntax.Node) {
 	}
 }
 
-func (b *builder) collection(it *item, n *syntax.Node, e entries) {
+func (b *builder) collection(it *item, n *syntax.Node) {
 	base := len(b.children)
 	n.Partial = it.partial
 	if it.form == object {
 		n.Kind = syntax.Object
-		b.members(n, &e)
+		b.members(it, n)
 	} else {
 		n.Kind = syntax.Array
-		for e.more() {
-			child := b.value(e.take())
+		for b.next < int(it.after) {
+			child := b.value()
 			b.children = append(b.children, child)
 		}
 	}

@@ -8,15 +8,20 @@ import (
 	"github.com/bpc/bpc/diag"
 )
 
-// scan reads the one document between two offsets of f.
-func scan(f *diag.File, start, end int) *scanner {
+func newScanner(f *diag.File, start, end int) *scanner {
 	s := &scanner{report: report{file: f}, src: f.Text[:end]}
 	s.items = make([]item, 0, min(2*strings.Count(s.src[start:], "\n")+2, (end-start)/8))
 	s.checkCharacters(start)
 	s.startLine(start)
 	s.skip()
-	s.header()
-	if len(s.items) == 0 && s.pos < end {
+	return s
+}
+
+// scan reads the one document between two offsets of f with no AST to follow. It
+// reports each mistake, and goes on.
+func scan(f *diag.File, start, end int) *scanner {
+	s := newScanner(f, start, end)
+	if s.header() || s.pos < end {
 		s.value(place{indent: -1, at: s.pos})
 	}
 	s.trailer()
@@ -42,8 +47,9 @@ func (s *scanner) checkCharacters(start int) {
 	}
 }
 
-// header reads the directives and the `---` that may come before the content.
-func (s *scanner) header() {
+// header reads the directives and the `---` that may come before the content, and
+// reports whether there was a `---`.
+func (s *scanner) header() bool {
 	start, versioned := s.pos, false
 	for ; s.pos == s.line && s.at(s.pos) == '%'; s.skip() {
 		versioned = s.directive(versioned)
@@ -51,7 +57,7 @@ func (s *scanner) header() {
 	switch {
 	case s.pos == s.line && s.marker(s.pos) && s.at(s.pos) == '-':
 		s.pos += 3
-		s.value(place{indent: -1, at: s.pos})
+		return true
 	case s.pos == s.line && s.marker(s.pos):
 		s.fail(s.pos, s.pos+3, "`...` ends a document, but none has begun", "remove this line")
 		s.pos += 3
@@ -60,6 +66,7 @@ func (s *scanner) header() {
 		s.fail(start, s.textEnd(start), "a `%` line must be followed by a line `---`", "add `---` before the content").
 			fix("add `---`", s.line, s.line, "---\n")
 	}
+	return false
 }
 
 // directive reads a `%` line, and returns whether the version has now been given.

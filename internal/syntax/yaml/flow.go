@@ -189,7 +189,7 @@ func (s *scanner) flowItem(indent, at int, mayBeKey, explicitKey bool) (it item,
 		start = s.pos
 	}
 	if listed && len(s.items) > before.items {
-		s.items, s.outline, s.values = s.items[:before.items], s.outline[:before.outline], before.values
+		s.items, s.values = s.items[:before.items], before.values
 	}
 	s.pos = s.entryEnd(start, stop)
 	s.reportUnquoted(start, stop, s.pos)

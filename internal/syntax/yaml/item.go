@@ -22,6 +22,7 @@ type item struct {
 	start, end int
 	form       form
 	partial    bool
+	after      int32 // the index of the first item past a collection
 	props      *props
 	decoded    *decoded // nil when the text stands in the source byte for byte
 }
@@ -75,18 +76,7 @@ func (d *decoder) done() *decoded {
 	return &decoded{text: string(d.text), shifts: append([]syntax.Shift(nil), d.shifts...)}
 }
 
-// push lists an item, and writes it into the outline. That is flow notation with
-// the text masked: `[…]` for each collection, and one letter for each key or
-// other value. `a: [b]` is `[v,[v]]`.
 func (s *scanner) push(it item) {
-	if n := len(s.outline); n > 0 && s.outline[n-1] != '[' && (s.outline[n-1] == ']' || it.form >= list) {
-		s.outline = append(s.outline, ',')
-	}
-	if it.form >= list {
-		s.outline = append(s.outline, '[')
-	} else {
-		s.outline = append(s.outline, 'v')
-	}
 	s.items = append(s.items, it)
 	s.last = it.end
 	if s.values++; s.values > syntax.MaxNodes {
@@ -122,24 +112,23 @@ func (s *scanner) open(f form, at int, p *props) int {
 
 func (s *scanner) close(index int) {
 	s.depth--
-	s.items[index].end = s.last
-	s.outline = append(s.outline, ']')
+	s.items[index].end, s.items[index].after = s.last, int32(len(s.items))
 }
 
 // A checkpoint is a state of the scanner to go back to, when what followed turns
 // out to be something else.
 type checkpoint struct {
 	cursor
-	items, outline, comments, problems, values, mistakes, quiet int
-	garbled                                                     bool
+	items, comments, problems, values, mistakes, quiet int
+	garbled                                            bool
 }
 
 func (s *scanner) save() checkpoint {
-	return checkpoint{s.cursor, len(s.items), len(s.outline), len(s.comments), len(s.problems), s.values, s.mistakes, s.quiet, s.garbled}
+	return checkpoint{s.cursor, len(s.items), len(s.comments), len(s.problems), s.values, s.mistakes, s.quiet, s.garbled}
 }
 
 func (s *scanner) restore(c checkpoint) {
 	s.cursor, s.values, s.mistakes, s.quiet, s.garbled = c.cursor, c.values, c.mistakes, c.quiet, c.garbled
-	s.items, s.outline = s.items[:c.items], s.outline[:c.outline]
+	s.items = s.items[:c.items]
 	s.comments, s.problems = s.comments[:c.comments], s.problems[:c.problems]
 }

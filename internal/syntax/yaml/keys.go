@@ -3,8 +3,6 @@ package yaml
 import (
 	"slices"
 
-	"github.com/goccy/go-yaml/ast"
-
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -15,15 +13,16 @@ const (
 )
 
 // members puts an object's members on b.children.
-func (b *builder) members(n *syntax.Node, e *entries) {
+func (b *builder) members(of *item, n *syntax.Node) {
 	const few = 16
 	base := len(b.children)
 	var byKey map[string]int
+	repeating := false // a run of repeated keys is one mistake: a lost `- `
 	kinds := make([]uint8, 0, few) // for each member, a bit for each type that its key was written in
-	for e.more() {
+	for b.next < int(of.after) {
 		it := &b.items[b.next]
-		key := b.key(e.take())
-		member := b.value(e.take())
+		key := b.key()
+		member := b.value()
 		if key.kind == syntax.Invalid {
 			n.Partial = true
 			continue
@@ -50,9 +49,13 @@ func (b *builder) members(n *syntax.Node, e *entries) {
 			refused := kinds[i]&(1<<key.kind) != 0 && !b.frontMatter
 			kinds[i] |= 1 << key.kind
 			n.Partial = n.Partial || refused
-			earlier[i] = b.duplicate(earlier[i], member, refused)
+			if !refused || !repeating && !b.garbled {
+				earlier[i] = b.duplicate(earlier[i], member, refused)
+			}
+			repeating = refused
 			continue
 		}
+		repeating = false
 		if byKey != nil {
 			byKey[key.text] = len(earlier)
 		}
@@ -79,12 +82,12 @@ func (b *builder) duplicate(first, second *syntax.Node, refused bool) *syntax.No
 }
 
 // key reads the next item as a key. It is Invalid if JSON cannot have it.
-func (b *builder) key(collection *ast.SequenceNode) scalar {
+func (b *builder) key() scalar {
 	index := b.next
 	written := &b.items[index]
 	it := written
-	if _, used := b.anchored[index]; used || collection != nil {
-		b.value(collection) // for the aliases of it, or of what it holds
+	if _, used := b.anchored[index]; used || it.form >= list {
+		b.value() // for the aliases of it, or of what it holds
 	} else {
 		b.next++
 	}

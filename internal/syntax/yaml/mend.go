@@ -33,6 +33,10 @@ func (s *scanner) misplaced(l *level, dash bool) (entry, ours bool) {
 	if column < l.column && l.indent >= 0 && (!fits || l.member == (l.form == object) && column-l.indent < l.column-column) {
 		return false, false
 	}
+	if s.garbled || s.items[l.index].partial {
+		// After one guess at the nesting, the guess may be what is out of line.
+		s.quiet = max(s.quiet, start+1)
+	}
 	s.items[l.index].partial = true
 	switch {
 	case fits:

@@ -1,13 +1,14 @@
 // Package yaml reads YAML into the syntax tree, with the values and the verdicts
 // of the engine's reader: serde_yaml 0.9, over libyaml.
 //
-// goccy/go-yaml disagrees with libyaml on scalars, tabs and some indentation,
-// loses positions, and stops at the first mistake. So it is given mended input:
+// goccy/go-yaml lexes and parses the text (goccy.go). Its positions drift and its
+// scalars are not the engine's, so its AST is followed through the source, which
+// finds each token again and decodes it (follow.go). That lists the items, from
+// which the tree is built and the aliases are expanded (build.go).
 //
-//  1. The scanner goes over the source by libyaml's rules. It reports and repairs
-//     mistakes, checks the limits, lists the items, and writes their outline.
-//  2. goccy's lexer and parser turn the outline into an AST.
-//  3. The builder walks the AST, gives each item its type, and expands aliases.
+// goccy gives nothing for a broken file, misreads a few sound ones, and is
+// quadratic on some. For those the items are listed from the text alone, with a
+// problem for each mistake (block.go, flow.go, mend.go).
 package yaml
 
 import (
@@ -20,7 +21,7 @@ import (
 
 // Parse reads a file that holds one YAML document.
 func Parse(f *diag.File) *syntax.Document {
-	s := scan(f, 0, len(f.Text))
+	s := read(f, 0, len(f.Text))
 	if len(s.items) == 0 && s.mistakes == 0 {
 		message := "the file is empty"
 		if len(s.comments) > 0 {
@@ -40,11 +41,18 @@ func Parse(f *diag.File) *syntax.Document {
 // text, the last of two equal keys wins with a duplicate-key warning, and a
 // `!tag` is refused.
 func ParseRange(f *diag.File, start, end int) *syntax.Document {
-	s := scan(f, start, end)
+	s := read(f, start, end)
 	if len(s.items) == 0 {
 		s.push(item{start: start, end: start})
 	}
 	return finish(s, true)
+}
+
+func read(f *diag.File, start, end int) *scanner {
+	if s, ok := follow(f, start, end); ok {
+		return s
+	}
+	return scan(f, start, end)
 }
 
 func finish(s *scanner, frontMatter bool) *syntax.Document {

@@ -12,19 +12,19 @@ type cursor struct {
 	pos   int
 	line  int // where pos's line starts
 	first int // where that line's indentation ends
-	pad   int // columns that tabs add to it
+	pad   int // columns that it has beyond its bytes
 	last  int // where the last item ended
 	// tabsUntil ends the white space after a plain scalar, in which libyaml allows tabs.
 	tabsUntil int
 }
 
-// A scanner finds the items of a document.
+// A scanner goes over the source by libyaml's rules, and lists its items. It is
+// led by goccy's AST (follow) or else by the text alone (scan).
 type scanner struct {
 	report
 	cursor
 	src      string // the file up to the end of what is read
 	items    []item
-	outline  []byte
 	comments []diag.Span
 	handles  map[string]string // of %TAG lines
 	decoder  decoder
@@ -33,7 +33,7 @@ type scanner struct {
 	quiet         int         // mistakes before this offset follow from an earlier one
 	tabs          []diag.Edit // one for each indentation that holds a tab
 	closers       []byte      // of the open brackets
-	// trial is set while brackets are read in the hope that they hold no mistake.
+	// trial is set while text is read in the hope that it holds no mistake.
 	trial, trialFailed bool
 	failedTrials       int
 }
@@ -150,9 +150,16 @@ func (s *scanner) done() bool {
 // startLine puts the cursor at the start of a line.
 func (s *scanner) startLine(p int) { s.pos, s.line, s.first, s.pad = p, p, s.pastBlanks(p), 0 }
 
+// byteOrderMark may start any line, where libyaml counts it as one space.
+const byteOrderMark = "\uFEFF"
+
 // skip moves past white space and comments.
 func (s *scanner) skip() {
 	for {
+		if s.pos == s.line && strings.HasPrefix(s.src[s.pos:], byteOrderMark) {
+			s.pos += len(byteOrderMark)
+			s.first, s.pad = s.pastBlanks(s.pos), 1-len(byteOrderMark)
+		}
 		from := s.pos
 		s.pos = s.pastBlanks(max(from, s.first))
 		if from < s.first && len(s.closers) == 0 {
