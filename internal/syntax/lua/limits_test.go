@@ -49,6 +49,8 @@ var runaways = map[string]string{
 	"next":          `local t = {} for i = 1, 1e5 do t[i] = 1 end for i = 1, 1e5 do t[i] = nil end while true do next(t) end`,
 	"format":        `while true do ("%99.99f"):format(1e308) end`,
 	"numerals":      `while true do local _ = tonumber("2.2250738585072011e-308") .. "" end`,
+	"literals":      `local code = "return {" .. ("2.2250738585072011e-308,"):rep(1e3) .. "}" while true do load(code) end`,
+	"bytes":         `local s = ("x"):rep(9e5) while true do s:byte(1, -1) end`,
 	"power":         `while true do local _ = 1.0000001 ^ 123456789 % 1e-300 end`,
 	"load":          `local code = ("x = 1 "):rep(1e5) while true do load(code) end`,
 	"reader":        `load(function() return "x = 1 " end)`,
@@ -72,7 +74,7 @@ func runAway(t testing.TB, script string) {
 
 func TestRunawayScriptsAreStopped(t *testing.T) {
 	// The others take as long again, and BenchmarkRunaway checks them.
-	for _, name := range strings.Split("loop,recursion,deep frames,pcall,close,index,doubling,rep,gsub,backtracking,tables,closures,unpack,require,shared tables,shared text", ",") {
+	for _, name := range strings.Split("loop,recursion,deep frames,pcall,close,index,doubling,rep,gsub,backtracking,tables,closures,unpack,numerals,require,shared tables,shared text,shared keys", ",") {
 		t.Run(name, func(t *testing.T) { runAway(t, runaways[name]) })
 	}
 }

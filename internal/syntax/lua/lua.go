@@ -97,7 +97,7 @@ func (r *run) evaluate(opts Options) *syntax.Document {
 
 // parse reads the script as the engine does: as an expression if it is one, else as statements.
 func (r *run) parse() (*ast.Chunk, *parse.Error) {
-	tick := func() { r.in.Spend(1) } // to notice cancellation
+	tick := func(effort int) { r.in.Spend(1 + effort) } // to notice cancellation
 	chunk, asExpression := parse.Parse(r.file, parse.Options{Expression: true, Tick: tick})
 	if asExpression == nil {
 		return chunk, nil

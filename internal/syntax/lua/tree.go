@@ -129,6 +129,7 @@ func (c *converter) table(n *syntax.Node, t *interp.Table) {
 		return
 	}
 	c.open = append(c.open, t)
+	c.in.Visit(t.Site)
 	if t.Len() > 0 {
 		c.array(n, t)
 	} else {

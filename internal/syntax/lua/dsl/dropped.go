@@ -126,8 +126,8 @@ func (m *Modules) items(list value, what string) []value {
 	}
 	var items []value
 	for v := m.in.Index(list, interp.Int(1)); !v.IsNil(); v = m.in.Index(list, interp.Int(len(items)+1)) {
-		m.in.Allocate(32)
-		items = append(items, v)
+		m.in.Spend(2)
+		items = m.in.Append(items, v)
 	}
 	if t := list.AsTable(); t != nil {
 		m.CheckHole(t, len(items), what)

@@ -110,8 +110,10 @@ func (in *Interp) NewBuffer() *Buffer {
 
 // Add appends s.
 func (b *Buffer) Add(s string) {
-	b.in.Allocate(len(s))
-	b.b.Grow(len(s))
+	if b.in.Spend(1 + len(s)/32); b.b.Len()+len(s) > b.b.Cap() {
+		b.in.Allocate(2*b.b.Cap() + len(s))
+		b.b.Grow(len(s))
+	}
 	b.b.WriteString(s)
 }
 

@@ -148,6 +148,16 @@ func (in *Interp) Substring(s string) Value {
 	return String(s)
 }
 
+// Append is append for a list whose length a script decides. A long one is paid for as it grows.
+func (in *Interp) Append(list []Value, v Value) []Value {
+	const short = 256
+	if n := len(list); n >= short && n == cap(list) {
+		in.Allocate(2 * n * valueSize)
+		list = append(make([]Value, 0, 2*n), list...)
+	}
+	return append(list, v)
+}
+
 // Exceed ends the run for passing one of bpc's limits.
 func (in *Interp) Exceed(what, help string) {
 	in.Halt(&Error{Limit: true, Message: what + ", which is bpc's limit", Help: help})
@@ -172,6 +182,13 @@ func (in *Interp) Site() *ast.Site {
 		return nil
 	}
 	return in.statement.At()
+}
+
+// Visit makes site, if it is known, the place of what Go does once the script has ended.
+func (in *Interp) Visit(site *ast.Site) {
+	if site != nil {
+		in.statement = site
+	}
 }
 
 // Caller returns the call of the script's function that is running, or nil at the top of a file.

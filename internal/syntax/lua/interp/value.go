@@ -180,6 +180,7 @@ func (in *Interp) ToNumber(v Value) (Value, bool) {
 	if s, ok := v.AsString(); ok {
 		in.Spend(5 + len(s))
 		n, ok := token.ParseNumber(s)
+		in.Spend(n.Effort)
 		return Number(n), ok
 	}
 	return v, v.IsNumber()

@@ -100,6 +100,9 @@ func (p *parser) number() ast.Expr {
 	}
 	site := p.site(p.advance(), ast.Literal)
 	if n.IsFloat {
+		if p.Tick != nil {
+			p.Tick(n.Effort)
+		}
 		return &ast.Float{Site: site, Value: n.Float}
 	}
 	return &ast.Int{Site: site, Value: n.Int}

@@ -26,8 +26,9 @@ type Options struct {
 	Expression bool
 	// Shebang skips a first line that starts with #, as Lua does in files that it opens itself.
 	Shebang bool
-	// Tick, if set, is called for each token. It may panic to stop the parser.
-	Tick func()
+	// Tick, if set, is called for each token, with the effort that a numeral takes. It may
+	// panic to stop the parser.
+	Tick func(effort int)
 }
 
 type parser struct {
@@ -84,7 +85,7 @@ func Comments(f *diag.File) []diag.Span {
 // advance moves to the next token and returns the one it leaves.
 func (p *parser) advance() token.Token {
 	if p.Tick != nil {
-		p.Tick()
+		p.Tick(0)
 	}
 	p.prev, p.tok = p.tok, p.peek()
 	if p.tok.Unclosed {

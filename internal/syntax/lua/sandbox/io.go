@@ -228,6 +228,7 @@ func readOne(a args, text string, format value) (value, int) {
 		end := len(text) - len(strings.TrimLeft(rest, "+-.0123456789abcdefABCDEFxXpP"))
 		a.Spend(end)
 		if n, ok := token.ParseNumber(text[:end]); ok {
+			a.Spend(n.Effort)
 			return interp.Number(n), end
 		}
 	default:

@@ -121,9 +121,9 @@ func (s *Sandbox) notFound(a args, err error) *interp.Error {
 }
 
 // paying charges a token's worth of parsing.
-func paying(in *interp.Interp) func() {
-	return func() {
-		in.Spend(12)
+func paying(in *interp.Interp) func(int) {
+	return func(effort int) {
+		in.Spend(12 + effort)
 		in.Allocate(64)
 	}
 }

@@ -109,7 +109,7 @@ func stringByte(a args) []value {
 	}
 	results := a.Return()
 	for _, c := range []byte(s) {
-		results = append(results, interp.Int(int(c)))
+		results = a.Append(results, interp.Int(int(c)))
 	}
 	return results
 }

@@ -139,7 +139,7 @@ func tableUnpack(a args) []value {
 	a.Spend(int(last - first))
 	var results []value // grown as it is paid for: a metamethod may call this again
 	for i := range last - first + 1 {
-		results = append(results, l.get(first+i))
+		results = a.Append(results, l.get(first+i))
 	}
 	return results
 }

@@ -77,7 +77,7 @@ func utf8Codepoint(a args) []value {
 		if size == 0 {
 			a.Errorf("invalid UTF-8 code")
 		}
-		results, i = append(results, interp.Int(code)), i+int64(size)
+		results, i = a.Append(results, interp.Int(code)), i+int64(size)
 	}
 	return results
 }

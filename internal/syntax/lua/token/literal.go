@@ -2,6 +2,7 @@ package token
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 
@@ -151,6 +152,9 @@ type Numeral struct {
 	IsFloat bool
 	Int     int64
 	Float   float64
+	// Effort is how much more than its length it may have cost to read. A float far
+	// from 1 can need arithmetic on hundreds of digits.
+	Effort int
 }
 
 // ParseNumber reads a number as Lua's tonumber does: a sign and white space are allowed.
@@ -180,7 +184,11 @@ func ParseNumber(s string) (Numeral, bool) {
 		}
 	}
 	f, err := strconv.ParseFloat(s, 64)
-	return Numeral{IsFloat: true, Float: f}, err == nil || errors.Is(err, strconv.ErrRange)
+	_, exponent := math.Frexp(f)
+	if (f == 0 || math.IsInf(f, 0)) && strings.ContainsAny(digits, "123456789") {
+		exponent = 1074
+	}
+	return Numeral{IsFloat: true, Float: f, Effort: max(exponent, -exponent)}, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
 func wrappedHex(digits string) (n int64, ok bool) {
