@@ -117,6 +117,20 @@ func (n *Node) Pointer() string {
 	return strings.Join(parts, "")
 }
 
+var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
+
+// Find returns the value at an RFC 6901 pointer below n, or nil.
+func Find(n *Node, pointer string) *Node {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		if i, err := strconv.Atoi(token); err == nil && n.Is(Array) && i >= 0 && i < len(n.Children) {
+			n = n.Children[i]
+		} else {
+			n = n.Get(pointerUnescaper.Replace(token))
+		}
+	}
+	return n
+}
+
 // Adopt makes children the children of n.
 func Adopt(n *Node, children []*Node) {
 	n.Children = children
