@@ -98,13 +98,15 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	facts.Levels = rules.NewLevels(facts.Blueprint, opts.Levels)
 	// What is found in a garbled tree could be a false alarm.
 	var findings []*rules.Finding
 	if !doc.Garbled {
 		doc.Problems = append(doc.Problems, misfits...)
+		facts.Problems = doc.Problems
 		findings = rules.Run(facts)
 	}
-	result.Diagnostics = judge(doc, facts.Blueprint, findings, opts.Levels)
+	result.Diagnostics = judge(doc, &facts, findings, opts)
 	return result, nil
 }
 

@@ -5,37 +5,53 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
 // judge gives the readers' problems and the rules' findings their levels, and puts them in order.
-func judge(doc *syntax.Document, _ *blueprint.Blueprint, findings []*rules.Finding, _ []Levels) []diag.Diagnostic {
+func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding, opts Options) []diag.Diagnostic {
+	// A part that was not read silences what depends on it, and a comment may be there for that.
+	allRead := true
 	for _, d := range doc.Problems {
 		f := &rules.Finding{Diagnostic: d, Standing: rules.Refused}
 		if r := rules.Named(d.Rule); r != nil {
 			f.Standing = r.Standing
 		}
+		allRead = allRead && f.Standing != rules.Refused
 		findings = append(findings, f)
+	}
+	ignores := readIgnores(doc.Comments)
+	findings = slices.DeleteFunc(findings, ignores.silence)
+	if !doc.Garbled {
+		stale := ignores.stale(func(file *diag.File, r *rules.Rule) bool { return allRead && file == doc.File && looked(r, opts) })
+		findings = append(findings, slices.DeleteFunc(stale, ignores.silence)...)
 	}
 	var diagnostics []diag.Diagnostic
 	for _, f := range findings {
-		switch f.Standing {
-		case rules.Refused, rules.ServerRefused:
-			f.Severity = diag.Error
-		case rules.Advice:
-			f.Severity = diag.Warning
-		default:
-			continue
+		var shown bool
+		if f.Severity, shown = facts.Levels.Severity(f); shown {
+			diagnostics = append(diagnostics, f.Diagnostic)
 		}
-		diagnostics = append(diagnostics, f.Diagnostic)
 	}
 	return inOrder(doc.File, diagnostics)
 }
 
-// inOrder sorts by place. A mistake reached twice, as through two aliases, is kept once.
+// looked reports whether r would have found its mistake in this run. Some rules need an option.
+func looked(r *rules.Rule, opts Options) bool {
+	switch r.Name {
+	case "unused-ignore":
+		return false
+	case "missing-input":
+		return opts.Launch != nil
+	case "projection-root-seed-missing":
+		return opts.WorkDir != nil || opts.ProjectRoot != nil
+	}
+	return r.Standing != rules.OptIn && r.Standing != rules.OptInInfo
+}
+
+// inOrder sorts by place. A mistake reached twice, as through two aliases, is kept once, at its highest level.
 func inOrder(main *diag.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	fileKey := func(f *diag.File) string {
 		if f == main {
@@ -52,6 +68,9 @@ func inOrder(main *diag.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
 			strings.Compare(a.Message, b.Message),
 		)
 	}
-	slices.SortStableFunc(diagnostics, compare)
+	rank := func(d diag.Diagnostic) int {
+		return slices.Index([]diag.Severity{diag.Error, diag.Warning, diag.Info}, d.Severity)
+	}
+	slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return cmp.Or(compare(a, b), rank(a)-rank(b)) })
 	return slices.CompactFunc(diagnostics, func(a, b diag.Diagnostic) bool { return compare(a, b) == 0 })
 }

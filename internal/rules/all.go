@@ -12,7 +12,7 @@ var All = sync.OnceValue(func() []*Rule {
 		[]*Rule{},
 
 		// The engine's errors and advice; names, files and lost settings.
-		[]*Rule{stepNamingCollision, invalidProjectionPlacement, stepNamingAmbiguous},
+		engineErrors, engineAdvice, nameRules, lostSettings,
 
 		// Data flow.
 		[]*Rule{},

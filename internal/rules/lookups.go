@@ -1,18 +1,92 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
 )
 
 // lookups are what several rules need, built once for a Pass.
 type lookups struct {
-	agents *registry[blueprint.Agent]
+	agents    *registry[blueprint.Agent]
+	operators *registry[blueprint.Operator]
+	metas     *registry[blueprint.NamedMeta]
+	runners   *registry[blueprint.NamedRunner]
+	templates *registry[blueprint.Subprocess]
+
+	// dispatches are the flow's steps, in document order.
+	dispatches []dispatch
+	// conds are the conditions of the branches and loops, and assigns the nodes spelt `assign`.
+	conds   []blueprint.Expr
+	assigns []*blueprint.Assign
+	// stepsLost is set when a node or a step's ref could not be read.
+	stepsLost bool
+
+	// commands are the subprocess agents that run a template.
+	commands []command
+	// runsProgram holds those that certainly run their `spec.program`.
+	runsProgram map[*blueprint.Agent]bool
+	verdicts    verdictUses
+	// used is filled by isUsed.
+	used map[*blueprint.Agent]bool
+}
+
+// A dispatch is a step and its agent, which is nil if the ref does not resolve.
+type dispatch struct {
+	*blueprint.Step
+	agent *blueprint.Agent
 }
 
 func (p *Pass) buildLookups() {
 	b := p.Blueprint
 	p.agents = newRegistry(b, "agents", b.Agents, func(a *blueprint.Agent) *blueprint.String { return a.Name })
+	p.operators = newRegistry(b, "operators", b.Operators, func(o *blueprint.Operator) *blueprint.String { return o.Name })
+	p.metas = newRegistry(b, "metas", b.Metas, func(m *blueprint.NamedMeta) *blueprint.String { return m.Name })
+	p.runners = newRegistry(b, "runners", b.Runners, func(r *blueprint.NamedRunner) *blueprint.String { return r.Name })
+	p.templates = newRegistry(b, "subprocesses", b.Subprocesses, func(s *blueprint.Subprocess) *blueprint.String { return s.Name })
+	p.dispatches = make([]dispatch, 0, len(b.Agents))
+	blueprint.Walk(b.Flow, p.noteNode)
+	p.findCommands()
+	p.findVerdictUses()
+}
+
+func (l *lookups) noteNode(n blueprint.Node) bool {
+	switch n := n.(type) {
+	case *blueprint.Step:
+		d := dispatch{Step: n}
+		if n.Ref != nil {
+			d.agent = l.agents.get(n.Ref.Text)
+		} else {
+			l.stepsLost = true
+		}
+		l.dispatches = append(l.dispatches, d)
+	case *blueprint.Branch, *blueprint.Loop:
+		l.conds = append(l.conds, blueprint.Input(n))
+	case *blueprint.Assign:
+		if !n.Let {
+			l.assigns = append(l.assigns, n)
+		}
+	case *blueprint.BadNode:
+		l.stepsLost = true
+	}
+	return true
+}
+
+// readerRaised reports whether reading found the mistake of any of these rules.
+func (p *Pass) readerRaised(rules ...*Rule) bool {
+	return slices.ContainsFunc(p.Problems, func(d diag.Diagnostic) bool {
+		return slices.ContainsFunc(rules, func(r *Rule) bool { return r.Name == d.Rule })
+	})
+}
+
+// literalInput returns the step's input if it is written out, or nil.
+func (d dispatch) literalInput() *blueprint.Value {
+	if lit, ok := d.In.(*blueprint.Lit); ok {
+		return lit.Value
+	}
+	return nil
 }
 
 // A registry is one of the Blueprint's lists of declarations, by name.
@@ -22,14 +96,20 @@ type registry[T any] struct {
 	incomplete bool
 	first      map[string]*T
 	names      []string
-	near       *near.Index
-	meant      map[string]string
+	// repeats are the declarations whose name an earlier one has.
+	repeats []*T
+	near    *near.Index
+	meant   map[string]string
 }
 
 func newRegistry[T any](b *blueprint.Blueprint, key string, list []*T, nameOf func(*T) *blueprint.String) *registry[T] {
 	r := &registry[T]{key: key, incomplete: b.Unknown(key), first: make(map[string]*T, len(list)), meant: map[string]string{}}
 	for _, item := range list {
-		if name := nameOf(item); name != nil && r.first[name.Text] == nil {
+		switch name := nameOf(item); {
+		case name == nil:
+		case r.first[name.Text] != nil:
+			r.repeats = append(r.repeats, item)
+		default:
 			r.first[name.Text] = item
 			r.names = append(r.names, name.Text)
 		}
@@ -56,3 +136,14 @@ func (r *registry[T]) suggest(name string) string {
 
 // misspelt reports whether name is undeclared and near a name that is declared.
 func (r *registry[T]) misspelt(name string) bool { return r.lacks(name) && r.suggest(name) != "" }
+
+// advise says what to do about the string n, which names nothing in r.
+func (r *registry[T]) advise(f *Finding, n *blueprint.Value) *Finding {
+	if meant := r.suggest(n.Text); meant != "" {
+		return f.suggest(n, meant)
+	}
+	if len(r.names) == 0 {
+		return f.Helped("declare it in `%s`", r.key)
+	}
+	return f.Helped("declare it in `%s`, or use %s", r.key, quotedList(r.names, "or"))
+}

@@ -23,6 +23,11 @@ type Facts struct {
 	NamingErrors    claims.StepNamingErrors
 	PlacementErrors placement.Errors
 
+	// Problems are what reading found. Some explain what a rule would find.
+	Problems []diag.Diagnostic
+	// Levels spare the rules the work of findings that are off.
+	Levels *Levels
+
 	// WorkDir and ProjectRoot are the launch's folders, where the caller gave them.
 	WorkDir, ProjectRoot *string
 }
@@ -31,13 +36,21 @@ type Facts struct {
 type Pass struct {
 	Facts
 	lookups
-	rule     *Rule
-	findings []*Finding
+	// catalogue is handed in, since a rule cannot refer to the list that holds it.
+	catalogue catalogue
+	rule      *Rule
+	findings  []*Finding
+}
+
+type catalogue struct {
+	named    func(string) *Rule
+	knownKey func(string) bool
+	keys     func() []string
 }
 
 // Run runs every rule.
 func Run(facts Facts) []*Finding {
-	p := &Pass{Facts: facts}
+	p := &Pass{Facts: facts, catalogue: catalogue{Named, KnownLintKey, LintKeys}}
 	p.buildLookups()
 	for _, p.rule = range All() {
 		if p.rule.Check != nil {
@@ -53,16 +66,20 @@ type Finding struct {
 	Standing Standing
 	// Agent is the agent that the finding is about, whose `lints` then apply.
 	Agent *blueprint.Agent
+	// At is the value that the finding is placed in; nil for a reader's problem.
+	At *syntax.Node
+	// Denied is set when a level of another rule makes this finding an error.
+	Denied bool
 }
 
 // Report records a finding of the running rule at a value.
 func (p *Pass) Report(at *syntax.Node, format string, args ...any) *Finding {
-	return p.add(syntax.Problem(at, p.rule.Name, format, args...))
+	return p.add(at, syntax.Problem(at, p.rule.Name, format, args...))
 }
 
 // ReportKey records a finding at a member's key.
 func (p *Pass) ReportKey(at *syntax.Node, format string, args ...any) *Finding {
-	return p.add(syntax.KeyProblem(at, p.rule.Name, format, args...))
+	return p.add(at, syntax.KeyProblem(at, p.rule.Name, format, args...))
 }
 
 // ReportWithin records a finding at some bytes of a string.
@@ -72,8 +89,8 @@ func (p *Pass) ReportWithin(at *syntax.Node, from, to int, format string, args .
 	return f
 }
 
-func (p *Pass) add(d diag.Diagnostic) *Finding {
-	f := &Finding{Diagnostic: d, Standing: p.rule.Standing}
+func (p *Pass) add(at *syntax.Node, d diag.Diagnostic) *Finding {
+	f := &Finding{Diagnostic: d, Standing: p.rule.Standing, At: at}
 	p.findings = append(p.findings, f)
 	return f
 }
@@ -118,4 +135,8 @@ func (f *Finding) Fix(title string, edits ...diag.Edit) *Finding {
 func (f *Finding) Guess(title string, edits ...diag.Edit) *Finding {
 	f.Fixes = append(f.Fixes, diag.Fix{Title: title, Edits: edits})
 	return f
+}
+
+func (f *Finding) relateSpan(span diag.Span, message string) {
+	f.Related = append(f.Related, diag.Related{Span: span, Message: message})
 }

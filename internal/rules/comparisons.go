@@ -1,0 +1,207 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+const verdictSuffix = ".parts.verdict"
+
+// A comparison is a test of a path against literals in a condition, as the engine's compiler finds them.
+type comparison struct {
+	path *blueprint.PathExpr
+	// printed is the path's normal form, by which the engine matches it with a step's out.
+	printed  string
+	literals []*syntax.Node
+	// inList is set for `in`, and unread when the other side could not be read.
+	inList, unread bool
+
+	// writer is the step whose output the engine takes the path for, on channel; or nil.
+	writer  *dispatch
+	channel blueprint.Channel
+	// contract is that of the writer's agent, or nil.
+	contract *contract
+}
+
+// A contract is an agent's verdict, and what the flow does with it.
+type contract struct {
+	*blueprint.Verdict
+	agent *blueprint.Agent
+	// values are the declared ones, each once, and handled says of each whether it is compared.
+	values  []string
+	handled map[string]bool
+	near    *near.Index
+	// excused is set when an error elsewhere may be why a value is not handled, and doubted when a warning may be.
+	excused, doubted bool
+	// hiddenBy is a later step with the same out, which the engine takes the conditions to be about.
+	hiddenBy *dispatch
+}
+
+// verdictUses are the contracts and the comparisons of one Blueprint.
+type verdictUses struct {
+	contracts   []*contract
+	comparisons []comparison
+	// condsLost is set when a condition may have been lost to a reading error.
+	condsLost bool
+}
+
+func (p *Pass) findVerdictUses() {
+	v := &p.verdicts
+	v.condsLost = p.stepsLost
+	for _, cond := range p.conds {
+		blueprint.WalkExpr(cond, v.noteTest)
+	}
+	byAgent := map[*blueprint.Agent]*contract{}
+	gateLost := p.readerRaised(dslHaltWithoutGate, dslGateOnFanout, dslNilHole, dslLuaOperator, dslUnknownKey)
+	for _, a := range p.Blueprint.Agents {
+		if a.Verdict != nil && a.Name != nil && p.agents.get(a.Name.Text) == a {
+			byAgent[a] = newContract(a)
+			byAgent[a].doubted = gateLost
+			v.contracts = append(v.contracts, byAgent[a])
+		}
+	}
+	if len(v.contracts) > 0 && len(v.comparisons) > 0 {
+		p.matchComparisons(byAgent)
+	}
+}
+
+func newContract(a *blueprint.Agent) *contract {
+	c := &contract{Verdict: a.Verdict, agent: a, handled: make(map[string]bool, len(a.Verdict.Values))}
+	for _, value := range a.Verdict.Values {
+		if !c.declares(value.Text) {
+			c.handled[value.Text] = false
+			c.values = append(c.values, value.Text)
+		}
+	}
+	c.near, c.excused = near.NewIndex(c.values), c.Unknown("channel", "values")
+	return c
+}
+
+func (c *contract) declares(value string) bool {
+	_, ok := c.handled[value]
+	return ok
+}
+
+// noteTest records e if it is a comparison, and reports whether the engine looks for more inside it.
+func (v *verdictUses) noteTest(e blueprint.Expr) bool {
+	switch e := e.(type) {
+	case *blueprint.Logic:
+		return true
+	case *blueprint.Unary:
+		return e.Op == blueprint.OpNot
+	case *blueprint.BadExpr:
+		v.condsLost = true
+	case *blueprint.Binary:
+		if e.Op == blueprint.OpIn {
+			v.noteComparison(e.LHS, e.RHS, true)
+		} else if e.Op == blueprint.OpEq || e.Op == blueprint.OpNe {
+			v.noteComparison(e.LHS, e.RHS, false)
+			v.noteComparison(e.RHS, e.LHS, false)
+		}
+	}
+	return false
+}
+
+func (v *verdictUses) noteComparison(subject, other blueprint.Expr, inList bool) {
+	lit, isLit := other.(*blueprint.Lit)
+	_, unread := other.(*blueprint.BadExpr)
+	if !unread && (!isLit || inList && lit.Value.Kind != syntax.Array) {
+		return
+	}
+	switch subject := subject.(type) {
+	case *blueprint.BadExpr:
+		v.condsLost = true
+	case *blueprint.PathExpr:
+		c := comparison{path: subject, printed: subject.Path.String(), inList: inList, unread: unread}
+		if isLit && inList {
+			c.literals = lit.Value.Children
+		} else if isLit {
+			c.literals = []*syntax.Node{lit.Value}
+		}
+		v.comparisons = append(v.comparisons, c)
+	}
+}
+
+func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*contract) {
+	writers := make(map[string]*dispatch, len(p.dispatches))
+	var verdictOuts []string
+	for i := range p.dispatches {
+		d := &p.dispatches[i]
+		c := byAgent[d.agent]
+		if d.agent == nil && d.Ref != nil {
+			if meant := byAgent[p.agents.get(p.agents.suggest(d.Ref.Text))]; meant != nil {
+				meant.excused, meant.doubted = meant.excused || p.strictRefs(), true
+			}
+		}
+		out, ok := d.Out.(*blueprint.PathExpr)
+		if c != nil {
+			_, unread := d.Out.(*blueprint.BadExpr)
+			c.excused, c.doubted = c.excused || unread, c.doubted || !ok || out.Path.Ctx
+		}
+		if !ok {
+			continue
+		}
+		printed := out.Path.String()
+		if earlier := writers[printed]; earlier != nil && earlier.agent != d.agent && byAgent[earlier.agent] != nil {
+			byAgent[earlier.agent].hiddenBy = d
+		}
+		if writers[printed] = d; c != nil {
+			verdictOuts = append(verdictOuts, printed)
+		}
+	}
+	nearOuts := near.NewIndex(verdictOuts)
+	for i := range p.verdicts.comparisons {
+		c := &p.verdicts.comparisons[i]
+		out := c.printed
+		if c.channel = blueprint.ChannelBody; writers[out] == nil {
+			out, c.channel = strings.TrimSuffix(out, verdictSuffix), blueprint.ChannelPart
+		}
+		if c.writer = writers[out]; c.writer != nil {
+			if c.contract = byAgent[c.writer.agent]; c.contract != nil {
+				c.handle()
+			}
+			continue
+		}
+		// A slip in the path is data flow's to report.
+		for _, meant := range append(nearOuts.Typos(out), strings.TrimSuffix(out, ".verdict")) {
+			if d := writers[meant]; d != nil && byAgent[d.agent] != nil {
+				byAgent[d.agent].doubted = true
+			}
+		}
+	}
+}
+
+func (c *comparison) handle() {
+	if c.unread || c.channel != c.contract.Channel {
+		c.contract.excused = true
+		return
+	}
+	for _, literal := range c.literals {
+		if value := verdictText(literal); c.contract.declares(value) {
+			c.contract.handled[value] = true
+		} else {
+			c.contract.excused = true
+		}
+	}
+}
+
+// verdictText is a literal as the engine compares it with a contract: a string
+// as it is, and anything else as JSON with its keys in order.
+func verdictText(n *syntax.Node) string {
+	if n.Kind == syntax.String {
+		return n.Text
+	}
+	n = syntax.Clone(n)
+	syntax.Walk(n, func(n *syntax.Node) bool {
+		if n.Kind == syntax.Object {
+			slices.SortFunc(n.Children, func(a, b *syntax.Node) int { return strings.Compare(a.Key, b.Key) })
+		}
+		return true
+	})
+	text, _ := n.MarshalJSON() // a tree always marshals
+	return string(text)
+}

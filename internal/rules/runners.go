@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// A binding is the runner that an agent falls to. With no field set, it has none.
+type binding struct {
+	runner *blueprint.Runner
+	// legacy is the `profile.worker_binding` that acts as the runner.
+	legacy *blueprint.String
+	// ref is the `runner_ref` or `default_runner` that was followed.
+	ref *blueprint.String
+	// unknown is set when a mistake hides the runner.
+	unknown bool
+}
+
+func (b binding) backend() blueprint.Backend {
+	switch {
+	case b.legacy != nil:
+		return blueprint.BackendWSClaudeCode
+	case b.runner != nil:
+		return b.runner.Backend
+	}
+	return ""
+}
+
+func (p *Pass) bindingOf(a *blueprint.Agent) binding {
+	switch {
+	case a.Runner != nil:
+		return binding{runner: a.Runner, unknown: a.Runner.Backend == ""}
+	case a.Unknown("runner", "runner_ref"):
+		return binding{unknown: true}
+	case a.RunnerRef != nil:
+		return p.namedBinding(a.RunnerRef)
+	case workerBinding(a) != nil:
+		return binding{legacy: workerBinding(a)}
+	case profileUnknown(a, "worker_binding"), p.Blueprint.Unknown("default_runner"):
+		return binding{unknown: true}
+	case p.Blueprint.DefaultRunner != nil:
+		return p.namedBinding(p.Blueprint.DefaultRunner)
+	}
+	return binding{}
+}
+
+func (p *Pass) namedBinding(ref *blueprint.String) binding {
+	if entry := p.runners.get(ref.Text); entry != nil && entry.Runner != nil {
+		return binding{runner: entry.Runner, ref: ref, unknown: entry.Runner.Backend == ""}
+	}
+	return binding{ref: ref, unknown: true}
+}
+
+func workerBinding(a *blueprint.Agent) *blueprint.String {
+	if a.Profile == nil {
+		return nil
+	}
+	return a.Profile.WorkerBinding
+}
+
+func profileUnknown(a *blueprint.Agent, key string) bool {
+	return a.Unknown("profile") || a.Profile != nil && a.Profile.Unknown(key)
+}
+
+// grantedTools are the tools that the agent runs with: a runner's replace the profile's.
+func grantedTools(a *blueprint.Agent, b binding) []*blueprint.String {
+	switch {
+	case b.runner != nil && b.runner.Backend != blueprint.BackendSubprocess:
+		return b.runner.Tools
+	case a.Profile != nil:
+		return a.Profile.Tools
+	}
+	return nil
+}
+
+var namedRunnerExample = operatorExample.with("runner: {backend: ws_operator, variant: claude}", `runner_ref: claude
+runners:
+  - {name: claude, runner: {backend: ws_operator, variant: claude}}`)
+
+var boundAgentResolution = &Rule{
+	Name: "bound-agent-resolution", Category: Correctness, Standing: Refused,
+	Summary: "The `runner_ref` or `default_runner` that an agent falls to names no entry of `runners`.",
+	Why: "An agent's runner is the first of its `runner`, its `runner_ref`, its `profile.worker_binding` and the Blueprint's " +
+		"`default_runner`. The engine checks the name that an agent arrives at, even for an agent that no step uses.",
+	Bad:  namedRunnerExample.with("runner_ref: claude", "runner_ref: cluade"),
+	Good: namedRunnerExample,
+	Check: func(p *Pass) {
+		defaultReported := false
+		for _, a := range p.Blueprint.Agents {
+			ref := p.bindingOf(a).ref
+			isDefault := ref == p.Blueprint.DefaultRunner
+			if ref == nil || !p.runners.lacks(ref.Text) || isDefault && defaultReported {
+				continue
+			}
+			f := p.runners.advise(p.Report(ref.Src, "no runner is named %s", syntax.Quote(ref.Text)).About(a), ref.Src)
+			if isDefault {
+				defaultReported = true
+				f.Relate(agentPlace(a), "%s has no runner of its own", agentCalled(a))
+			}
+		}
+	},
+}
+
+var workerBindingMissing = &Rule{
+	Name: "worker-binding-missing", Category: Contract, Standing: ServerRefused,
+	Summary: "An operator agent has no `ws_operator` or `ws_claude_code` runner.",
+	Why: "The runner tells the operator which worker variant to start, and the engine's server refuses an operator agent " +
+		"without one. Give the agent a `runner` or a `runner_ref`, or set `default_runner`. A host that runs operators in its " +
+		"own process may need none: lower the rule there with `--allow` or in `bpc.yaml`.",
+	Bad:  operatorExample.with("\n    runner: {backend: ws_operator, variant: claude}", ""),
+	Good: operatorExample,
+	Check: func(p *Pass) {
+		for _, a := range p.Blueprint.Agents {
+			if a.Kind != blueprint.AgentOperator || p.kindOnlyAssumed(a) {
+				continue
+			}
+			b := p.bindingOf(a)
+			switch backend := b.backend(); {
+			case b.unknown, backend == blueprint.BackendWSOperator, backend == blueprint.BackendWSClaudeCode:
+			case backend == blueprint.BackendSubprocess && (workerBinding(a) != nil || profileUnknown(a, "worker_binding")):
+			case b.runner == nil:
+				p.Report(agentPlace(a), "%s is of kind `operator` but has no runner", agentCalled(a)).About(a).
+					Helped("give it a `runner` with the backend `ws_operator` and a `variant`, or set `default_runner`")
+			default:
+				p.Report(agentPlace(a), "%s is of kind `operator`, which a `%s` runner cannot serve", agentCalled(a), backend).About(a).
+					Relate(b.runner.Src.Get("backend"), "its runner").
+					Helped("give it a runner with the backend `ws_operator` or `ws_claude_code`, or change its kind")
+			}
+		}
+	},
+}
+
+// kindOnlyAssumed reports whether a's kind may be the stand-in for a `default_agent_kind` that could not be read.
+func (p *Pass) kindOnlyAssumed(a *blueprint.Agent) bool {
+	return p.Blueprint.Unknown("default_agent_kind") && syntax.ViaOf(a.Src) != nil
+}

@@ -1,0 +1,201 @@
+package rules
+
+import (
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// reviewExample dispatches "reviewer", which declares values, and then tests its verdict.
+func reviewExample(values string, conds ...string) Example {
+	nodes := []string{yamlStep("reviewer", "$.patch", "$.review")}
+	for _, cond := range conds {
+		nodes = append(nodes, "kind: branch\ncond:\n  "+indented(cond, "  ")+
+			"\nthen: {kind: let, at: $.stop, value: {op: lit, value: true}}\nelse: {kind: seq, children: []}")
+	}
+	return yamlExample(`
+agents:
+  - name: reviewer
+    kind: rust_fn
+    spec: {fn_id: review}
+    verdict: {channel: part, values: [`+values+`]}`, nodes...)
+}
+
+func verdictIs(value string) string {
+	return "op: eq\nlhs: {op: path, at: $.review.parts.verdict}\nrhs: {op: lit, value: " + value + "}"
+}
+
+var gatedReview = reviewExample("PASS, BLOCKED", verdictIs("BLOCKED"))
+
+var verdictChannelMismatch = &Rule{
+	Name: "verdict-channel-mismatch", Category: Contract, Standing: Refused,
+	Summary: "A condition looks for an agent's verdict on the other channel than its contract's.",
+	Why: "With `channel: body` the verdict is the step's whole output, at its `out`. With `channel: part` it is at " +
+		"`<out>.parts.verdict`. If several steps write that `out`, the engine takes the last in the document.",
+	Bad:  gatedReview.with("$.review.parts.verdict", "$.review"),
+	Good: gatedReview,
+	Check: func(p *Pass) {
+		reported := map[*contract]bool{}
+		for _, c := range p.verdicts.comparisons {
+			if c.contract == nil || c.contract.Channel == "" || c.channel == c.contract.Channel || c.unread {
+				continue
+			}
+			a, channel := c.contract.agent, c.contract.Src.Get("channel")
+			right := c.writer.Out.(*blueprint.PathExpr).Path.String()
+			if c.contract.Channel == blueprint.ChannelPart {
+				right += verdictSuffix
+			}
+			const mismatch = "%s reads %s, but %s gives its verdict at %s"
+			subject := conditionCalled(c.path.Src)
+			if subject == writtenCondition {
+				p.Report(c.path.At, mismatch, subject, syntax.Quote(c.printed), agentCalled(a), syntax.Quote(right)).About(a).
+					Relate(channel, "the channel is `%s`", c.contract.Channel).
+					Helped("read %s, or change the channel to `%s`", syntax.Quote(right), c.channel).guessText(c.path.At, right)
+			} else if !reported[c.contract] {
+				// A pipeline's author cannot change the path, only the contract.
+				reported[c.contract] = true
+				p.Report(channel, mismatch, subject, syntax.Quote(c.printed), agentCalled(a), syntax.Quote(right)).About(a).
+					Relate(c.path.At, "%s", subject).
+					Helped("change the channel to `%s`", c.channel).guessText(channel, string(c.channel))
+			}
+		}
+	},
+}
+
+var verdictValueNotInContract = &Rule{
+	Name: "verdict-value-not-in-contract", Category: Contract, Standing: Refused,
+	Summary: "A condition compares an agent's verdict with a value that the agent cannot answer.",
+	Why: "The engine holds an agent to its `verdict.values`, so such a test could never match. Letter case counts, and a " +
+		"literal that is not a string is compared as its JSON text. If several steps write the `out` that the condition reads, " +
+		"the engine takes the last in the document, wherever the condition stands.",
+	Bad:  gatedReview.with("value: BLOCKED", "value: blocked"),
+	Good: gatedReview,
+	Check: func(p *Pass) {
+		type written struct {
+			span  diag.Span
+			value string
+		}
+		reported := map[written]bool{} // one `halt_on` serves many gates
+		for _, c := range p.verdicts.comparisons {
+			if c.contract == nil || c.channel != c.contract.Channel || c.contract.Unknown("values") {
+				continue
+			}
+			for _, literal := range c.literals {
+				if value := verdictText(literal); !c.contract.declares(value) && !reported[written{literal.Span, value}] {
+					reported[written{literal.Span, value}] = true
+					p.reportStrayValue(c, literal, value)
+				}
+			}
+		}
+	},
+}
+
+func (p *Pass) reportStrayValue(c comparison, literal *syntax.Node, value string) {
+	a := c.contract.agent
+	f := p.Report(literal, "%s tests for %s, which %s never answers", conditionCalled(c.path.Src), syntax.Quote(value), agentCalled(a)).
+		Relate(c.contract.Src.Get("values"), "its verdicts").About(a).Helped("add it to the agent's `verdict.values`")
+	if ref, at := c.writer.Ref.Src.Span, c.path.At.Span; ref.File == at.File && ref.Start > at.Start && syntax.FormatOf(c.writer.Ref.Src) != syntax.Lua {
+		f.Relate(c.writer.Ref.Src, "the engine goes by the last step that writes there")
+	}
+	if meant, ok := c.contract.near.Suggest(value); ok {
+		f.suggest(literal, meant)
+	} else if len(c.contract.values) > 0 {
+		f.Helped("test for %s, or %s", quotedList(c.contract.values, "or"), f.Help)
+	}
+}
+
+var verdictValueUnhandled = &Rule{
+	Name: "verdict-value-unhandled", Category: Suspicious,
+	Summary: "No condition compares one of an agent's declared verdicts.",
+	Why: "The flow treats that verdict like every other that it does not test for. One value may be left to `else` without a " +
+		"warning. Under `metadata.strict_verdict_handling`, or when this rule is denied, every value must be compared; if the " +
+		"Blueprint itself says so, the engine refuses it.",
+	Bad:  reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED")),
+	Good: reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED"), verdictIs("REVISE")),
+	Check: func(p *Pass) {
+		for _, c := range p.verdicts.contracts {
+			left, refused, denied := p.unhandled(c)
+			if len(left) == len(c.values) || len(left) == 1 && !denied {
+				continue
+			}
+			for _, value := range left {
+				f := p.Report(value.Src, "no condition tests for the verdict %s of %s", syntax.Quote(value.Text), agentCalled(c.agent)).
+					Helped("compare it in a branch or a loop, or remove it from `values`")
+				p.explainUnhandled(f, c, refused, denied)
+			}
+		}
+	},
+}
+
+var verdictContractNeverRead = &Rule{
+	Name: "verdict-contract-never-read", Category: Suspicious,
+	Summary: "An agent declares a verdict, and no condition tests it.",
+	Why: "The flow goes on whatever the agent answers, which usually means that a gate was left out. Compare the verdict in a " +
+		"`branch` or a `loop`, or remove the contract. This is an error whenever `verdict-value-unhandled` would be one.",
+	Bad:  reviewExample("PASS, BLOCKED"),
+	Good: gatedReview,
+	Check: func(p *Pass) {
+		for _, c := range p.verdicts.contracts {
+			left, refused, denied := p.unhandled(c)
+			// An agent that nothing uses has a warning of its own.
+			if len(left) == 0 || len(left) < len(c.values) || !denied && !p.isUsed(c.agent) {
+				continue
+			}
+			f := p.ReportKey(c.Src, "no condition tests the verdict of %s, so the flow goes on whatever it answers", agentCalled(c.agent))
+			if syntax.FormatOf(c.Src.Get("channel")) == syntax.Lua {
+				f.Helped("gate its stage or compare the verdict in a branch, or remove `verdict`")
+			} else {
+				f.Helped("compare it with %s in a branch or a loop, or remove `verdict`", quotedList(c.values, "or"))
+			}
+			p.explainUnhandled(f, c, refused, denied)
+		}
+	},
+}
+
+// unhandled returns the values of c that no condition compares, if no other mistake explains it;
+// whether the engine refuses the Blueprint for one; and whether one is an error at all.
+func (p *Pass) unhandled(c *contract) (left []*blueprint.String, refused, denied bool) {
+	rule := p.catalogue.named("verdict-value-unhandled")
+	refused = p.Blueprint.Metadata.StrictVerdictHandling || p.Levels.written(rule, c.agent) == blueprint.Deny
+	denied = refused || p.Levels.of(rule, c.agent) == blueprint.Deny
+	if c.excused || p.verdicts.condsLost || c.doubted && !refused {
+		return nil, refused, denied
+	}
+	next := 0 // c.values has each text once, in this order
+	for _, value := range c.Values {
+		if next < len(c.values) && value.Text == c.values[next] {
+			if next++; !c.handled[value.Text] {
+				left = append(left, value)
+			}
+		}
+	}
+	return left, refused, denied
+}
+
+func (p *Pass) explainUnhandled(f *Finding, c *contract, refused, denied bool) {
+	if f.About(c.agent).Denied = denied; refused {
+		f.As(Refused)
+	}
+	if metadata := p.Blueprint.Metadata; metadata.StrictVerdictHandling {
+		f.Relate(metadata.Src.Get("strict_verdict_handling"), "this makes the engine require a test for every verdict")
+	}
+	if c.hiddenBy != nil {
+		f.Relate(c.hiddenBy.Out.(*blueprint.PathExpr).At, "this step writes to the same place, and the engine counts every test for the last one")
+	}
+}
+
+// isUsed reports whether a step or an audit names the agent.
+func (p *Pass) isUsed(a *blueprint.Agent) bool {
+	if p.used == nil {
+		p.used = make(map[*blueprint.Agent]bool, len(p.Blueprint.Agents))
+		for _, d := range p.dispatches {
+			p.used[d.agent] = true
+		}
+		for _, audit := range p.Blueprint.Audits {
+			if audit.Agent != nil {
+				p.used[p.agents.get(audit.Agent.Text)] = true
+			}
+		}
+	}
+	return p.used[a]
+}

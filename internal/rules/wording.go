@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// agentCalled names an agent in a message.
+func agentCalled(a *blueprint.Agent) string {
+	if a.Name == nil {
+		return "this agent"
+	}
+	return "agent " + syntax.Quote(a.Name.Text)
+}
+
+// agentPlace is where a finding about a whole agent goes.
+func agentPlace(a *blueprint.Agent) *syntax.Node {
+	if a.Name == nil {
+		return a.Src
+	}
+	return a.Name.Src
+}
+
+// quotedList writes `"a", "b" or "c"`, cut if it is long.
+func quotedList(items []string, conjunction string) string {
+	const most = 8
+	var shown []string
+	for _, item := range items[:min(len(items), most)] {
+		shown = append(shown, syntax.Quote(item))
+	}
+	if len(items) > most {
+		shown = append(shown, fmt.Sprintf("%d more", len(items)-most))
+	}
+	if last := len(shown) - 1; last > 0 {
+		return strings.Join(shown[:last], ", ") + " " + conjunction + " " + shown[last]
+	}
+	return strings.Join(shown, "")
+}
+
+func textsOf(list []*blueprint.String) []string {
+	texts := make([]string, len(list))
+	for i, s := range list {
+		texts[i] = s.Text
+	}
+	return texts
+}
+
+const writtenCondition = "this condition"
+
+// conditionCalled names the condition that holds n: by what generated it, in a Lua pipeline.
+func conditionCalled(n *syntax.Node) string {
+	for ; n != nil; n = n.Parent() {
+		if origin := syntax.Origin(n); origin != "" {
+			return origin
+		}
+		if n.Get("cond") != nil {
+			break
+		}
+	}
+	return writtenCondition
+}
