@@ -8,6 +8,7 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/ast"
 	"github.com/bpc/bpc/internal/syntax/lua/interp"
+	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
 
 // failure is the diagnostic of a script that did not finish.
@@ -32,13 +33,22 @@ func (r *run) failure(err *interp.Error) diag.Diagnostic {
 	for _, call := range err.Calls {
 		// A call on the mark's own line says nothing new.
 		if span := firstLine(call.Place().Span); !holds(span, d.Span) {
-			d.Related = append(d.Related, diag.Related{Span: span, Message: "called from here"})
+			d.Related = append(d.Related, diag.Related{Span: span, Message: callNote(span)})
 		}
 	}
-	if withheld := r.sandbox.Withheld; withheld != nil && !err.Limit {
+	// A script that passes a refusal on has given the reason already.
+	if withheld := r.sandbox.Withheld; withheld != nil && !err.Limit && !strings.Contains(d.Message, "bpc ") {
 		d.Related = append(d.Related, *withheld)
 	}
 	return d
+}
+
+// callNote labels a call on the stack. With a level, `error` blames a call outside itself.
+func callNote(call diag.Span) string {
+	if token.Next(call.Text(), 0).Text == "error" {
+		return "raised here"
+	}
+	return "called from here"
 }
 
 // thrown returns the text of an error's value, on one line.

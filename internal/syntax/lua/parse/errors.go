@@ -58,8 +58,6 @@ func (p *parser) usualCause() string {
 	rest := p.file.Text[p.tok.Start:]
 	starts := func(prefix string) bool { return strings.HasPrefix(rest, prefix) }
 	switch {
-	case starts("#!") && p.tok.Start == 0:
-		return "remove this line: the engine does not skip it"
 	case starts("!="):
 		return "Lua writes `~=`; to compare expression values, use `:ne(…)`"
 	case starts("!"), starts("&&"), starts("||"), p.prev.Text+p.tok.Text == "&&", p.prev.Text+p.tok.Text == "||":
@@ -100,22 +98,45 @@ func (p *parser) unmatched(closer string, opener token.Token) *Error {
 	if err.Problem.Span != p.span(opener) {
 		err.Problem.Related = []diag.Related{{Span: p.span(opener), Message: "opened here"}}
 	}
+	for _, inner := range p.outdented {
+		if inner.opener.Start > opener.Start && inner.closer.Text == closer && err.Problem.Help == "" {
+			err.Problem.Related = append(err.Problem.Related, diag.Related{Span: p.span(inner.opener), Message: "this is probably the one left open"})
+			err.Problem.Help = fmt.Sprintf("by the indentation, the `%s` on line %d lacks its `%s`", inner.opener.Text, p.line(inner.opener), closer)
+		}
+	}
 	return err
 }
 
-func (p *parser) match(closer string, opener token.Token) {
+type pair struct{ opener, closer token.Token }
+
+// closes accepts the closer of a bracket or block, and notes one that is out of line.
+func (p *parser) closes(closer string, opener token.Token) bool {
+	text, at := p.file.Text, p.tok
 	if !p.accept(closer) {
+		return false
+	}
+	if before := strings.TrimRight(text[:at.Start], " \t"); strings.HasSuffix(before, "\n") {
+		line := text[strings.LastIndexByte(text[:opener.Start], '\n')+1:]
+		if len(line)-len(strings.TrimLeft(line, " \t")) > at.Start-len(before) {
+			p.outdented = append(p.outdented, pair{opener, at})
+		}
+	}
+	return true
+}
+
+func (p *parser) match(closer string, opener token.Token) {
+	if !p.closes(closer, opener) {
 		panic(p.unmatched(closer, opener))
 	}
 }
 
 // matchTable is match for a constructor, where the usual mistake is a missing comma.
 func (p *parser) matchTable(opener token.Token) {
-	if p.accept("}") {
+	if p.closes("}", opener) {
 		return
 	}
 	err := p.unmatched("}", opener)
-	if kind := p.tok.Kind; err.Problem.Help == "" && (kind == token.Name || kind == token.String || kind == token.Number || p.is("{")) {
+	if kind := p.tok.Kind; p.usualCause() == "" && (kind == token.Name || kind == token.String || kind == token.Number || p.is("{")) {
 		end := p.file.Span(p.prev.End, p.prev.End)
 		err.Problem.Message = "a comma is missing before this, or the table is not closed"
 		err.Problem.Help = "put `,` between the entries of a table"

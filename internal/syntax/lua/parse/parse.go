@@ -38,6 +38,8 @@ type parser struct {
 	tok, prev token.Token
 	fn        *function
 	levels    int
+	// outdented are the openers whose closers stand further left, as if meant for outer ones.
+	outdented []pair
 }
 
 // Parse returns the chunk in a file, or the first mistake in it.
@@ -53,6 +55,8 @@ func Parse(f *diag.File, opts Options) (chunk *ast.Chunk, err *Error) {
 	}()
 	if opts.Shebang && strings.HasPrefix(f.Text, "#") {
 		p.tok.End = f.Line(1).End
+	} else if strings.HasPrefix(f.Text, "#!") {
+		panic(p.error(f.Line(1), "unexpected symbol near '#'", "a Blueprint cannot start with `#!`: the engine does not skip this line", "remove it"))
 	}
 	p.advance()
 	main := &ast.Function{Site: p.site(p.tok, ast.Computed), Vararg: true}
