@@ -8,7 +8,7 @@ import (
 // Discover lists, in order of name, the files in a folder and below that may be
 // Blueprints; IsBlueprint tells which are. It skips what git ignores and what
 // the configuration excludes, and follows no link to a folder.
-func (l *Loader) Discover(dir string) (paths []string, errs []error) {
+func (l *Loader) Discover(dir string) (paths []string, errs []*ReadError) {
 	var walk func(dir string, ignored ignoreRules)
 	walk = func(dir string, ignored ignoreRules) {
 		entries, err := os.ReadDir(dir)

@@ -1,0 +1,193 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/fix"
+	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/report"
+)
+
+// A checker is one run of `bpc check`.
+type checker struct {
+	*app
+	format, outputFile     string
+	fix, unsafeFixes, diff bool
+	forceExclude           bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	c := &checker{app: a}
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Show every mistake in Blueprints",
+		Long: "Check files and folders (default .), or standard input (-).\n\n" +
+			"In a folder, a Blueprint is any *.bp.{json,yaml,yml,lua}, and any other JSON or YAML\n" +
+			"file whose top-level `flow` is a node. What git ignores is skipped.",
+		Example: "  bpc check\n  bpc check --fix review.bp.yaml\n  bpc check --format sarif --output-file bpc.sarif",
+		RunE:    func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
+	}
+	a.addSharedFlags(cmd)
+	addFormatFlag(cmd, &c.format, report.FormatNames...)
+	flags := cmd.Flags()
+	flags.StringVar(&c.outputFile, "output-file", "", "write the format to `FILE`, and text to standard output")
+	flags.BoolVar(&c.fix, "fix", false, "apply the safe fixes")
+	flags.BoolVar(&c.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also take the guesses, such as a near name")
+	flags.BoolVar(&c.diff, "diff", false, "print the fixes as a diff and change nothing; exit 1 if there are any")
+	flags.BoolVar(&c.forceExclude, "force-exclude", false, "skip what bpc.yaml excludes even if it is named here")
+	return cmd
+}
+
+func (c *checker) run(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	fixesStdin := c.fix && !c.diff && slices.Contains(paths, stdin)
+	switch {
+	case c.unsafeFixes && !c.fix && !c.diff:
+		return errors.New("--unsafe-fixes needs --fix to apply them, or --diff to see them")
+	case fixesStdin && len(paths) > 1:
+		return errors.New("--fix prints the fixed standard input, so it cannot take other paths with it")
+	}
+	jobs := c.collect(paths)
+	c.compileAll(ctx, jobs)
+	jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j.passedOver })
+	if len(jobs) == 0 {
+		return fmt.Errorf("no Blueprint found in %s\nIn a folder, bpc looks for *.bp.json, *.bp.yaml, *.bp.yml and *.bp.lua, and for other JSON or YAML with a top-level `flow` node", strings.Join(paths, ", "))
+	}
+	for _, j := range jobs {
+		c.relay(j.printed.String())
+	}
+	var fixes fixOutcome
+	if c.fix || c.diff {
+		fixes = c.fixAll(ctx, jobs)
+	}
+	r := c.newReport(jobs)
+	errs := append(fixes.errs, c.write(r, fixesStdin))
+	for _, f := range r.Files {
+		errs = append(errs, f.Err)
+	}
+	failed := c.complainOnce(errs)
+	c.summarise(r, fixes.count)
+	switch {
+	case failed:
+		return errFailed
+	case c.diff && fixes.count > 0 || slices.ContainsFunc(slices.Collect(r.Diagnostics()), c.fails):
+		return errFound
+	}
+	return nil
+}
+
+// newReport tells a mistake in an agent file once, however many Blueprints include it.
+func (c *checker) newReport(jobs []*job) *report.Report {
+	type mistake struct {
+		file, rule, message string
+		severity            diag.Severity
+		start               int
+	}
+	told := map[mistake]bool{}
+	r := &report.Report{InRepository: repositoryPaths(), Style: c.style(c.streams.Out)}
+	for _, j := range jobs {
+		if j.excluded {
+			continue
+		}
+		r.Files = append(r.Files, report.File{Name: j.name, Err: j.err, Diagnostics: slices.DeleteFunc(j.diagnostics, func(d diag.Diagnostic) bool {
+			if d.Span.File.Name == j.name {
+				return false
+			}
+			m := mistake{r.InRepository(d.Span.File.Name), d.Rule, d.Message, d.Severity, d.Span.Start}
+			again := told[m]
+			told[m] = true
+			return again
+		})})
+	}
+	return r
+}
+
+func (c *checker) write(r *report.Report, stdoutTaken bool) error {
+	var err error
+	format := c.format
+	if c.outputFile != "" {
+		var out bytes.Buffer
+		report.Formats[format](&out, &report.Report{Files: r.Files, InRepository: r.InRepository})
+		err, format = writeFile(c.outputFile, out.Bytes()), "text"
+	}
+	switch {
+	case c.diff: // its diagnostics are of a text that is not on the disk
+	case stdoutTaken:
+		r.Style = c.style(c.streams.Err)
+		report.Formats[format](c.stderr, r)
+	default:
+		report.Formats[format](c.stdout, r)
+	}
+	// What follows on stderr belongs below this on a terminal. Main reports a failure.
+	_, _ = c.stderr.Flush(), c.stdout.Flush()
+	return err
+}
+
+// complainOnce reports whether there were errors. Many files may share that of their bpc.yaml.
+func (c *checker) complainOnce(errs []error) bool {
+	told := map[string]bool{}
+	for _, err := range errs {
+		if err != nil && !told[err.Error()] {
+			told[err.Error()] = true
+			c.complain(err)
+		}
+	}
+	return len(told) > 0
+}
+
+// summarise ends a run that a person reads.
+func (c *checker) summarise(r *report.Report, fixed int) {
+	s := r.Summary()
+	if s.Files == 0 || c.format != "text" && c.outputFile == "" {
+		return
+	}
+	style := c.style(c.streams.Err)
+	var counts []string
+	if s.Errors > 0 {
+		counts = append(counts, style.Paint(report.Red, phrase.Count(s.Errors, "error")))
+	}
+	if s.Warnings > 0 {
+		counts = append(counts, style.Paint(report.Yellow, phrase.Count(s.Warnings, "warning")))
+	}
+	if counts == nil {
+		counts = append(counts, style.Paint(report.Green, "no problems"))
+	}
+	found := strings.Join(counts, " and ")
+	switch {
+	case c.diff:
+		found = fmt.Sprintf("would fix %d, leaving %s", fixed, found)
+	case c.fix:
+		found = fmt.Sprintf("fixed %d, leaving %s", fixed, found)
+	}
+	fmt.Fprintf(c.stderr, "Checked %s: %s.%s\n", phrase.Count(s.Files, "Blueprint"), found, fixHint(r))
+}
+
+func fixHint(r *report.Report) string {
+	safe, guesses := 0, 0
+	for d := range r.Diagnostics() {
+		if f, ok := fix.Best(d, true); f.Safe {
+			safe++
+		} else if ok {
+			guesses++
+		}
+	}
+	switch {
+	case safe > 0 && guesses > 0:
+		return fmt.Sprintf(" --fix mends %d, and with --unsafe-fixes %d more.", safe, guesses)
+	case safe > 0:
+		return fmt.Sprintf(" --fix mends %d.", safe)
+	case guesses > 0:
+		return fmt.Sprintf(" --fix --unsafe-fixes mends %d.", guesses)
+	}
+	return ""
+}

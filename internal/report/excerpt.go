@@ -1,0 +1,119 @@
+package report
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/bpc/bpc/diag"
+)
+
+// The widths of an excerpt, in terminal cells.
+const (
+	maxWidth = 120
+	// minContext is what a long mark leaves of the text on each side of it.
+	minContext = 20
+	// reach is how many bytes are looked at, so that a minified file costs no more than another.
+	reach = 8 * maxWidth
+)
+
+// An excerpt is the first line of a span as a terminal shows it, cut round the span if it is long.
+type excerpt struct {
+	text string
+	// indent and width place the span in text, in cells.
+	indent, width int
+}
+
+func excerptOf(span diag.Span) excerpt {
+	line := span.File.Line(start(span).Line)
+	text := span.File.Text
+	from, to := min(span.Start, line.End), min(span.End, line.End)
+	left, right := runeStart(text, max(line.Start, from-reach)), runeStart(text, min(line.End, from+2*reach))
+	to = min(to, right)
+	before, marked, after := cells(text, left, from), cells(text, from, to), cells(text, to, right)
+	cutLeft, cutRight := left > line.Start, right < line.End
+
+	if before.width()+marked.width()+after.width() > maxWidth {
+		if marked.width() > maxWidth-2*minContext {
+			marked, after, cutRight = marked.head(maxWidth-2*minContext), nil, true
+		}
+		room := maxWidth - marked.width()
+		kept := before.tail(max(room/2, room-after.width()))
+		before, cutLeft = kept, cutLeft || len(kept) < len(before)
+		kept = after.head(room - before.width())
+		after, cutRight = kept, cutRight || len(kept) < len(after)
+	}
+	if cutLeft {
+		before = append(row{ellipsis}, before...)
+	}
+	if cutRight {
+		after = append(after, ellipsis)
+	}
+	return excerpt{before.String() + marked.String() + after.String(), before.width(), max(1, marked.width())}
+}
+
+func runeStart(text string, at int) int {
+	for at < len(text) && !utf8.RuneStart(text[at]) {
+		at--
+	}
+	return at
+}
+
+// A glyph is what a terminal draws as one character.
+type glyph struct {
+	text  string
+	width int
+}
+
+var ellipsis = glyph{"…", 1}
+
+type row []glyph
+
+func cells(text string, from, to int) row {
+	var parts []string
+	for part := range strings.SplitSeq(text[from:to], "\t") {
+		parts = append(parts, plainPart(text, from, from+len(part)))
+		from += len(part) + 1
+	}
+	var r row
+	for rest, state := strings.Join(parts, "    "), -1; rest != ""; {
+		var g glyph
+		g.text, rest, g.width, state = uniseg.FirstGraphemeClusterInString(rest, state)
+		r = append(r, g)
+	}
+	return r
+}
+
+func (r row) width() (width int) {
+	for _, g := range r {
+		width += g.width
+	}
+	return width
+}
+
+func (r row) head(width int) row {
+	for i, g := range r {
+		if width -= g.width; width < 0 {
+			return r[:i]
+		}
+	}
+	return r
+}
+
+func (r row) tail(width int) row {
+	for i := len(r) - 1; i >= 0; i-- {
+		if width -= r[i].width; width < 0 {
+			return r[i+1:]
+		}
+	}
+	return r
+}
+
+func (r row) String() string {
+	var out strings.Builder
+	for _, g := range r {
+		out.WriteString(g.text)
+	}
+	return out.String()
+}

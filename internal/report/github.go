@@ -1,0 +1,35 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/bpc/bpc/diag"
+)
+
+// The escapes of GitHub's workflow commands.
+var (
+	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+var githubCommands = map[diag.Severity]string{diag.Error: "error", diag.Warning: "warning", diag.Info: "notice"}
+
+func writeGitHub(w io.Writer, r *Report) {
+	for d := range r.Diagnostics() {
+		path, from, to := Plain(r.InRepository(d.Span.File.Name)), start(d.Span), end(d.Span)
+		fmt.Fprintf(w, "::%s file=%s,line=%d,endLine=%d", githubCommands[d.Severity], githubProperty.Replace(path), from.Line, to.Line)
+		if from.Line == to.Line { // GitHub takes columns only within one line
+			fmt.Fprintf(w, ",col=%d,endColumn=%d", from.Column, to.Column)
+		}
+		// The log shows only the message, so that has the place too.
+		message := fmt.Sprintf("%s:%d:%d: %s", path, from.Line, from.Column, strings.Join(r.lines(d), "\n"))
+		fmt.Fprintf(w, ",title=%s::%s\n", githubProperty.Replace("bpc ("+d.Rule+")"), githubData.Replace(message))
+	}
+	for _, f := range r.Files {
+		if f.Err != nil {
+			fmt.Fprintf(w, "::error title=bpc::%s\n", githubData.Replace(Plain(f.Err.Error())))
+		}
+	}
+}
