@@ -68,7 +68,7 @@ func (g *generator) arithmetic(depth int) string {
 func (g *generator) format() string {
 	spec := g.repeat(g.below(3), "", func() string { return g.pick("- + # 0 _") }) + g.pick(", , 1 8 20") + g.pick(", , . .0 .1 .3 .17")
 	verb, operands := g.pick("d i o x X e E f g G g s"), integers
-	if !strings.Contains("dioxX", verb) {
+	if !strings.ContainsAny(verb, "dioxX") {
 		operands += " " + floats + " " + floats
 	}
 	return fmt.Sprintf(`("%%%s%s"):format(%s)`, strings.NewReplacer(",", "", "_", " ").Replace(spec), verb, g.pick(operands))

@@ -42,12 +42,13 @@ func (m *Modules) explainMissing(name *ast.String, owner value, d *diag.Diagnost
 	if habit := habits[name.Value]; !t.Field(habit).IsNil() {
 		meant, ok = habit, true
 	}
-	if ok {
+	switch {
+	case ok:
 		d.Span = name.Place().Span
 		d.Help, d.Fixes = fmt.Sprintf("did you mean %s?", showKey(meant)), renaming(&name.Site, meant)
-	} else if t != nil && t == m.flow && builders.Find(builders.Blueprint, name.Value) != nil {
+	case t != nil && t == m.flow && builders.Find(builders.Blueprint, name.Value) != nil:
 		d.Help = fmt.Sprintf("`%s` is in %s", name.Value, builders.BlueprintModule)
-	} else if t != nil && t == m.blueprint && builders.Find(builders.Flow, name.Value) != nil {
+	case t != nil && t == m.blueprint && builders.Find(builders.Flow, name.Value) != nil:
 		d.Help = fmt.Sprintf("`%s` is in %s", name.Value, builders.FlowModule)
 	}
 }

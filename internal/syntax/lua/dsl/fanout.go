@@ -78,5 +78,5 @@ func (p *pipeline) lane(s *stage, entry value, site *ast.Site) (step, name value
 		p.fail(site, "write a lane as its agent's name, or as `"+builders.Lane.Usage+"`", "this lane of %s has no name", s.name)
 	}
 	note := p.note(s, "lane "+syntax.Quote(text)+" of ")
-	return p.step(site, note, agent.or(name), p.resolved(input.or(p.named("$.d.", name, ""))), out.or(p.named("$.lane.", name, ""))), name
+	return p.step(site, note, agent.or(name), p.resolved(input.or(p.named("$.d.", name))), out.or(p.named("$.lane.", name))), name
 }

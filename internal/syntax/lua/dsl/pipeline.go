@@ -114,7 +114,7 @@ func (p *pipeline) readStage(v value, what string) *stage {
 	p.in.Allocate(1024)
 	s.name = "stage " + syntax.Quote(id)
 	p.misspelt = append(p.misspelt, p.checkKeys(v, s.name, builders.Find(builders.Blueprint, "stage"), false)...)
-	s.out = p.field(v, "out").or(p.named("$.", s.id, ""))
+	s.out = p.field(v, "out").or(p.named("$.", s.id))
 	p.in.RawSet(p.outs, s.id, s.out.value)
 	return s
 }

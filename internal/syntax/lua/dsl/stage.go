@@ -18,9 +18,9 @@ func (p *pipeline) note(s *stage, part string) *interp.Note {
 }
 
 // named returns a default path made from a name, placed at that name.
-func (p *pipeline) named(prefix string, name value, suffix string) value {
+func (p *pipeline) named(prefix string, name value) value {
 	text, _ := p.in.Text(name)
-	return p.in.NewString(prefix + text + suffix).At(p.computed(name.Site))
+	return p.in.NewString(prefix + text).At(p.computed(name.Site))
 }
 
 // derived returns a path that another implies, placed at what implies it.
@@ -78,7 +78,7 @@ func (p *pipeline) input(s *stage) field {
 	case !p.field(s.table, "out").given() && p.malformed(s.out.value):
 		return f.with(s.out.value) // the id spoils both defaults
 	default:
-		return f.with(p.named("$.d.", s.id, ""))
+		return f.with(p.named("$.d.", s.id))
 	}
 }
 
@@ -147,7 +147,7 @@ func (p *pipeline) retry(s *stage, step value) value {
 	if !ok {
 		p.fail(p.computed(SiteOf(most.value), site), "write `max = 2` for two retries", "the `retry` of %s has %s for its `max`, not a number", s.name, p.describe(most.value))
 	}
-	counter := p.field(retry.value, "counter").or(p.derived(p.named("$.", s.id, ""), "_n", site))
+	counter := p.field(retry.value, "counter").or(p.derived(p.named("$.", s.id), "_n", site))
 	below := p.binary(site, "lt", p.pathOf(counter).value, p.unwrap(most.value))
 	return p.object(site, p.note(s, "the retry of "), kind("loop"), p.pathOf(counter),
 		plain("cond", p.logic(site, "and", below, p.halts(s, site))),

@@ -183,7 +183,7 @@ func (in *Interp) peek(e ast.Expr, depth int) Value {
 
 // describe names the variable that e reads, as Lua does.
 func describe(e ast.Expr) string {
-	kind, name := "", ""
+	var kind, name string
 	switch e := e.(type) {
 	case *ast.Paren:
 		return describe(e.Inner)

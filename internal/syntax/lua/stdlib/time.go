@@ -76,7 +76,7 @@ func osDate(a args) []value {
 		}
 		a.Spend(20)
 		format = rest
-		if len(rest) > 1 && (rest[0] == 'E' && strings.Contains("cCxXyY", rest[1:2]) || rest[0] == 'O' && strings.Contains("deHImMSuUVwWy", rest[1:2])) {
+		if len(rest) > 1 && (rest[0] == 'E' && strings.ContainsAny(rest[1:2], "cCxXyY") || rest[0] == 'O' && strings.ContainsAny(rest[1:2], "deHImMSuUVwWy")) {
 			format = rest[1:]
 		}
 		if text = datePart(t, format[:min(1, len(format))]); text == "" {

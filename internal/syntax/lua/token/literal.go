@@ -59,7 +59,8 @@ func unquote(t Token, shift func(value, source int)) (string, *BadEscape) {
 		}
 		out = append(out, text[at:at+run]...)
 		at += run
-		length, reason := lineEnd(text[at:]), ""
+		var reason string
+		length := lineEnd(text[at:])
 		if length > 0 {
 			out = append(out, '\n')
 		} else if out, length, reason = appendEscape(out, text[at:]); reason != "" {
