@@ -17,7 +17,7 @@ func (b *builder) members(of *item, n *syntax.Node) {
 	const few = 16
 	base := len(b.children)
 	var byKey map[string]int
-	repeating := false // a run of repeated keys is one mistake: a lost `- `
+	repeating := false             // a run of repeated keys is one mistake: a lost `- `
 	kinds := make([]uint8, 0, few) // for each member, a bit for each type that its key was written in
 	for b.next < int(of.after) {
 		it := &b.items[b.next]

@@ -39,9 +39,8 @@ func (s *scanner) blockScalar(h blockHeader, parent int) item {
 	d := &s.decoder
 	d.reset()
 	d.add("", h.end)
-	line, spaced := gap, false
-	for {
-		var text int
+	var line, text int
+	for spaced := false; ; {
 		if line, text = s.blockLine(gap, indent); text < 0 {
 			break
 		}

@@ -1,0 +1,89 @@
+package yaml
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// numbered repeats format, giving it each number from 1 to count and the one before.
+func numbered(format string, count int) string {
+	var b strings.Builder
+	for i := range count {
+		fmt.Fprintf(&b, format, i+1, i)
+	}
+	return b.String()
+}
+
+func rulesOf(text string) (rules string) {
+	for _, p := range parse(text).Problems {
+		rules += p.Rule
+	}
+	return rules
+}
+
+func brackets(n int) string { return strings.Repeat("[", n) + strings.Repeat("]", n) }
+
+func TestLimits(t *testing.T) {
+	const deep, exceeded = "nesting-too-deep", "limit-exceeded"
+	for name, c := range map[string]struct {
+		most int
+		rule string
+		text func(n int) string
+	}{
+		"block keys": {maxKeys, exceeded, func(n int) string { return numbered("k%d: %d\n", n) }},
+		"flow keys":  {maxKeys, exceeded, func(n int) string { return "{" + numbered("k%d: %d,", n) + "}" }},
+		"brackets":   {syntax.MaxDepth, deep, brackets},
+		"dashes":     {syntax.MaxDepth, deep, func(n int) string { return strings.Repeat("- ", n) + "a" }},
+		"depth through an alias": {syntax.MaxDepth, deep, func(n int) string {
+			return "- &a " + brackets(n-2) + "\n- [*a]"
+		}},
+		"values": {syntax.MaxNodes, exceeded, func(n int) string { return "[" + strings.Repeat("a,", n-1) + "]" }},
+		"values through aliases": {syntax.MaxNodes, exceeded, func(n int) string {
+			return "[&a [" + strings.Repeat("a,", 999) + "]," + strings.Repeat("*a,", 998) + strings.Repeat("b,", n-999_001) + "]"
+		}},
+		"aliases of aliases": {10, exceeded, func(n int) string { // 4,072 followed of 5,600 allowed, then 8,166 of 6,100
+			return "a0: &a0 [x]\n" + numbered("a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d]\n", n)
+		}},
+		"text through aliases": {maxText >> 16, exceeded, func(n int) string {
+			return "- &a " + strings.Repeat("a", 1<<16) + strings.Repeat("\n- *a", n)
+		}},
+	} {
+		if within, past := rulesOf(c.text(c.most)), rulesOf(c.text(c.most+1)); within != "" || past != c.rule {
+			t.Errorf("%s: %q at the limit and %q past it, want nothing and %s", name, within, past, c.rule)
+		}
+	}
+}
+
+func TestFarPastTheLimits(t *testing.T) {
+	for text, want := range map[string]string{
+		brackets(100_000):               "nesting-too-deep",
+		strings.Repeat("{a: ", 100_000): "nesting-too-deep",
+		strings.Repeat("- ", 100_000):   "nesting-too-deep",
+		strings.Repeat("? ", 100_000):   "nesting-too-deep",
+		"a0: &a0 [x]\n" + numbered("a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d, *a%[2]d]\n", 40): "limit-exceeded",
+	} {
+		if got := rulesOf(text); got != want {
+			t.Errorf("%.30q gives %q, want %s", text, got, want)
+		}
+	}
+}
+
+func TestGoccyIsSparedWhatItIsSlowOn(t *testing.T) {
+	const n = 20_000
+	for name, text := range map[string]string{
+		"empty values":      strings.Repeat("- a:\n", n),
+		"keys alone":        strings.Repeat("- {a}\n", n),
+		"empty items":       numbered("a%d%d:\n-\n", maxKeys),
+		"long paths":        strings.Repeat("k", 1000) + ": [" + strings.Repeat("a,", n) + "]",
+		"tabs in a string":  `a: "` + strings.Repeat("\tb", n) + `"`,
+		"angle brackets":    "a: " + strings.Repeat("<", n),
+		"lines after block": "a: |\n b" + strings.Repeat("\n", n),
+	} {
+		if parseAST(text) != nil || rulesOf(text) != "" {
+			t.Errorf("%s: goccy read it, or it gave %q", name, rulesOf(text))
+		}
+	}
+}
