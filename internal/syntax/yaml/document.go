@@ -21,7 +21,8 @@ func newScanner(f *diag.File, start, end int) *scanner {
 // reports each mistake, and goes on.
 func scan(f *diag.File, start, end int) *scanner {
 	s := newScanner(f, start, end)
-	if s.header() || s.pos < end {
+	s.codeFence()
+	if s.header() || s.pos < len(s.src) {
 		s.value(place{indent: -1, at: s.pos})
 	}
 	s.trailer()
@@ -45,6 +46,21 @@ func (s *scanner) checkCharacters(start int) {
 		s.quiet = 0
 		return
 	}
+}
+
+// codeFence reports a Markdown fence round the document, and reads on inside it.
+func (s *scanner) codeFence() {
+	const fence = "```"
+	if !strings.HasPrefix(s.src[s.pos:], fence) {
+		return
+	}
+	end := s.lineEnd(s.pos)
+	s.fail(s.pos, end, "this line opens a Markdown code block, and is not YAML", "remove it, and the line that closes the block")
+	if closing := strings.LastIndex(s.src, "\n"+fence); closing >= end {
+		s.src = s.src[:closing+1]
+	}
+	s.pos = end
+	s.skip()
 }
 
 // header reads the directives and the `---` that may come before the content, and

@@ -3,6 +3,8 @@ package yaml
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -96,7 +98,7 @@ func (s *scanner) notAMember(l *level) {
 	case strings.HasPrefix(text, "//"):
 		s.fail(start, end, "a comment in YAML starts with `#`, not `//`", "write `#`").fix("change to `#`", start, start+2, "#")
 	case !s.startsPlain(start):
-		s.fail(start, end, fmt.Sprintf("a key cannot start with `%c` unless it is in quotes", text[0]), "write `key: value`, with the key in quotes, or remove the line")
+		s.fail(start, end, "a key cannot start with "+sign(text[0])+" unless it is in quotes", "write `key: value`, with the key in quotes, or remove the line")
 	default:
 		s.noColon(start, end, word)
 		if word > start && s.keepMember(l, word, end) {
@@ -107,8 +109,21 @@ func (s *scanner) notAMember(l *level) {
 	s.dropLines(column)
 }
 
+// oddSpaceAt returns the length of a space at p that YAML takes for text, or 0.
+func (s *scanner) oddSpaceAt(p int) int {
+	if r, size := utf8.DecodeRuneInString(s.src[min(p, len(s.src)):]); r != ' ' && unicode.Is(unicode.Zs, r) {
+		return size
+	}
+	return 0
+}
+
 // noColon reports the text from start to end, whose key seems to end at word.
 func (s *scanner) noColon(start, end, word int) {
+	if size := s.oddSpaceAt(word + 1); size > 0 && s.at(word) == ':' {
+		s.fail(word+1, word+1+size, "this is a no-break or wide space, and the `:` after a key needs an ordinary one", "type the space again").
+			fix("use an ordinary space", word+1, word+1+size, " ")
+		return
+	}
 	if s.at(word) == ':' {
 		s.fail(word, word+1, "the `:` after a key needs a space after it", "write `key: value`").guess("add a space", word+1, word+1, " ")
 		return
@@ -127,7 +142,7 @@ func (s *scanner) noColon(start, end, word int) {
 func (s *scanner) keepMember(l *level, word, end int) bool {
 	key, column := item{start: s.pos, end: word}, s.column()
 	if s.at(word) == ':' && s.at(word+1) != '/' {
-		word++
+		word += 1 + s.oddSpaceAt(word+1)
 	} else if line, text := s.nextText(s.lineEnd(end), column); word < end || line == 0 || text-line <= column || !s.indicator(text, '-') && !s.startsMember(text) {
 		return false
 	}
@@ -188,7 +203,7 @@ func (s *scanner) reportUnquoted(start, stop, end int) {
 	case s.at(stop) == '*' && stop > start:
 		message, help = "an alias cannot have an anchor or a tag", "remove what stands before the `*`"
 	case stop == start || !s.startsPlain(start) && s.at(stop) != ':':
-		message = fmt.Sprintf("unquoted text cannot start with `%c`", c)
+		message = "unquoted text cannot start with " + sign(c)
 		if s.oneOf(start, "&*") {
 			help += "; an anchor's name has only ASCII letters, digits, `-` and `_`"
 		}
@@ -201,6 +216,14 @@ func (s *scanner) reportUnquoted(start, stop, end int) {
 	if problem := s.fail(start, end, message, help); problem != nil && s.lineEnd(start) >= end {
 		problem.guess("put it in quotes", start, end, quote(text))
 	}
+}
+
+// sign shows a punctuation mark in a message.
+func sign(c byte) string {
+	if c == '`' {
+		return "a backtick"
+	}
+	return fmt.Sprintf("`%c`", c)
 }
 
 func quote(text string) string {
