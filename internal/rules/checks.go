@@ -8,9 +8,15 @@ var engineErrors = []*Rule{
 }
 
 var engineAdvice = []*Rule{
-	flowNodeRenamed, verdictContractNeverRead,
+	flowNodeRenamed, verdictContractNeverRead, agentMDSize, toolUnknownMCPRef, outputContractMissing, legacyWorkerBinding,
+	strictBindingWithoutRunners, bindingRequirementsInfo, skipOnMissing, skipOnUnmatched, skipOnConflict,
+	contextPolicyStripsRoots, projectionRootSeedMissing, unknownLintKind, nonSuppressibleLint,
 }
 
-var nameRules = []*Rule{stepNamingAmbiguous}
+var nameRules = []*Rule{
+	stepNamingAmbiguous, projectionNameUnsafe, dirTemplateUnknownPlaceholder, contextStepUnknown, auditStepUnknown, ctxRootOutput,
+}
 
-var lostSettings = []*Rule{unusedIgnore}
+var lostSettings = []*Rule{
+	ignoredSetting, subprocessPlaceholderUnbound, shellInjection, promptVariableUndefined, unusedAgent, unusedIgnore,
+}

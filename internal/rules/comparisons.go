@@ -45,6 +45,8 @@ type contract struct {
 type verdictUses struct {
 	contracts   []*contract
 	comparisons []comparison
+	// skipped holds the strings of every skip list.
+	skipped map[string]bool
 	// condsLost is set when a condition may have been lost to a reading error.
 	condsLost bool
 }
@@ -54,6 +56,10 @@ func (p *Pass) findVerdictUses() {
 	v.condsLost = p.stepsLost
 	for _, cond := range p.conds {
 		blueprint.WalkExpr(cond, v.noteTest)
+	}
+	v.skipped = map[string]bool{}
+	for _, literal := range v.partLiterals(true) {
+		v.skipped[literal.Text] = true
 	}
 	byAgent := map[*blueprint.Agent]*contract{}
 	gateLost := p.readerRaised(dslHaltWithoutGate, dslGateOnFanout, dslNilHole, dslLuaOperator, dslUnknownKey)

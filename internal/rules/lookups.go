@@ -21,6 +21,8 @@ type lookups struct {
 	// conds are the conditions of the branches and loops, and assigns the nodes spelt `assign`.
 	conds   []blueprint.Expr
 	assigns []*blueprint.Assign
+	// unresolved counts the steps whose ref names no agent.
+	unresolved int
 	// stepsLost is set when a node or a step's ref could not be read.
 	stepsLost bool
 
@@ -29,8 +31,8 @@ type lookups struct {
 	// runsProgram holds those that certainly run their `spec.program`.
 	runsProgram map[*blueprint.Agent]bool
 	verdicts    verdictUses
-	// used is filled by isUsed.
-	used map[*blueprint.Agent]bool
+	// audited holds the agents that an audit names.
+	audited map[string]bool
 }
 
 // A dispatch is a step and its agent, which is nil if the ref does not resolve.
@@ -48,6 +50,12 @@ func (p *Pass) buildLookups() {
 	p.templates = newRegistry(b, "subprocesses", b.Subprocesses, func(s *blueprint.Subprocess) *blueprint.String { return s.Name })
 	p.dispatches = make([]dispatch, 0, len(b.Agents))
 	blueprint.Walk(b.Flow, p.noteNode)
+	p.audited = map[string]bool{}
+	for _, audit := range b.Audits {
+		if audit.Agent != nil {
+			p.audited[audit.Agent.Text] = true
+		}
+	}
 	p.findCommands()
 	p.findVerdictUses()
 }
@@ -57,7 +65,9 @@ func (l *lookups) noteNode(n blueprint.Node) bool {
 	case *blueprint.Step:
 		d := dispatch{Step: n}
 		if n.Ref != nil {
-			d.agent = l.agents.get(n.Ref.Text)
+			if d.agent = l.agents.get(n.Ref.Text); d.agent == nil {
+				l.unresolved++
+			}
 		} else {
 			l.stepsLost = true
 		}
@@ -72,6 +82,11 @@ func (l *lookups) noteNode(n blueprint.Node) bool {
 		l.stepsLost = true
 	}
 	return true
+}
+
+// isUsed reports whether a step or an audit names the agent.
+func (p *Pass) isUsed(a *blueprint.Agent) bool {
+	return a.Name != nil && (p.Names.Entry(a.Name.Text) != nil || p.audited[a.Name.Text])
 }
 
 // readerRaised reports whether reading found the mistake of any of these rules.
@@ -91,7 +106,8 @@ func (d dispatch) literalInput() *blueprint.Value {
 
 // A registry is one of the Blueprint's lists of declarations, by name.
 type registry[T any] struct {
-	key string
+	key    string
+	nameOf func(*T) *blueprint.String
 	// incomplete is set when a declaration could not be read, so that any name may be declared.
 	incomplete bool
 	first      map[string]*T
@@ -103,7 +119,7 @@ type registry[T any] struct {
 }
 
 func newRegistry[T any](b *blueprint.Blueprint, key string, list []*T, nameOf func(*T) *blueprint.String) *registry[T] {
-	r := &registry[T]{key: key, incomplete: b.Unknown(key), first: make(map[string]*T, len(list)), meant: map[string]string{}}
+	r := &registry[T]{key: key, nameOf: nameOf, incomplete: b.Unknown(key), first: make(map[string]*T, len(list)), meant: map[string]string{}}
 	for _, item := range list {
 		switch name := nameOf(item); {
 		case name == nil:

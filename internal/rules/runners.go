@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -133,4 +136,82 @@ var workerBindingMissing = &Rule{
 // kindOnlyAssumed reports whether a's kind may be the stand-in for a `default_agent_kind` that could not be read.
 func (p *Pass) kindOnlyAssumed(a *blueprint.Agent) bool {
 	return p.Blueprint.Unknown("default_agent_kind") && syntax.ViaOf(a.Src) != nil
+}
+
+var legacyWorkerBinding = &Rule{
+	Name: "legacy-worker-binding", Category: Migration,
+	Summary: "An agent's runner comes from `profile.worker_binding`.",
+	Why: "`worker_binding` is the old way to name a worker variant. It acts as a `ws_claude_code` runner with the profile's " +
+		"tools. Declare that runner instead, and list the tools in it, since a runner's tools replace the profile's.",
+	Bad:  operatorExample.with("runner: {backend: ws_operator, variant: claude}", "profile: {worker_binding: claude}"),
+	Good: operatorExample.with("ws_operator", "ws_claude_code"),
+	Check: func(p *Pass) {
+		for _, a := range p.Blueprint.Agents {
+			if legacy := workerBinding(a); legacy != nil && p.bindingOf(a).legacy != nil {
+				p.ReportKey(legacy.Src, "%s gets its runner from `worker_binding`, which is the old way", agentCalled(a)).About(a).
+					Helped("in the Blueprint, give it a `runner` with the backend `ws_claude_code`, the variant %s and its `tools`", syntax.Quote(legacy.Text))
+			}
+		}
+	},
+}
+
+// needsHost reports whether a host must provide something for the runner.
+func (b binding) needsHost() bool {
+	return b.backend() != "" && b.backend() != blueprint.BackendSubprocess
+}
+
+const strictBinding = "\nstrategy: {strict_binding: true}"
+
+var strictBindingWithoutRunners = &Rule{
+	Name: "strict-binding-without-runners", Category: Suspicious,
+	Summary: "`strategy.strict_binding` is set, and no agent has a runner that it applies to.",
+	Why:     "`strict_binding` makes a launch fail unless the host vouches for each runner. With no runner, or only `subprocess` ones, it checks nothing.",
+	Bad:     plannerExample(plainPlanner + strictBinding),
+	Good:    operatorExample.with("\noperators:", strictBinding+"\noperators:"),
+	Check: func(p *Pass) {
+		b := p.Blueprint
+		if b.Strategy.StrictBinding && !p.agents.incomplete && !slices.ContainsFunc(b.Agents, func(a *blueprint.Agent) bool {
+			bound := p.bindingOf(a)
+			return bound.unknown || bound.needsHost()
+		}) {
+			p.ReportKey(b.Strategy.Src.Get("strict_binding"), "`strict_binding` checks nothing, since no agent has a runner that a host provides").
+				Helped("give the agents their runners, or remove it")
+		}
+	},
+}
+
+var bindingRequirementsInfo = &Rule{
+	Name: "binding-requirements-info", Category: Contract, Standing: OptInInfo,
+	Summary: "Lists the variant, tools and model that an agent needs from its host.",
+	Why:     "This is no mistake. Switch it on to see what whoever hosts the Blueprint must provide for each agent that has a runner.",
+	Bad:     operatorExample,
+	Good:    plannerExample(plainPlanner),
+	Check: func(p *Pass) {
+		for _, a := range p.Blueprint.Agents {
+			if !p.Levels.askedFor(p.rule, a) {
+				continue
+			}
+			if b := p.bindingOf(a); b.needsHost() {
+				p.Report(agentPlace(a), "%s needs from its host: %s", agentCalled(a), requirements(a, b)).About(a)
+			}
+		}
+	},
+}
+
+func requirements(a *blueprint.Agent, b binding) string {
+	needs := []string{"the backend `" + string(b.backend()) + "`"}
+	variant := b.legacy
+	if b.runner != nil {
+		variant = b.runner.Variant
+	}
+	if variant != nil {
+		needs = append(needs, "the variant "+syntax.Quote(variant.Text))
+	}
+	for _, tool := range grantedTools(a, b) {
+		needs = append(needs, "the tool "+syntax.Quote(tool.Text))
+	}
+	if a.Profile != nil && a.Profile.Model != nil {
+		needs = append(needs, "the model "+syntax.Quote(a.Profile.Model.Text))
+	}
+	return strings.Join(needs, ", ")
 }

@@ -119,6 +119,9 @@ var verdictValueUnhandled = &Rule{
 				continue
 			}
 			for _, value := range left {
+				if !denied && p.wantsSkipList(value.Text, c.agent) {
+					continue
+				}
 				f := p.Report(value.Src, "no condition tests for the verdict %s of %s", syntax.Quote(value.Text), agentCalled(c.agent)).
 					Helped("compare it in a branch or a loop, or remove it from `values`")
 				p.explainUnhandled(f, c, refused, denied)
@@ -182,20 +185,4 @@ func (p *Pass) explainUnhandled(f *Finding, c *contract, refused, denied bool) {
 	if c.hiddenBy != nil {
 		f.Relate(c.hiddenBy.Out.(*blueprint.PathExpr).At, "this step writes to the same place, and the engine counts every test for the last one")
 	}
-}
-
-// isUsed reports whether a step or an audit names the agent.
-func (p *Pass) isUsed(a *blueprint.Agent) bool {
-	if p.used == nil {
-		p.used = make(map[*blueprint.Agent]bool, len(p.Blueprint.Agents))
-		for _, d := range p.dispatches {
-			p.used[d.agent] = true
-		}
-		for _, audit := range p.Blueprint.Audits {
-			if audit.Agent != nil {
-				p.used[p.agents.get(audit.Agent.Text)] = true
-			}
-		}
-	}
-	return p.used[a]
 }

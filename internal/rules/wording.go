@@ -24,15 +24,17 @@ func agentPlace(a *blueprint.Agent) *syntax.Node {
 	return a.Name.Src
 }
 
+// mostListed is how many names a message shows.
+const mostListed = 8
+
 // quotedList writes `"a", "b" or "c"`, cut if it is long.
 func quotedList(items []string, conjunction string) string {
-	const most = 8
 	var shown []string
-	for _, item := range items[:min(len(items), most)] {
+	for _, item := range items[:min(len(items), mostListed)] {
 		shown = append(shown, syntax.Quote(item))
 	}
-	if len(items) > most {
-		shown = append(shown, fmt.Sprintf("%d more", len(items)-most))
+	if len(items) > mostListed {
+		shown = append(shown, fmt.Sprintf("%d more", len(items)-mostListed))
 	}
 	if last := len(shown) - 1; last > 0 {
 		return strings.Join(shown[:last], ", ") + " " + conjunction + " " + shown[last]

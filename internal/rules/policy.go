@@ -1,0 +1,201 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bpc/bpc/analysis/claims"
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// policyOf returns the agent's own context policy, else the default. It is nil if there is none, or if ok is false
+// because a mistake hides it.
+func (p *Pass) policyOf(a *blueprint.Agent) (policy *blueprint.ContextPolicy, ok bool) {
+	switch {
+	case a.Meta != nil && a.Meta.ContextPolicy != nil:
+		policy = a.Meta.ContextPolicy
+	case a.Unknown("meta"), a.Meta != nil && a.Meta.Unknown("context_policy"), p.Blueprint.Unknown("default_context_policy"):
+		return nil, false
+	default:
+		policy = p.Blueprint.DefaultContextPolicy
+	}
+	if policy != nil && policy.Unknown("include", "exclude") {
+		return nil, false
+	}
+	return policy, true
+}
+
+func findText(list []*blueprint.String, text string) *blueprint.String {
+	for _, s := range list {
+		if s.Text == text {
+			return s
+		}
+	}
+	return nil
+}
+
+// filterOf returns the part of a policy that keeps a context field from the agent, or nil.
+func filterOf(policy *blueprint.ContextPolicy, field string) *syntax.Node {
+	if policy == nil {
+		return nil
+	}
+	if excluded := findText(policy.Exclude, field); excluded != nil {
+		return excluded.Src
+	}
+	if policy.Include != nil && findText(policy.Include, field) == nil {
+		return policy.Src.Get("include")
+	}
+	return nil
+}
+
+func stripsRoots(policy *blueprint.ContextPolicy) bool {
+	return filterOf(policy, "work_dir") != nil && filterOf(policy, "project_root") != nil
+}
+
+func withPolicy(policy string) Example {
+	return plannerExample(plainPlanner + "\n    meta:\n      context_policy: " + policy)
+}
+
+func (e Example) launchedIn(workDir string) Example {
+	e.WorkDir = workDir
+	return e
+}
+
+var contextPolicyStripsRoots = &Rule{
+	Name: "context-policy-strips-projection-roots", Category: Suspicious,
+	Summary: "An agent's context policy filters out both `work_dir` and `project_root`.",
+	Why: "The engine writes a step's output to a file below one of those folders, and takes them from what the agent is told. " +
+		"With neither, the file is not written. An `include` list filters out all that it does not name.",
+	Bad:  withPolicy("{include: [task_metadata]}"),
+	Good: withPolicy("{include: [task_metadata, work_dir]}"),
+	Check: func(p *Pass) {
+		for _, a := range p.Blueprint.Agents {
+			policy, _ := p.policyOf(a)
+			if !stripsRoots(policy) {
+				continue
+			}
+			f := p.ReportKey(policy.Src, "this policy filters out both `work_dir` and `project_root`, so a step's output is saved to no file").
+				Helped("let one of them through").About(a)
+			for _, field := range policy.Include {
+				if meant, ok := near.Suggest(field.Text, []string{"work_dir", "project_root"}); ok && findText(policy.Exclude, meant) == nil {
+					f.Span, f.Pointer, f.At = syntax.Mark(field.Src), field.Src.Pointer(), field.Src
+					f.suggest(field.Src, meant)
+					break
+				}
+			}
+		}
+	},
+}
+
+var projectionRootSeedMissing = &Rule{
+	Name: "projection-root-seed-missing", Category: Contract,
+	Summary: "The launch gives no folder that an agent's context policy lets through.",
+	Why: "With `--work-dir` or `--project-root`, bpc knows the launch's folders. If the agent's policy filters out each one " +
+		"that is given and not empty, its output is saved to no file.",
+	Bad:  withPolicy("{include: [project_root]}").launchedIn("work"),
+	Good: withPolicy("{include: [project_root, work_dir]}").launchedIn("work"),
+	Check: func(p *Pass) {
+		if p.WorkDir == nil && p.ProjectRoot == nil {
+			return
+		}
+		var given []string
+		if p.WorkDir != nil && *p.WorkDir != "" {
+			given = append(given, "work_dir")
+		}
+		if p.ProjectRoot != nil && *p.ProjectRoot != "" {
+			given = append(given, "project_root")
+		}
+		for _, a := range p.Blueprint.Agents {
+			switch policy, ok := p.policyOf(a); {
+			case !ok, stripsRoots(policy):
+			case len(given) == 0:
+				p.Report(cmp.Or(p.Blueprint.Src.Get("id"), p.Blueprint.Src), "the launch's folder is empty, so no step's output is saved to a file").
+					Helped("give `--work-dir` or `--project-root` a folder").About(a)
+			case !slices.ContainsFunc(given, func(field string) bool { return filterOf(policy, field) == nil }):
+				p.Report(filterOf(policy, given[0]), "this filters out `%s`, the launch's only folder, so a step's output is saved to no file", given[0]).
+					Helped("let `%s` through, or launch with the other folder too", given[0]).About(a)
+			}
+		}
+	},
+}
+
+var contextStepUnknown = &Rule{
+	Name: "context-step-unknown", Category: Suspicious,
+	Summary: "A context policy's `steps` or `steps_exclude` has an entry that names no step.",
+	Why: "The entry matches nothing, so the agent misses an output or sees one that it should not. These lists may also name " +
+		"parts, such as `plan.md`, and `audit:<ref>`, so only three things are reported: a near miss of a step's name, a " +
+		"parent that several steps write under, and `*`, which is no wildcard here.",
+	Bad:  withPolicy("{steps_exclude: [planer]}"),
+	Good: withPolicy("{steps_exclude: [planner]}"),
+	Check: func(p *Pass) {
+		if p.stepsLost || p.agents.incomplete {
+			return
+		}
+		var names *near.Index
+		check := func(policy *blueprint.ContextPolicy, a *blueprint.Agent) {
+			if policy == nil {
+				return
+			}
+			for _, entry := range slices.Concat(policy.Steps, policy.StepsExclude) {
+				if _, resolves := p.Names.Resolve(entry.Text); resolves {
+					continue
+				}
+				if names == nil {
+					names = near.NewIndex(p.stepNames())
+				}
+				if f := p.reportContextStep(entry, names); f != nil {
+					f.About(a)
+				}
+			}
+		}
+		check(p.Blueprint.DefaultContextPolicy, nil)
+		for _, a := range p.Blueprint.Agents {
+			if a.Meta != nil {
+				check(a.Meta.ContextPolicy, a)
+			}
+		}
+	},
+}
+
+// stepNames lists the names that resolve, but for those of steps with a mistake of their own.
+func (p *Pass) stepNames() []string {
+	var names []string
+	for _, e := range p.Names.Entries() {
+		if a := p.agents.get(e.Ref); a == nil || a.Unknown("meta") || a.Meta != nil && a.Meta.Unknown("projection_name") {
+			continue
+		}
+		if names = append(names, e.Aliases...); e.Declared {
+			names = append(names, e.Canonical)
+		}
+	}
+	return names
+}
+
+func (p *Pass) reportContextStep(entry *blueprint.String, names *near.Index) *Finding {
+	name := syntax.Quote(entry.Text)
+	if entry.Text == "*" {
+		return p.Report(entry.Src, "\"*\" is no wildcard in a context policy, and matches no step").
+			Helped("leave `steps` out for every step, or make it an empty list for none")
+	}
+	if dropped := p.Names.ClaimsOn(entry.Text); len(dropped) > 0 {
+		f := p.Report(entry.Src, "%s names no step, since several steps write under it", name)
+		var refs []string
+		for _, c := range dropped {
+			if c.Fate == claims.Dropped && (len(refs) == 0 || refs[len(refs)-1] != c.Ref) {
+				if refs = append(refs, c.Ref); len(refs) <= 3 {
+					f.Relate(c.Src, "step %s writes here", syntax.Quote(c.Ref))
+				} else if len(refs) > mostListed {
+					return f.Helped("list the steps themselves")
+				}
+			}
+		}
+		return f.Helped("list the steps themselves: %s", quotedList(refs, "and"))
+	}
+	if meant := names.Typos(entry.Text); len(meant) > 0 && !strings.ContainsAny(entry.Text, ".:") {
+		return p.Report(entry.Src, "no step is named %s", name).suggest(entry.Src, meant[0])
+	}
+	return nil
+}

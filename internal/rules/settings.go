@@ -1,0 +1,143 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+var ignoredSetting = &Rule{
+	Name: "ignored-setting", Category: Suspicious,
+	Summary: "The engine accepts a setting and then does not use it.",
+	Why: "These are: a `hints.per_agent` key that is no agent; a second entry of one name in `metas`, `runners`, `operators` or " +
+		"`subprocesses`; `runner_ref` beside `runner`; a `spec` key that is a near miss of one that the agent's kind reads; " +
+		"`$in` in an input with no `$step_meta`; and a `submit_format` that the agent's context policy filters out.",
+	Bad:  plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planer: {retries: 2}"),
+	Good: plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planner: {retries: 2}"),
+	Check: func(p *Pass) {
+		for _, hint := range p.Blueprint.Hints.PerAgent {
+			if p.agents.lacks(hint.Key) {
+				f := p.ReportKey(hint, "no agent is named %s, so these hints are not used", syntax.Quote(hint.Key)).
+					Helped("use an agent's name as the key, or remove them")
+				if meant := p.agents.suggest(hint.Key); meant != "" {
+					f.suggestKey(hint, meant)
+				}
+			}
+		}
+		reportRepeats(p, p.metas, "replaces the earlier one")
+		reportRepeats(p, p.runners, "is not used")
+		reportRepeats(p, p.operators, "is not used")
+		reportRepeats(p, p.templates, "is not used")
+		for _, a := range p.Blueprint.Agents {
+			if a.Runner != nil && a.RunnerRef != nil {
+				p.ReportKey(a.RunnerRef.Src, "`runner_ref` is not used, since %s also has a `runner`", agentCalled(a)).
+					Relate(a.Runner.Src, "this wins").Helped("remove one of them").About(a)
+			}
+			p.checkSpecKeys(a)
+			p.checkSubmitFormat(a)
+		}
+		for _, d := range p.dispatches {
+			p.checkEnvelope(d)
+		}
+	},
+}
+
+func reportRepeats[T any](p *Pass, r *registry[T], fate string) {
+	for _, repeat := range r.repeats {
+		name := r.nameOf(repeat)
+		p.Report(name.Src, "this second entry of `%s` named %s %s", r.key, syntax.Quote(name.Text), fate).
+			Relate(r.nameOf(r.get(name.Text)).Src, "the first is here").Helped("rename one of them, or remove it")
+	}
+}
+
+func (p *Pass) checkSpecKeys(a *blueprint.Agent) {
+	shape := p.specShapeOf(a)
+	if shape == nil || !a.Spec.Is(syntax.Object) {
+		return
+	}
+	for _, member := range a.Spec.Children {
+		if slices.Contains(shape.reads, member.Key) {
+			continue
+		}
+		for _, key := range shape.reads {
+			// A slip in a key that is needed is an error already.
+			if near.Typo(member.Key, key) && (shape.satisfied(a.Spec) || !slices.Contains(shape.needs, key)) {
+				p.ReportKey(member, "an agent of kind `%s` does not read %s from its `spec`", a.Kind, syntax.Quote(member.Key)).
+					suggestKey(member, key).About(a)
+				break
+			}
+		}
+	}
+}
+
+func (p *Pass) checkSubmitFormat(a *blueprint.Agent) {
+	const field = "submit_format"
+	policy, _ := p.policyOf(a)
+	filter := filterOf(policy, field)
+	if filter == nil {
+		return
+	}
+	var setting *syntax.Node
+	if a.Meta != nil {
+		setting = a.Meta.Ctx.Get(field)
+	}
+	// To exclude a shared setting by name is a way to opt out of it.
+	if setting == nil && filter.Kind == syntax.Array {
+		setting = p.sharedContext(a, field)
+	}
+	if setting != nil {
+		p.ReportKey(setting, "`submit_format` has no effect on %s, since its context policy filters it out", agentCalled(a)).
+			Relate(filter, "filtered out here").Helped("let `submit_format` through in the policy").About(a)
+	}
+}
+
+// sharedContext returns a context field that the agent gets from `metas` or `default_agent_ctx`.
+func (p *Pass) sharedContext(a *blueprint.Agent, field string) *syntax.Node {
+	if a.Meta != nil && a.Meta.MetaRef != nil && len(p.metas.repeats) == 0 {
+		if meta := p.metas.get(a.Meta.MetaRef.Text); meta != nil && meta.Ctx.Get(field) != nil {
+			return meta.Ctx.Get(field)
+		}
+	}
+	return p.Blueprint.DefaultAgentCtx.Get(field)
+}
+
+func (p *Pass) checkEnvelope(d dispatch) {
+	input := d.literalInput()
+	inner := input.Get("$in")
+	if inner == nil || input.Get("$step_meta") != nil {
+		return
+	}
+	f := p.ReportKey(inner, "`$in` is not unwrapped without `$step_meta`, so the agent gets the whole object").
+		Helped("pass the value itself, or add `$step_meta`").About(d.agent)
+	for _, member := range input.Children {
+		if meant, ok := near.Suggest(member.Key, []string{"$step_meta"}); ok {
+			f.Relate(member, "this is not `$step_meta`").suggestKey(member, meant)
+			break
+		}
+	}
+}
+
+var unusedAgent = &Rule{
+	Name: "unused-agent", Category: Style,
+	Summary: "No step and no audit names an agent.",
+	Why:     "The agent never runs: either a step is missing, or the agent is left over. Nothing is said while a step's `ref` does not resolve, since that step may mean it.",
+	Bad:     plannerExample(plainPlanner + "\n  - {name: reviser, kind: rust_fn, spec: {fn_id: revise}}"),
+	Good:    plannerExample(plainPlanner),
+	Check: func(p *Pass) {
+		if p.stepsLost || p.unresolved > 0 || p.Blueprint.Unknown("audits") || p.readerRaised(dslNilHole, dslUnknownKey, dslLuaOperator) {
+			return
+		}
+		for name := range p.audited {
+			if p.agents.get(name) == nil {
+				return
+			}
+		}
+		for _, a := range p.Blueprint.Agents {
+			if a.Name != nil && !p.isUsed(a) && p.agents.get(a.Name.Text) == a {
+				p.Report(a.Name.Src, "no step or audit uses %s", agentCalled(a)).Helped("add a step that dispatches it, or remove it").About(a)
+			}
+		}
+	},
+}
