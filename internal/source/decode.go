@@ -61,7 +61,7 @@ func Decode(name string, data []byte, format syntax.Format) (f *diag.File, probl
 	switch {
 	case err != nil:
 		return refuse("syntax-error", len(f.Text), "the file is not UTF-8 from here on: it is binary, or in an older encoding such as Windows-1252", resave)
-	case f.BOM == "" || f.BOM == bomUTF8 && format == syntax.YAML: // the engine skips YAML's mark
+	case f.BOM == "" || f.BOM == bomUTF8 && format == syntax.YAML && yamlBearsMark(f.Text):
 		return f, nil, true
 	case f.BOM != bomUTF8 && f.Text != "" && !bytes.Equal(Encode(f.Text, f.BOM), data):
 		return refuse("syntax-error", max(0, strings.Index(f.Text, "\uFFFD")), "the file starts as UTF-16, but is damaged here", resave)
@@ -69,12 +69,22 @@ func Decode(name string, data []byte, format syntax.Format) (f *diag.File, probl
 	return f, []diag.Diagnostic{encodingWarning(f, format)}, true
 }
 
+// yamlBearsMark reports whether the engine reads a YAML text rightly behind a byte-order
+// mark. It skips the mark but counts it as a column, which indents a key on the first line.
+func yamlBearsMark(text string) bool {
+	text = strings.TrimLeft(text, " \t")
+	return text == "" || strings.ContainsRune("#\r\n{", rune(text[0]))
+}
+
 func encodingWarning(f *diag.File, format syntax.Format) diag.Diagnostic {
 	message := "the file is saved as UTF-16, which the engine refuses"
 	if f.BOM == bomUTF8 {
 		message = "the file starts with a byte-order mark, which the engine refuses"
-		if format == syntax.Text {
+		switch format {
+		case syntax.Text:
 			message = "the file starts with a byte-order mark, which the engine takes for part of the text"
+		case syntax.YAML:
+			message = "the file starts with a byte-order mark, which the engine takes for an indent of the first line"
 		}
 	}
 	return diag.Diagnostic{

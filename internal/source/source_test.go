@@ -19,7 +19,8 @@ func TestDecode(t *testing.T) {
 	}{
 		{"é\r\n", syntax.JSON, "é\r\n", "", true},
 		{"\xEF\xBB\xBFé", syntax.JSON, "é", "file-encoding", true},
-		{"\xEF\xBB\xBFé", syntax.YAML, "é", "", true},
+		{"\xEF\xBB\xBF# é", syntax.YAML, "# é", "", true},
+		{"\xEF\xBB\xBFa: 1\nb: 2", syntax.YAML, "a: 1\nb: 2", "file-encoding", true},
 		{"\xEF\xBB\xBF", syntax.Text, "", "file-encoding", true},
 		{"\xFF\xFE\xE9\x00\x3D\xD8\x80\xDE", syntax.YAML, "é🚀", "file-encoding", true},
 		{"\xFE\xFF\x00\xE9", syntax.Lua, "é", "file-encoding", true},
