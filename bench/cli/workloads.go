@@ -1,0 +1,87 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bpc/bpc/internal/workload"
+	"github.com/bpc/bpc/schema"
+)
+
+func writeWorkloads(dir string) error {
+	big := workload.Blueprint(workload.Options{Steps: 10_000})
+	files := map[string][]byte{
+		"minified.bp.json":    big.Minified(),
+		"misspelt.bp.json":    workload.Blueprint(workload.Options{Steps: 10_000, Faults: 1000}).JSON(),
+		"shape-error.bp.json": bytes.Replace(big.JSON(), []byte(`"join"`), []byte(`"joins"`), 1),
+		"steps-10000.bp.lua":  []byte(luaScript),
+		"schema.json":         schema.Blueprint(true),
+	}
+	for _, n := range []int{20, 1000, 10_000} {
+		b := workload.Blueprint(workload.Options{Steps: n})
+		files[fmt.Sprintf("steps-%d.bp.json", n)] = b.JSON()
+		files[fmt.Sprintf("steps-%d.bp.yaml", n)] = b.YAML()
+	}
+	for _, n := range []int{1000, 10_000} {
+		files[fmt.Sprintf("names-%d.bp.json", n)] = workload.Names(n).JSON()
+		files[fmt.Sprintf("branches-%d.bp.json", n)] = workload.Branches(n).JSON()
+		files[fmt.Sprintf("faults-%d.bp.json", n)] = workload.Blueprint(workload.Options{Steps: n, Faults: n / 2}).JSON()
+		for i := range n / 10 {
+			files[fmt.Sprintf("%d-files/w%d.bp.json", n/10, i)] = workload.Blueprint(workload.Options{Steps: 20, Seed: uint64(i)}).JSON()
+		}
+	}
+	files["workflow.yml"] = workflow(len(files["steps-20.bp.yaml"]))
+	for name, data := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// workflow returns a clean GitHub Actions workflow of about size bytes.
+func workflow(size int) []byte {
+	var out strings.Builder
+	out.WriteString("on: push\njobs:\n")
+	for i := 0; out.Len() < size; i++ {
+		fmt.Fprintf(&out, `  job%d:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - id: build
+        name: Build the project and keep the result
+        run: echo "result=ok" >> "$GITHUB_OUTPUT"
+      - if: steps.build.outputs.result == 'ok'
+        env:
+          REF: ${{ github.ref }}
+        run: echo "$REF"
+`, i)
+	}
+	return []byte(out.String())
+}
+
+const luaScript = `local F = require("flow_dsl")
+local steps, agents, source = {}, {}, "$.issue"
+for i = 1, 10000 do
+  local name, out = "writer-" .. i, "$.s" .. i
+  agents[i] = {
+    name = name, kind = "operator", spec = { operator_ref = "main" }, runner_ref = "claude",
+    profile = { system_prompt = ("You are writer %d. Answer briefly."):format(i) },
+  }
+  steps[i] = F.step { agent = name, input = F.p(source), out = F.p(out) }
+  source = out
+end
+return {
+  id = "workload", flow = F.seq(steps), agents = agents, operators = { { name = "main" } },
+  runners = { { name = "claude", runner = { backend = "ws_operator", variant = "claude" } } },
+}
+`
