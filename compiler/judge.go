@@ -12,20 +12,21 @@ import (
 
 // judge gives the readers' problems and the rules' findings their levels, and puts them in order.
 func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding, opts Options) []diag.Diagnostic {
-	// A part that was not read silences what depends on it, and a comment may be there for that.
-	allRead := true
+	// A part that was not read or resolved silences what depends on it, and a comment may be there for that.
+	allKnown := true
 	for _, d := range doc.Problems {
 		f := &rules.Finding{Diagnostic: d, Standing: rules.Refused}
 		if r := rules.Named(d.Rule); r != nil {
 			f.Standing = r.Standing
 		}
-		allRead = allRead && f.Standing != rules.Refused
+		allKnown = allKnown && f.Standing != rules.Refused
 		findings = append(findings, f)
 	}
+	allKnown = allKnown && !slices.ContainsFunc(findings, (*rules.Finding).Hides)
 	ignores := readIgnores(doc.Comments)
 	findings = slices.DeleteFunc(findings, ignores.silence)
 	if !doc.Garbled {
-		stale := ignores.stale(func(file *diag.File, r *rules.Rule) bool { return allRead && file == doc.File && looked(r, opts) })
+		stale := ignores.stale(func(file *diag.File, r *rules.Rule) bool { return allKnown && file == doc.File && looked(r, opts) })
 		findings = append(findings, slices.DeleteFunc(stale, ignores.silence)...)
 	}
 	var diagnostics []diag.Diagnostic
@@ -43,6 +44,8 @@ func looked(r *rules.Rule, opts Options) bool {
 	switch r.Name {
 	case "unused-ignore":
 		return false
+	case "flow-node-renamed", "ctx-root-output":
+		return opts.Engine.HasLet()
 	case "missing-input":
 		return opts.Launch != nil
 	case "projection-root-seed-missing":

@@ -1,5 +1,14 @@
 package rules
 
+// Hides reports whether f may keep other rules from finding what a comment is there for.
+func (f *Finding) Hides() bool {
+	switch Named(f.Rule) {
+	case unresolvedAgentRef, unresolvedAuditAgent, boundAgentResolution, verdictChannelMismatch, verdictValueNotInContract, dslNilHole, dslUnknownKey:
+		return true
+	}
+	return false
+}
+
 // The driver raises this one, since it must see every other finding first.
 var unusedIgnore = &Rule{
 	Name: "unused-ignore", Category: Style,

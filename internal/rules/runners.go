@@ -125,7 +125,7 @@ var workerBindingMissing = &Rule{
 				p.Report(agentPlace(a), "%s is of kind `operator` but has no runner", agentCalled(a)).About(a).
 					Helped("give it a `runner` with the backend `ws_operator` and a `variant`, or set `default_runner`")
 			default:
-				p.Report(agentPlace(a), "%s is of kind `operator`, which a `%s` runner cannot serve", agentCalled(a), backend).About(a).
+				p.Report(agentPlace(a), "%s is of kind `operator`, which the backend `%s` cannot serve", agentCalled(a), backend).About(a).
 					Relate(b.runner.Src.Get("backend"), "its runner").
 					Helped("give it a runner with the backend `ws_operator` or `ws_claude_code`, or change its kind")
 			}

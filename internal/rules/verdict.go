@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
@@ -115,13 +117,16 @@ var verdictValueUnhandled = &Rule{
 	Check: func(p *Pass) {
 		for _, c := range p.verdicts.contracts {
 			left, refused, denied := p.unhandled(c)
-			if len(left) == len(c.values) || len(left) == 1 && !denied {
+			if len(left) == len(c.values) {
 				continue
 			}
-			for _, value := range left {
-				if !denied && p.wantsSkipList(value.Text, c.agent) {
-					continue
+			if !denied {
+				left = slices.DeleteFunc(left, func(value *blueprint.String) bool { return p.wantsSkipList(value.Text, c.agent) })
+				if len(left) == 1 {
+					continue // `else` handles it
 				}
+			}
+			for _, value := range left {
 				f := p.Report(value.Src, "no condition tests for the verdict %s of %s", syntax.Quote(value.Text), agentCalled(c.agent)).
 					Helped("compare it in a branch or a loop, or remove it from `values`")
 				p.explainUnhandled(f, c, refused, denied)
