@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/bpc/bpc/analysis/claims"
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/analysis/placement"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
@@ -56,6 +57,8 @@ type Result struct {
 	Blueprint *blueprint.Blueprint
 	Names     *claims.StepNaming
 	Placement placement.ProjectionPlacement
+	// Flow says what the ctx holds at each point of the flow, given Options.Launch.
+	Flow *dataflow.Flow
 	// References are the files that `$file` and `$agent_md` brought in.
 	References []Reference
 	// Diagnostics are in order of place, those in File first.
@@ -119,6 +122,9 @@ func analyse(facts *rules.Facts, result *Result, opts Options) {
 
 	result.Placement, err = placement.FromSpec(facts.Blueprint.ProjectionPlacement)
 	facts.PlacementErrors, _ = errors.AsType[placement.Errors](err)
+
+	facts.Flow = dataflow.Analyze(facts.Blueprint, opts.Launch)
+	result.Flow = facts.Flow
 
 	for _, ref := range facts.References {
 		if ref.File != nil {

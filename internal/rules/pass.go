@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/bpc/bpc/analysis/claims"
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/analysis/placement"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
@@ -22,6 +23,7 @@ type Facts struct {
 	NamingWarnings  []claims.StepNamingWarning
 	NamingErrors    claims.StepNamingErrors
 	PlacementErrors placement.Errors
+	Flow            *dataflow.Flow
 
 	// Problems are what reading found. Some explain what a rule would find.
 	Problems []diag.Diagnostic
