@@ -2,6 +2,8 @@ module github.com/bpc/bpc
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/Masterminds/semver/v3 v3.5.0 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect

@@ -1,0 +1,40 @@
+package lsp
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/bpc/bpc/compiler"
+	"github.com/bpc/bpc/internal/workload"
+)
+
+// BenchmarkMemory makes 10,000 edits, each with a completion, and reports the
+// live heap and the goroutines after the first 1,000 and after them all.
+func BenchmarkMemory(b *testing.B) {
+	text := string(workload.Blueprint(workload.Options{Steps: 20}).JSON())
+	at := strings.Index(text, `"ref": "`) + len(`"ref": "`)
+	for b.Loop() {
+		e := newEditor(b, compiler.Compile)
+		e.initialize("full")
+		uri := e.uri("a.bp.json")
+		e.open(uri, "json", text)
+		after := func(edits int, label string) {
+			for range edits / 2 {
+				e.edit(uri, at, at, "x")
+				e.must(e.call("textDocument/completion", e.at(uri, at), nil))
+				e.edit(uri, at, at+1, "")
+				e.must(e.call("textDocument/completion", e.at(uri, at), nil))
+			}
+			e.settle()
+			runtime.GC()
+			runtime.GC() // the second empties the pools
+			var stats runtime.MemStats
+			runtime.ReadMemStats(&stats)
+			b.ReportMetric(float64(stats.HeapAlloc)/1024, "KiB-after-"+label)
+			b.ReportMetric(float64(runtime.NumGoroutine()), "goroutines-after-"+label)
+		}
+		after(1000, "1000")
+		after(9000, "10000")
+	}
+}

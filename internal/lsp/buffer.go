@@ -1,0 +1,88 @@
+package lsp
+
+import (
+	"path/filepath"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// A buffer is one version of an open document. It never changes.
+type buffer struct {
+	// uri is in the editor's spelling.
+	uri string
+	// key is the same for every spelling, and real for every link to the file.
+	key, real string
+	// name is what the compiler is told: it gives the format and the folder.
+	name    string
+	version int32
+	text    string
+	role    role
+}
+
+// A role is what a document is to bpc.
+type role int
+
+const (
+	// bystander is any other file. It matters only if a Blueprint reads it.
+	bystander role = iota
+	blueprintFile
+	configFile
+)
+
+// extensions gives a format to a document whose name does not.
+var extensions = map[string]string{"json": ".json", "jsonc": ".json", "yaml": ".yaml", "lua": ".lua"}
+
+// newBuffer opens a document. One that is no file is taken to lie in root.
+func newBuffer(item protocol.TextDocumentItem, root string) *buffer {
+	b := &buffer{uri: item.URI, key: keyOf(item.URI), version: item.Version, text: item.Text}
+	if path, ok := pathOf(item.URI); ok {
+		b.name, b.real = path, realPath(path)
+	} else {
+		location, _, _ := strings.Cut(item.URI, "?")
+		b.name, b.real = filepath.Join(root, location[strings.LastIndexAny(location, ":/")+1:]), b.key
+	}
+	if _, known := syntax.FormatOfName(b.name); !known {
+		b.name += extensions[item.LanguageID]
+	}
+	b.role = b.findRole()
+	return b
+}
+
+func (b *buffer) findRole() role {
+	switch {
+	case config.IsConfig(b.name):
+		return configFile
+	// While its flow is being retyped a Blueprint does not look like one.
+	case b.role == blueprintFile && (strings.Contains(b.text, "flow") || strings.Contains(b.text, "agents")),
+		config.IsBlueprint(b.name, []byte(b.text)):
+		return blueprintFile
+	}
+	return bystander
+}
+
+const bom = "\uFEFF"
+
+// showsBOM reports whether the editor takes a byte-order mark for part of the text.
+func (b *buffer) showsBOM() bool { return strings.HasPrefix(b.text, bom) }
+
+// edited returns the next version of the buffer.
+func (b *buffer) edited(version int32, changes []any) *buffer {
+	next := *b
+	next.version = version
+	for _, change := range changes {
+		switch change := change.(type) {
+		case protocol.TextDocumentContentChangeEventWhole:
+			next.text = change.Text
+		case protocol.TextDocumentContentChangeEvent:
+			span := spanOf(&diag.File{Text: next.text}, *change.Range)
+			next.text = next.text[:span.Start] + change.Text + next.text[span.End:]
+		}
+	}
+	next.role = next.findRole()
+	return &next
+}

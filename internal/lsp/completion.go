@@ -1,0 +1,63 @@
+package lsp
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/bpc/bpc/internal/ide"
+)
+
+var completionKinds = map[ide.CompletionKind]protocol.CompletionItemKind{
+	ide.CompletionKey:      protocol.CompletionItemKindProperty,
+	ide.CompletionValue:    protocol.CompletionItemKindValue,
+	ide.CompletionSnippet:  protocol.CompletionItemKindSnippet,
+	ide.CompletionName:     protocol.CompletionItemKindReference,
+	ide.CompletionPath:     protocol.CompletionItemKindVariable,
+	ide.CompletionFile:     protocol.CompletionItemKindFile,
+	ide.CompletionFolder:   protocol.CompletionItemKindFolder,
+	ide.CompletionFunction: protocol.CompletionItemKindFunction,
+}
+
+func (r *request) completion(p *protocol.CompletionParams) (any, error) {
+	found := r.view.Complete(r.file, r.offset(p.Position))
+	items := make([]protocol.CompletionItem, len(found))
+	digits := len(strconv.Itoa(len(found)))
+	for i, c := range found {
+		items[i] = r.completionItem(c)
+		items[i].SortText = new(fmt.Sprintf("%0*d", digits, i))
+	}
+	return protocol.CompletionList{Items: items}, nil
+}
+
+func (r *request) completionItem(c ide.Completion) protocol.CompletionItem {
+	item := protocol.CompletionItem{
+		Label:  c.Label,
+		Kind:   new(completionKinds[c.Kind]),
+		Detail: optional(c.Detail),
+	}
+	if c.Kind == ide.CompletionFolder && !r.client.folderKind {
+		item.Kind = new(protocol.CompletionItemKindFile)
+	}
+	if c.Filter != c.Label {
+		item.FilterText = optional(c.Filter)
+	}
+	switch {
+	case c.Doc == "":
+	case r.client.markdownInCompletion:
+		item.Documentation = protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: c.Doc}
+	default:
+		item.Documentation = c.Doc
+	}
+	edit := protocol.TextEdit{Range: r.rangeOf(c.Edit.Span), NewText: c.Edit.NewText}
+	switch {
+	case c.Snippet != "" && r.client.snippets:
+		edit.NewText, item.InsertTextFormat = c.Snippet, new(protocol.InsertTextFormatSnippet)
+	case strings.Contains(edit.NewText, "\n"):
+		item.InsertTextMode = new(protocol.InsertTextModeAsIs)
+	}
+	item.TextEdit = edit
+	return item
+}

@@ -1,0 +1,140 @@
+package lsp
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// A snapshot is the open buffers at one moment, by key, laid over the disk.
+// It never changes.
+type snapshot map[string]*buffer
+
+// find returns the buffer that holds a file, or nil.
+func (s snapshot) find(path string) *buffer {
+	if b := s[filepath.Clean(path)]; b != nil {
+		return b
+	}
+	var found *buffer
+	resolved := realPath(path)
+	for _, b := range s {
+		if b.real == resolved && (found == nil || b.key < found.key) {
+			found = b
+		}
+	}
+	return found
+}
+
+// ReadFile implements source.FS.
+func (s snapshot) ReadFile(path string, limit int) ([]byte, error) {
+	if b := s.find(path); b != nil {
+		return []byte(b.text), nil
+	}
+	return source.Disk{}.ReadFile(path, limit)
+}
+
+// RealPath implements source.FS. A buffer exists before it is first saved.
+func (s snapshot) RealPath(path string) (string, error) {
+	resolved, err := source.Disk{}.RealPath(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if b := s.find(path); b != nil {
+			return b.real, nil
+		}
+	}
+	return resolved, err
+}
+
+// realPath follows the links in as much of a path as exists.
+func realPath(path string) string {
+	if resolved, err := (source.Disk{}).RealPath(path); err == nil {
+		return resolved
+	}
+	path = filepath.Clean(path)
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// A recorder notes each file that a check reads, or looks for in vain.
+type recorder struct {
+	snapshot
+	// reads has the path that was asked for, by the real one.
+	reads map[string]string
+	// stamps has the state of those on the disk, by the path asked for.
+	stamps map[string]stamp
+}
+
+func newRecorder(s snapshot) *recorder {
+	return &recorder{s, map[string]string{}, map[string]stamp{}}
+}
+
+// ReadFile implements source.FS.
+func (r *recorder) ReadFile(path string, limit int) ([]byte, error) {
+	if b := r.find(path); b != nil {
+		r.reads[b.real] = path
+		return r.asSaved(b), nil
+	}
+	r.reads[realPath(path)] = path
+	return r.readDisk(path, limit)
+}
+
+func (r *recorder) readDisk(path string, limit int) ([]byte, error) {
+	if _, seen := r.stamps[path]; !seen {
+		r.stamps[path] = stampOf(path) // first, so that a write during the read is noticed
+	}
+	return source.Disk{}.ReadFile(path, limit)
+}
+
+// asSaved returns a buffer in its file's encoding. Editors hide a byte-order
+// mark but write it back, and the engine refuses it.
+func (r *recorder) asSaved(b *buffer) []byte {
+	if path, ok := pathOf(b.uri); ok && !b.showsBOM() {
+		head, _ := r.readDisk(path, len(bom)) // a new file has none
+		if saved, _, _ := source.Decode(path, head, syntax.Text); saved.BOM != "" {
+			return source.Encode(b.text, saved.BOM)
+		}
+	}
+	return []byte(b.text)
+}
+
+// diskChanged reports whether a file that came from the disk is different now.
+func (r *recorder) diskChanged() bool {
+	for path, then := range r.stamps {
+		if stampOf(path) != then {
+			return true
+		}
+	}
+	return false
+}
+
+// A stamp tells the states of a file apart. That of a missing file is zero.
+type stamp struct {
+	size, modified int64
+	mode           fs.FileMode
+}
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
+}
+
+// list returns the names in a folder, those of folders ending in a slash.
+func list(dir string) []string {
+	entries, _ := os.ReadDir(dir) // a half-typed folder has none
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+		if entry.IsDir() || entry.Type() == fs.ModeSymlink && stampOf(filepath.Join(dir, names[i])).mode.IsDir() {
+			names[i] += "/"
+		}
+	}
+	return names
+}

@@ -1,0 +1,33 @@
+package lsp
+
+import (
+	"errors"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/bpc/bpc/internal/ide"
+)
+
+func (r *request) prepareRename(p *protocol.PrepareRenameParams) (any, error) {
+	span, name, err := r.view.PrepareRename(r.file, r.offset(p.Position))
+	if err != nil {
+		return nil, refusal(err)
+	}
+	return protocol.RangeWithPlaceholder{Range: r.rangeOf(span), Placeholder: name}, nil
+}
+
+func (r *request) rename(p *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
+	edits, err := r.view.Rename(r.file, r.offset(p.Position), p.NewName)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	return r.workspaceEdit(edits), nil
+}
+
+// refusal keeps quiet where there is no name of ours: it may be the Lua server's to rename.
+func refusal(err error) error {
+	if errors.Is(err, ide.ErrNoName) {
+		return nil
+	}
+	return err
+}
