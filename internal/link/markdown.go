@@ -1,0 +1,237 @@
+package link
+
+import (
+	"cmp"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/blake3"
+
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
+	"github.com/bpc/bpc/internal/syntax/yaml"
+)
+
+const (
+	invalidAgent = "invalid-agent-md"
+	fence        = "---"
+)
+
+// An agentFile is what an agent's Markdown gives.
+type agentFile struct {
+	// root holds `name`, `profile` and perhaps `lints`; it is nil if nothing could be read.
+	root     *syntax.Node
+	problems []diag.Diagnostic
+	comments []diag.Span
+	// What each use of root adds to a tree.
+	nodes, text, height int
+}
+
+func readAgent(f *diag.File) *agentFile {
+	a := new(agentFile)
+	front, prompt, ok := a.split(f)
+	if !ok {
+		return a
+	}
+	doc := yaml.ParseRange(f, front.Start, front.End)
+	a.comments = doc.Comments
+	for _, d := range doc.Problems {
+		if d.Rule == "syntax-error" {
+			d.Rule, d.Message = invalidAgent, "the front matter is not valid YAML: "+d.Message
+		}
+		a.problems = append(a.problems, d)
+	}
+	matter := doc.Root
+	switch {
+	case doc.Garbled || matter.Kind == syntax.Invalid:
+		return a
+	case matter.Kind != syntax.Object && matter.Kind != syntax.Null:
+		a.refuse(syntax.Mark(matter), "the front matter is "+matter.Kind.String()+", not `key: value` lines", "start it with `name: …`, with a space after the colon")
+		return a
+	}
+	opening := f.Span(0, len(fence))
+	members := []*syntax.Node{a.name(matter, opening), profile(matter, prompt, opening)}
+	if lints := matter.Get("lints"); lints != nil && lints.Kind != syntax.Null {
+		members = append(members, lints)
+	}
+	a.root = made("", syntax.Object, "", opening)
+	syntax.Adopt(a.root, members)
+	a.measure(a.root, 0)
+	return a
+}
+
+func (a *agentFile) refuse(at diag.Span, message, help string) {
+	a.problems = append(a.problems, diag.Diagnostic{Rule: invalidAgent, Span: at, Message: message, Help: help})
+}
+
+// split finds the front matter and the prompt. As for the engine, only LF and CRLF end a line.
+func (a *agentFile) split(f *diag.File) (front, prompt diag.Span, ok bool) {
+	start := len(fence) + lineEnd(f.Text, len(fence))
+	if !strings.HasPrefix(f.Text, fence) || start == len(fence) {
+		line := f.Text[:strings.IndexAny(f.Text+"\n", "\r\n")]
+		help := "start it with a line `---`, then `name: …` and the other settings, then another line `---`"
+		if strings.HasPrefix(f.Text, fence+"\r") {
+			help = "its lines end in a lone CR: save it with LF or CRLF"
+		} else if strings.HasPrefix(strings.TrimSpace(f.Text), fence) {
+			help = "the very first line must be `---`, with no blank line or space before it and nothing after it"
+		}
+		a.refuse(f.Span(0, len(line)), "the agent file does not start with front matter", help)
+		return front, prompt, false
+	}
+	length := strings.Index(f.Text[start-1:], "\n"+fence)
+	if length < 0 {
+		a.refuse(f.Span(0, len(fence)), "the front matter is never closed", "put a line `---` between the settings and the prompt, with no space before it")
+		return front, prompt, false
+	}
+	if limit := source.Limit(syntax.YAML); length > limit {
+		a.refuse(f.Span(0, len(fence)), "the front matter is larger than bpc's limit for YAML", "see that a line `---` closes it before the prompt")
+		a.problems[0].Rule = "limit-exceeded"
+		return front, prompt, false
+	}
+	after := start + length + len(fence)
+	return f.Span(start, start+length), f.Span(after+lineEnd(f.Text, after), len(f.Text)), true
+}
+
+// lineEnd returns the length of the line end at an offset, or 0.
+func lineEnd(text string, at int) int {
+	for _, end := range []string{"\n", "\r\n"} {
+		if strings.HasPrefix(text[min(at, len(text)):], end) {
+			return len(end)
+		}
+	}
+	return 0
+}
+
+func (a *agentFile) name(matter *syntax.Node, opening diag.Span) *syntax.Node {
+	switch name := matter.Get("name"); {
+	case name.Is(syntax.String) || name.Is(syntax.Invalid):
+		return name
+	case name.Is(syntax.Null):
+		a.refuse(name.KeySpan, "the agent's `name` has no value", "give the name that steps call this agent by")
+	case name != nil:
+		a.refuse(syntax.Mark(name), "the agent's `name` must be a string, but this is "+name.Kind.String(), "put it in quotes")
+	case !matter.Partial:
+		a.refuseNameless(matter, opening)
+	}
+	return made("name", syntax.Invalid, "", opening)
+}
+
+func (a *agentFile) refuseNameless(matter *syntax.Node, opening diag.Span) {
+	const message = "the front matter has no `name`"
+	for _, member := range matter.Children {
+		if _, slip := near.Suggest(member.Key, []string{"name"}); slip {
+			a.refuse(member.KeySpan, message, "did you mean `name`?")
+			if e, ok := edit.Key(member, "name"); ok {
+				a.problems[len(a.problems)-1].Fixes = []diag.Fix{{Title: "change to `name`", Edits: []diag.Edit{e}}}
+			}
+			return
+		}
+	}
+	a.refuse(opening, message, "add a line `name: …` with the name that steps call this agent by; a `name` beside `$agent_md` is not enough")
+}
+
+var knownKeys = []string{"name", "description", "model", "effort", "tools", "worker_binding", "lints"}
+
+func profile(matter *syntax.Node, prompt diag.Span, opening diag.Span) *syntax.Node {
+	// setting returns a member that is a string, or may be one; the engine drops any other.
+	setting := func(key string) *syntax.Node {
+		if n := matter.Get(key); n.Is(syntax.String) || n.Is(syntax.Invalid) {
+			return n
+		}
+		if matter.Partial {
+			return made(key, syntax.Invalid, "", opening)
+		}
+		return nil
+	}
+	orNull := func(key string) *syntax.Node { return cmp.Or(setting(key), made(key, syntax.Null, "", opening)) }
+
+	text := verbatim(prompt)
+	syntax.SetKey(text, "system_prompt", prompt.File.Span(prompt.Start, prompt.Start), syntax.Computed)
+	description := orNull("description")
+	if description.Text != strings.TrimSpace(description.Text) {
+		description = excerpt(description, 0, len(description.Text))
+	}
+	digest := blake3.Sum256([]byte(text.Text))
+	members := []*syntax.Node{
+		text, orNull("model"), orNull("effort"), tools(matter, opening), description, extras(matter, opening),
+		made("version_hash", syntax.String, hex.EncodeToString(digest[:]), opening),
+	}
+	if binding := setting("worker_binding"); binding != nil {
+		members = append(members, binding)
+	}
+	n := made("profile", syntax.Object, "", opening)
+	syntax.Adopt(n, members)
+	return n
+}
+
+// excerpt returns some bytes of the string n, less the space around them, under n's key.
+func excerpt(n *syntax.Node, from, to int) *syntax.Node {
+	text := strings.TrimSpace(n.Text[from:to])
+	if text == n.Text {
+		return syntax.Clone(n)
+	}
+	from += strings.Index(n.Text[from:to], text)
+	part := &syntax.Node{Kind: syntax.String, Text: text, Span: syntax.Within(n, from, from+len(text)), Key: n.Key, KeySpan: n.KeySpan}
+	if part.Span.Text() == text && !syntax.Shared(n) {
+		syntax.SetFormat(part, syntax.Text)
+	}
+	return part
+}
+
+// tools reads a list, or one string with commas.
+func tools(matter *syntax.Node, opening diag.Span) *syntax.Node {
+	list := made("tools", syntax.Array, "", opening)
+	written := matter.Get("tools")
+	if written == nil {
+		list.Partial = matter.Partial
+		return list
+	}
+	list.Span, list.KeySpan, list.Partial = written.Span, written.KeySpan, !syntax.Whole(written)
+	var names []*syntax.Node
+	add := func(n *syntax.Node, from, to int) {
+		if n.Kind == syntax.String && strings.TrimSpace(n.Text[from:to]) != "" && len(names) <= syntax.MaxNodes {
+			name := excerpt(n, from, to)
+			syntax.SetKey(name, "", diag.Span{}, syntax.Computed)
+			names = append(names, name)
+		}
+	}
+	if written.Kind == syntax.Array {
+		for _, item := range written.Children {
+			add(item, 0, len(item.Text))
+		}
+	}
+	from := 0
+	for name := range strings.SplitSeq(written.Text, ",") {
+		add(written, from, from+len(name))
+		from += len(name) + 1
+	}
+	syntax.Adopt(list, names)
+	return list
+}
+
+// extras holds the keys that the engine has no use for.
+func extras(matter *syntax.Node, opening diag.Span) *syntax.Node {
+	members := slices.DeleteFunc(slices.Clone(matter.Children), func(m *syntax.Node) bool { return slices.Contains(knownKeys, m.Key) })
+	if len(members) == 0 && !matter.Partial {
+		return made("extras", syntax.Null, "", opening)
+	}
+	n := made("extras", syntax.Object, "", opening)
+	n.Partial = matter.Partial
+	syntax.Adopt(n, members)
+	return n
+}
+
+func (a *agentFile) measure(n *syntax.Node, depth int) {
+	a.nodes++
+	a.text += len(n.Key) + len(n.Text)
+	if n.Kind == syntax.Array || n.Kind == syntax.Object {
+		a.height = max(a.height, depth+1)
+	}
+	for _, child := range n.Children {
+		a.measure(child, depth+1)
+	}
+}
