@@ -33,19 +33,19 @@ func (d *decoder) misfit(n *syntax.Node) {
 func Blueprint(root *syntax.Node, engine blueprint.Engine) (*blueprint.Blueprint, []diag.Diagnostic) {
 	d := &decoder{engine: engine}
 	b := d.root(root)
-	return b, d.explain()
+	return b, d.explain(root, "Blueprint")
 }
 
 // Subprocess reads a template that stands in a free-form value, as in `hints`.
 func Subprocess(n *syntax.Node, engine blueprint.Engine) (*blueprint.Subprocess, []diag.Diagnostic) {
 	d := &decoder{engine: engine}
-	return loose(d, n, d.subprocess), d.explain()
+	return loose(d, n, d.subprocess), d.explain(n, "Subprocess")
 }
 
 // Overrides reads a template's overrides that stand in a free-form value.
 func Overrides(n *syntax.Node, engine blueprint.Engine) (*blueprint.Overrides, []diag.Diagnostic) {
 	d := &decoder{engine: engine}
-	return loose(d, n, d.overrides), d.explain()
+	return loose(d, n, d.overrides), d.explain(n, "Overrides")
 }
 
 // loose reads an object that no other object holds; it is nil if n is none.

@@ -1,15 +1,133 @@
 package decode
 
 import (
+	"fmt"
+
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// explain says what is wrong with each misfit.
-func (d *decoder) explain() []diag.Diagnostic {
-	var problems []diag.Diagnostic
-	for _, n := range d.misfits {
-		problems = append(problems, syntax.Problem(n, "invalid-value", "this does not fit the format"))
+// maxProblems bounds what is explained, which costs far more than to decode.
+const maxProblems = 10_000
+
+// An explainer asks the schema what is wrong with each misfit, and words the answer.
+type explainer struct {
+	engine blueprint.Engine
+	newer  bool
+	// top is the value that was decoded, and topType its type.
+	top      *syntax.Node
+	topType  *shape.Type
+	misfits  map[*syntax.Node]bool
+	problems []diag.Diagnostic
+}
+
+// explain says what is wrong with the misfits in top, a value of the named type.
+func (d *decoder) explain(top *syntax.Node, name string) []diag.Diagnostic {
+	if len(d.misfits) == 0 {
+		return nil
 	}
-	return problems
+	newer := d.engine.HasLet()
+	e := &explainer{engine: d.engine, newer: newer, top: top, topType: shape.Named(name, newer), misfits: map[*syntax.Node]bool{}}
+	var once []*syntax.Node
+	for _, n := range d.misfits {
+		if !e.misfits[n] {
+			e.misfits[n], once = true, append(once, n)
+		}
+	}
+	for i := 0; i < len(once) && !e.full(); i++ {
+		e.misfit(once[i])
+	}
+	if e.full() {
+		last := &e.problems[maxProblems]
+		*last = diag.Diagnostic{
+			Rule: "limit-exceeded", Span: last.Span, Pointer: last.Pointer,
+			Message: fmt.Sprintf("more than %d things do not fit the format; bpc lists no more", maxProblems),
+			Help:    "mend those, and check again",
+		}
+		return e.problems[:maxProblems+1]
+	}
+	if len(e.problems) == 0 && syntax.Whole(top) {
+		// The decoder's verdict stands, should the schema ever fail to see why.
+		e.report(syntax.Problem(once[0], "invalid-value", "this does not fit the Blueprint format"))
+	}
+	return e.problems
+}
+
+func (e *explainer) full() bool { return len(e.problems) > maxProblems }
+
+func (e *explainer) misfit(n *syntax.Node) {
+	declared := e.typeAt(n)
+	if !isObject(n) {
+		e.value(n, declared)
+		return
+	}
+	if declared == nil || len(declared.Fields) == 0 {
+		return // it lies in something that is refused as a whole
+	}
+	t := e.variant(declared, n)
+	if e.isEarlyLet(declared, n) {
+		e.earlyLet(n)
+	}
+	faults := e.validate(n, t)
+	if t.Tag != "" && t == declared {
+		if faults.missing {
+			e.missingTag(n, t)
+		}
+	} else if faults.missing || faults.unknown {
+		e.keys(n, t)
+	}
+	for _, v := range faults.values {
+		if !e.full() {
+			e.value(v.node, v.want)
+		}
+	}
+}
+
+// typeAt returns the type of the place where n stands, or nil.
+func (e *explainer) typeAt(n *syntax.Node) *shape.Type {
+	switch n {
+	case e.top:
+		return e.topType
+	case nil:
+		return nil
+	}
+	return e.variant(e.typeAt(n.Parent()), n.Parent()).Child(n.Key)
+}
+
+// variant is t.Of(n), but a `let` that comes too early is still checked, as the `assign` that it stands for.
+func (e *explainer) variant(t *shape.Type, n *syntax.Node) *shape.Type {
+	if e.isEarlyLet(t, n) {
+		return t.Variant("assign")
+	}
+	return t.Of(n)
+}
+
+// A problem is a diagnostic that is being worded.
+type problem struct{ *diag.Diagnostic }
+
+func (e *explainer) report(d diag.Diagnostic) problem {
+	e.problems = append(e.problems, d)
+	return problem{&e.problems[len(e.problems)-1]}
+}
+
+func (p problem) help(format string, args ...any) problem {
+	p.Help = fmt.Sprintf(format, args...)
+	return p
+}
+
+// How sure a fix is.
+const (
+	safe  = true
+	guess = false
+)
+
+// fix returns what offers an edit, if one could be made: p.fix(…)(edit.Key(…)).
+func (p problem) fix(isSafe bool, title string) func(diag.Edit, bool) {
+	return func(e diag.Edit, ok bool) {
+		if ok {
+			p.Fixes = append(p.Fixes, diag.Fix{Title: title, Safe: isSafe, Edits: []diag.Edit{e}})
+		}
+	}
 }

@@ -98,17 +98,14 @@ func (o *object) assignTarget(let bool) blueprint.Expr {
 			return &blueprint.PathExpr{Part: blueprint.Part{Src: n}, Path: path, At: n}
 		}
 	}
+	if let && n != nil {
+		return &blueprint.BadExpr{Part: o.bad("at", n)}
+	}
 	target := o.exprOf("at", n)
-	switch target.(type) {
-	case *blueprint.BadExpr:
-	case *blueprint.PathExpr:
-		if let {
-			o.misfit(o.part.Src)
-		}
-	default:
-		if let || o.engine.HasLet() {
-			return &blueprint.BadExpr{Part: o.bad("at", n)}
-		}
+	if op := n.Get("op"); o.engine.HasLet() && op.Is(syntax.String) && op.Text != "path" {
+		o.misfit(n)
+		o.unread("at")
+		return &blueprint.BadExpr{Part: blueprint.Part{Src: n, Unread: []string{"*"}}}
 	}
 	return target
 }

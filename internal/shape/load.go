@@ -103,7 +103,7 @@ func (l loader) allow(t *Type, s *syntax.Node) {
 	default:
 		was := *t
 		*t = *other
-		t.Name, t.Path, t.Kinds = cmp.Or(was.Name, other.Name), was.Path || other.Path, slices.Concat(was.Kinds, other.Kinds)
+		t.Name, t.Path, t.Kinds = cmp.Or(other.Name, was.Name), was.Path || other.Path, slices.Concat(was.Kinds, other.Kinds)
 	}
 }
 

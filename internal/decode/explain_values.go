@@ -1,0 +1,230 @@
+package decode
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
+)
+
+// value reports n, which the schema refused as a value of type want.
+func (e *explainer) value(n *syntax.Node, want *shape.Type) {
+	switch {
+	case e.earlyTarget(n, want):
+	case !want.Takes(n.Kind):
+		e.wrongType(n, want)
+	case want.Path:
+		e.path(n)
+	case len(want.Enum) > 0:
+		e.enum(n, want)
+	case n.Kind == syntax.Number:
+		e.number(n, want)
+	case want.Name == "Version" && !isSemver(n.Text): // the schema's pattern stops a digit short of 64 bits
+		e.report(syntax.Problem(n, "invalid-value", "%s must be a version of three numbers, but this is %s", nameOf(n), syntax.Quote(n.Text))).
+			help("write \"0.1.0\", or leave the key out; a version of your own goes in `metadata.version_label`")
+	}
+}
+
+func (e *explainer) path(n *syntax.Node) {
+	_, err := blueprint.ParsePath(n.Text)
+	malformed, ok := errors.AsType[*blueprint.PathError](err)
+	if !ok {
+		e.earlyRoot(n)
+		return
+	}
+	p := e.report(syntax.Problem(n, "invalid-path", "%s is not a valid path: %s", syntax.Quote(n.Text), malformed.Reason))
+	if n.Text != "" {
+		p.Span = syntax.Within(n, malformed.Start, malformed.End)
+	}
+	if meant, ok := mendPath(n.Text); ok {
+		p.help("did you mean %s?", syntax.Quote(meant)).fix(guess, "change to "+syntax.Quote(meant))(edit.String(n, meant))
+	} else if strings.Contains(malformed.Reason, "list") {
+		p.help("read the whole list, and fan out over it or hand it to an agent")
+	} else {
+		p.help("a path looks like `$`, `$.plan.title` or `$.parts[\"notes.md\"]`")
+	}
+}
+
+var looseBrackets = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\['([^'"]+)'\]|\[([\pL_][\pL\pN_.-]*)\]`) })
+
+// mendPath undoes the usual slips: no root, a stray dot, a key in the wrong quotes.
+func mendPath(text string) (string, bool) {
+	text = strings.TrimSpace(text)
+	if text == "" || strings.ContainsAny(text, "{}/ ") || strings.Contains(text, "..") {
+		return "", false
+	}
+	if !strings.HasPrefix(text, "ctx.") && !strings.HasPrefix(text, "$[") {
+		text = "$." + strings.TrimPrefix(strings.TrimPrefix(text, "$"), ".")
+	}
+	text = looseBrackets().ReplaceAllString(strings.TrimSuffix(text, "."), `["$1$2"]`)
+	_, err := blueprint.ParsePath(text)
+	return text, err == nil
+}
+
+func (e *explainer) enum(n *syntax.Node, want *shape.Type) {
+	holder := n.Parent()
+	if e.typeAt(holder).Name == "Target" {
+		p := e.report(syntax.Problem(n, "invalid-value", "`at` must be a path, since it is written to, but its `op` is %s", syntax.Quote(n.Text)))
+		p.help("give a path such as `$.done`")
+		if value := holder.Get("value"); n.Text == "lit" && isPath(value) {
+			p.fix(guess, "make it a `path` expression")(edit.LitToPath(holder))
+		}
+		return
+	}
+	values := shape.Texts(want.Enum)
+	p := e.report(syntax.Problem(n, "invalid-value", "%s cannot be %s", nameOf(n), syntax.Quote(n.Text)))
+	meant, ok := synonyms[strings.ToLower(n.Text)], true
+	if !slices.Contains(values, meant) {
+		meant, ok = near.Suggest(n.Text, values)
+	}
+	if !ok {
+		p.help("use %s", want)
+		return
+	}
+	p.help("did you mean `%s`?", meant).fix(guess, "change to `"+meant+"`")(edit.String(n, meant))
+}
+
+// synonyms are what other languages call a value, which spelling would miss or mistake.
+var synonyms = map[string]string{
+	"==": "eq", "!=": "ne", "<": "lt", "<=": "lte", ">": "gt", ">=": "gte", "le": "lte", "ge": "gte", "neq": "ne", "equals": "eq",
+	"literal": "lit", "const": "lit", "length": "len", "if": "branch", "while": "loop", "sequence": "seq", "parallel": "fanout",
+	"off": "allow", "ignore": "allow", "warning": "warn", "error": "deny",
+}
+
+func (e *explainer) number(n *syntax.Node, want *shape.Type) {
+	p := e.report(syntax.Problem(n, "invalid-value", "%s must be a whole number from 0 to %s, but this is %s", nameOf(n), want.Max, cut(n.Text)))
+	whole, fraction, _ := strings.Cut(n.Text, ".")
+	switch {
+	case isDigits(whole) && fraction != "" && strings.Trim(fraction, "0") == "" && len(whole) < len(want.Max):
+		p.help("write `%s`: the engine takes no point in a whole number", whole).fix(safe, "change to `"+whole+"`")(replace(n, whole))
+	case isDigits(n.Text) || n.Text[0] == '-':
+		p.help("give a number in that range")
+	default:
+		p.help("write it in digits alone, with no point or exponent")
+	}
+}
+
+func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
+	p := e.report(syntax.Problem(n, "wrong-type", "%s must be %s, but %s", nameOf(n), want, found(n)))
+	switch {
+	case n.Parent() == nil:
+		p.help("a Blueprint is an object with at least an `id` and a `flow`")
+	case n.Kind == syntax.Null:
+		e.adviseOnNull(p, n)
+	case want.Name == "Expr":
+		adviseOnExpr(p, n)
+	case want.Name == "Node" && n.Kind == syntax.Array && len(n.Children) == 0:
+		p.help("to do nothing, write `%s`", emptySeq(n))
+	case want.Name == "Node" && n.Kind == syntax.Array:
+		p.help("to run several nodes, make them the `children` of a `seq`")
+	case want.Name == "Agent" && n.Kind == syntax.String && strings.HasSuffix(strings.ToLower(n.Text), ".md"):
+		p.help("to read the agent from this file, give its name as the key `$agent_md` of an object")
+	case want.Name == "Runner" && n.Kind == syntax.String:
+		p.help("an agent picks a named runner with `runner_ref`; this key takes an object with a `backend`")
+	case want.Path:
+		adviseOnPath(p, n)
+	case want.Takes(syntax.String) && len(want.Enum) == 0:
+		adviseOnString(p, n)
+	case want.Takes(syntax.Array) && want.Elem.Takes(n.Kind):
+		p.help("write it as a list, even for one item")
+	case want.Elem != nil && n.Kind == syntax.Array && notation(n) == syntax.Lua && len(n.Children) == 0:
+		p.help("Lua's `{}` becomes a list, which the engine refuses here: leave the key out")
+	case want.Takes(syntax.Bool) && n.Kind == syntax.String:
+		if meant := truths[strings.ToLower(n.Text)]; meant != "" {
+			p.help("write `%s`, with no quotes", meant).fix(guess, "change to `"+meant+"`")(replace(n, meant))
+		}
+	case want.Takes(syntax.Number) && n.Kind == syntax.String && isDigits(n.Text) && len(n.Text) < len(want.Max):
+		meant := strings.TrimLeft(n.Text[:len(n.Text)-1], "0") + n.Text[len(n.Text)-1:]
+		p.help("write just `%s`", meant).fix(guess, "change to `"+meant+"`")(replace(n, meant))
+	case len(want.Fields) > 0 && want.Tag != "":
+		p.help("write an object whose `%s` is %s", want.Tag, want.Child(want.Tag))
+	case len(want.Fields) > 0:
+		p.help("write an object, with keys such as `%s`", want.Fields[0].Key)
+	}
+}
+
+var truths = map[string]string{"true": "true", "yes": "true", "on": "true", "false": "false", "no": "false", "off": "false"}
+
+func (e *explainer) adviseOnNull(p problem, n *syntax.Node) {
+	switch f := e.variant(e.typeAt(n.Parent()), n.Parent()).Field(n.Key); {
+	case f == nil:
+		p.help("give it a value, or remove it")
+	case f.Type.Name == "Node":
+		p.help("to do nothing, write `%s`", emptySeq(n))
+	case f.Type.Name == "Expr" && !isTarget(n):
+		p.help("for the value null, write `%s`", literal(n, "null"))
+	case f.Required:
+		p.help("give it a value")
+	default:
+		p.help("give it a value, or leave the key out")
+	}
+}
+
+// isTarget reports whether the expression n says where a node writes.
+func isTarget(n *syntax.Node) bool {
+	return slices.Contains([]string{"out", "at", "bind", "counter", "err_at"}, n.Key)
+}
+
+func isPath(n *syntax.Node) bool {
+	if !n.Is(syntax.String) || syntax.FormatOf(n) == syntax.Text {
+		return false
+	}
+	_, err := blueprint.ParsePath(n.Text)
+	return err == nil
+}
+
+func adviseOnExpr(p problem, n *syntax.Node) {
+	switch {
+	case isPath(n):
+		// The bare word `ctx` could as well be meant as text.
+		p.help("a path goes in a `path` expression: `%s`", pathExpr(n, n.Text)).fix(n.Text != "ctx", "make it a `path` expression")(edit.PathExpr(n))
+	case isTarget(n) || n.Kind == syntax.String && strings.HasPrefix(n.Text, "$."):
+		p.help("write a `path` expression, such as `%s`", pathExpr(n, "$.result"))
+	case n.Kind == syntax.Bool || n.Kind == syntax.Number:
+		p.help("a fixed value goes in a `lit` expression: `%s`", literal(n, cut(n.Text)))
+	default:
+		p.help("a fixed value goes in a `lit` expression: `%s`", literal(n, "…"))
+	}
+}
+
+func adviseOnPath(p problem, n *syntax.Node) {
+	at := n.Get("at")
+	if !isPath(at) {
+		p.help("write it as a plain string, such as \"$.done\"")
+		return
+	}
+	p.help("write it as a plain string: %s", syntax.Quote(at.Text))
+	// The text that goes must hold no comment or anchor.
+	if op := n.Get("op"); op.Is(syntax.String) && op.Text == "path" && len(n.Children) == 2 && notation(n) != syntax.Lua && !strings.ContainsAny(n.Span.Text(), "#&") {
+		p.fix(safe, "make it a plain string")(replace(n, edit.Quote(syntax.FormatOf(n), at.Text, at.Span.Text())))
+	}
+}
+
+func adviseOnString(p problem, n *syntax.Node) {
+	switch {
+	case n.Kind == syntax.Number || n.Kind == syntax.Bool:
+		p.help("put it in quotes")
+		if written := n.Span.Text(); !strings.ContainsAny(written, `"'\`) {
+			p.fix(guess, "put it in quotes")(replace(n, `"`+written+`"`))
+		}
+	case n.Get("$file") != nil:
+		p.help("`$file` takes a file's name, and must be the only key of its object")
+	case n.Get("op") != nil:
+		p.help("this is fixed before the run, so no expression can give it")
+	case notation(n) == syntax.YAML && !strings.Contains(n.Span.Text(), "\n"):
+		p.help("if it is meant as text, put it in quotes: YAML reads `{…}`, `[…]` and `a: b` as structure")
+	}
+}
+
+// replace writes text in the place of n.
+func replace(n *syntax.Node, text string) (diag.Edit, bool) {
+	return diag.Edit{Span: n.Span, NewText: text}, edit.Editable(n)
+}
