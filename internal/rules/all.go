@@ -9,10 +9,11 @@ import (
 var All = sync.OnceValue(func() []*Rule {
 	return slices.Concat(
 		// Reading.
-		[]*Rule{},
+		readingRules,
 
 		// The engine's errors and advice; names, files and lost settings.
 		engineErrors, engineAdvice, nameRules, lostSettings,
+		[]*Rule{agentMDOverride},
 
 		// Data flow.
 		[]*Rule{},
