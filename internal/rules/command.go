@@ -170,9 +170,9 @@ func (p *Pass) checkPlaceholders(s *blueprint.String) {
 }
 
 // suggestWithin makes meant the help, and a guess for some bytes of the string n where they stand as they are.
-func (f *Finding) suggestWithin(n *syntax.Node, from, to int, meant string) *Finding {
+func (f *Finding) suggestWithin(n *syntax.Node, from, to int, meant string) {
 	if span := syntax.Within(n, from, to); edit.Editable(n) && span.Text() == n.Text[from:to] {
 		f.Guess("change to `"+meant+"`", diag.Edit{Span: span, NewText: meant})
 	}
-	return f.Helped("did you mean `%s`?", meant)
+	f.Helped("did you mean `%s`?", meant)
 }

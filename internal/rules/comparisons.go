@@ -39,6 +39,8 @@ type contract struct {
 	excused, doubted bool
 	// hiddenBy is a later step with the same out, which the engine takes the conditions to be about.
 	hiddenBy *dispatch
+	// nearMiss is a comparison that looks for one of the values elsewhere in the agent's output.
+	nearMiss *comparison
 }
 
 // verdictUses are the contracts and the comparisons of one Blueprint.
@@ -102,9 +104,10 @@ func (v *verdictUses) noteTest(e blueprint.Expr) bool {
 	case *blueprint.BadExpr:
 		v.condsLost = true
 	case *blueprint.Binary:
-		if e.Op == blueprint.OpIn {
+		switch e.Op {
+		case blueprint.OpIn:
 			v.noteComparison(e.LHS, e.RHS, true)
-		} else if e.Op == blueprint.OpEq || e.Op == blueprint.OpNe {
+		case blueprint.OpEq, blueprint.OpNe:
 			v.noteComparison(e.LHS, e.RHS, false)
 			v.noteComparison(e.RHS, e.LHS, false)
 		}
@@ -134,7 +137,6 @@ func (v *verdictUses) noteComparison(subject, other blueprint.Expr, inList bool)
 
 func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*contract) {
 	writers := make(map[string]*dispatch, len(p.dispatches))
-	var verdictOuts []string
 	for i := range p.dispatches {
 		d := &p.dispatches[i]
 		c := byAgent[d.agent]
@@ -155,11 +157,8 @@ func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*contract) {
 		if earlier := writers[printed]; earlier != nil && earlier.agent != d.agent && byAgent[earlier.agent] != nil {
 			byAgent[earlier.agent].hiddenBy = d
 		}
-		if writers[printed] = d; c != nil {
-			verdictOuts = append(verdictOuts, printed)
-		}
+		writers[printed] = d
 	}
-	nearOuts := near.NewIndex(verdictOuts)
 	for i := range p.verdicts.comparisons {
 		c := &p.verdicts.comparisons[i]
 		out := c.printed
@@ -170,14 +169,42 @@ func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*contract) {
 			if c.contract = byAgent[c.writer.agent]; c.contract != nil {
 				c.handle()
 			}
+		} else {
+			c.noteNearMiss(writers, byAgent)
+		}
+	}
+	p.doubtMisread()
+}
+
+// noteNearMiss looks as far up the path as a verdict can lie below a step's out.
+func (c *comparison) noteNearMiss(writers map[string]*dispatch, byAgent map[*blueprint.Agent]*contract) {
+	keys := c.path.Path.Keys
+	for n := len(keys); n >= max(0, len(keys)-2); n-- {
+		d := writers[blueprint.Path{Keys: keys[:n]}.String()]
+		if d == nil {
 			continue
 		}
-		// A slip in the path is data flow's to report.
-		for _, meant := range append(nearOuts.Typos(out), strings.TrimSuffix(out, ".verdict")) {
-			if d := writers[meant]; d != nil && byAgent[d.agent] != nil {
-				byAgent[d.agent].doubted = true
+		if meant := byAgent[d.agent]; meant != nil && slices.ContainsFunc(c.literals, func(n *syntax.Node) bool { return meant.declares(verdictText(n)) }) {
+			meant.nearMiss = c
+		}
+	}
+}
+
+// doubtMisread marks the contracts whose values are compared with a path that data flow finds wrong.
+func (p *Pass) doubtMisread() {
+	faulty, meant := map[blueprint.Expr]bool{}, map[string]bool{}
+	for _, fault := range p.Flow.Faults {
+		faulty[fault.Expr] = true
+	}
+	for _, c := range p.verdicts.comparisons {
+		if c.writer == nil && faulty[c.path] {
+			for _, literal := range c.literals {
+				meant[verdictText(literal)] = true
 			}
 		}
+	}
+	for _, c := range p.verdicts.contracts {
+		c.doubted = c.doubted || slices.ContainsFunc(c.values, func(value string) bool { return meant[value] })
 	}
 }
 

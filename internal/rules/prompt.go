@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
@@ -44,7 +45,7 @@ var promptVariableUndefined = &Rule{
 			if len(variables) == 0 {
 				continue
 			}
-			if given, known := p.promptScope(d); known {
+			if given, known := p.promptScope(d, variables); known {
 				pending[a] = p.reportUndefined(d, variables, given)
 			}
 		}
@@ -75,15 +76,55 @@ func (p *Pass) reportUndefined(d dispatch, variables []placeholder, given []stri
 
 var onlyDirective = []string{"directive"}
 
-// promptScope returns all the variables that a step gives its agent's prompt, if they are known.
-func (p *Pass) promptScope(d dispatch) (variables []string, known bool) {
+// promptScope returns the variables that a step may give its agent's prompt. Of those wanted, it certainly gives no others.
+func (p *Pass) promptScope(d dispatch, wanted []placeholder) (variables []string, known bool) {
 	switch in := d.In.(type) {
 	case *blueprint.Lit:
 		return literalScope(in.Value)
+	case *blueprint.PathExpr:
+		return flowScope(p.Flow.At(in), in.Path, wanted)
 	case *blueprint.Binary, *blueprint.Unary, *blueprint.Logic:
 		return onlyDirective, true
 	}
 	return nil, false
+}
+
+// flowScope is promptScope for an input that is read from the ctx.
+func flowScope(scope dataflow.Scope, path blueprint.Path, wanted []placeholder) (variables []string, known bool) {
+	fact := scope.Lookup(path)
+	mayHave := func(key string) bool { return scope.Lookup(path.Child(key)).Presence != dataflow.Unset }
+	if !scope.Reached() || fact.Presence != dataflow.Set || fact.Kinds == nil {
+		return nil, false
+	}
+	if slices.ContainsFunc(fact.Kinds, func(kind blueprint.ValueKind) bool { return kind != syntax.Object }) {
+		variables = append(variables, onlyDirective...)
+	}
+	switch {
+	case fact.Verdict && !slices.Contains(fact.Kinds, syntax.Object):
+		variables = append(variables, "out", "parts") // if the agent also submits parts
+	case fact.Values != nil:
+		for _, value := range fact.Values {
+			given, known := literalScope(value)
+			if !known {
+				return nil, false
+			}
+			variables = append(variables, given...)
+		}
+	case !slices.Contains(fact.Kinds, syntax.Object):
+	case mayHave("$step_meta"):
+		return nil, false
+	default:
+		for _, child := range scope.Children(path) {
+			variables = append(variables, child.Path.Keys[len(path.Keys)])
+		}
+		for _, v := range wanted {
+			if mayHave(v.name) {
+				variables = append(variables, v.name)
+			}
+		}
+	}
+	slices.Sort(variables)
+	return slices.Compact(variables), true
 }
 
 func literalScope(input *syntax.Node) (variables []string, known bool) {

@@ -18,7 +18,8 @@ var ignoredSetting = &Rule{
 	Good: plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planner: {retries: 2}"),
 	Check: func(p *Pass) {
 		for _, hint := range p.Blueprint.Hints.PerAgent {
-			if p.agents.lacks(hint.Key) {
+			// If a step has the name too, the agent is what is missing.
+			if p.agents.lacks(hint.Key) && p.Names.Entry(hint.Key) == nil {
 				f := p.ReportKey(hint, "no agent is named %s, so these hints are not used", syntax.Quote(hint.Key)).
 					Helped("use an agent's name as the key, or remove them")
 				if meant := p.agents.suggest(hint.Key); meant != "" {

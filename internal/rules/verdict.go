@@ -187,6 +187,9 @@ func (p *Pass) explainUnhandled(f *Finding, c *contract, refused, denied bool) {
 	if metadata := p.Blueprint.Metadata; metadata.StrictVerdictHandling {
 		f.Relate(metadata.Src.Get("strict_verdict_handling"), "this makes the engine require a test for every verdict")
 	}
+	if c.nearMiss != nil {
+		f.Relate(c.nearMiss.path.At, "the engine does not take this path for the verdict")
+	}
 	if c.hiddenBy != nil {
 		f.Relate(c.hiddenBy.Out.(*blueprint.PathExpr).At, "this step writes to the same place, and the engine counts every test for the last one")
 	}

@@ -42,14 +42,6 @@ func quotedList(items []string, conjunction string) string {
 	return strings.Join(shown, "")
 }
 
-func textsOf(list []*blueprint.String) []string {
-	texts := make([]string, len(list))
-	for i, s := range list {
-		texts[i] = s.Text
-	}
-	return texts
-}
-
 const writtenCondition = "this condition"
 
 // conditionCalled names the condition that holds n: by what generated it, in a Lua pipeline.
