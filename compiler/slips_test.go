@@ -33,7 +33,8 @@ func TestOneSlipIsOneDiagnostic(t *testing.T) {
 				*n = sound
 				found := compile(t, "spoilt.bp.json", string(text), compiler.Options{}).Diagnostics
 				// The engine's rule speaks of each value that a lost test leaves unhandled.
-				found = slices.CompactFunc(found, func(a, b diag.Diagnostic) bool { return a.Rule == b.Rule && a.Rule == "verdict-value-unhandled" })
+				const perValue = "verdict-value-unhandled"
+				found = slices.CompactFunc(found, func(a, b diag.Diagnostic) bool { return a.Rule == perValue && b.Rule == perValue })
 				if len(found) > 1 {
 					t.Errorf("%s, with %s at %s:\n%s", rule.Name, name, pointer, dump(found))
 				}
