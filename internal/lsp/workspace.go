@@ -64,7 +64,7 @@ func (w *workspace) handler() *protocol.Handler {
 			return nil
 		},
 		TextDocumentDidSave: func(*glsp.Context, *protocol.DidSaveTextDocumentParams) error {
-			w.lookAtDisk()
+			w.recheckNow(func(c *check) bool { return !c.finished || c.files.diskChanged() })
 			return nil
 		},
 		WorkspaceDidChangeWatchedFiles: func(_ *glsp.Context, p *protocol.DidChangeWatchedFilesParams) error {
@@ -74,9 +74,7 @@ func (w *workspace) handler() *protocol.Handler {
 					paths = append(paths, realPath(path))
 				}
 			}
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			w.recheck(func(c *check) bool { return slices.ContainsFunc(paths, c.mayRead) })
+			w.recheckNow(func(c *check) bool { return slices.ContainsFunc(paths, c.mayRead) })
 			return nil
 		},
 	}
@@ -105,6 +103,13 @@ func (w *workspace) set(key string, b *buffer) {
 		w.board.post(key, nil)
 	}
 	w.publish()
+}
+
+// recheckNow is recheck for a caller that does not hold the lock.
+func (w *workspace) recheckNow(stale func(*check) bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.recheck(stale)
 }
 
 func (w *workspace) recheck(stale func(*check) bool) {
@@ -209,18 +214,11 @@ func (w *workspace) poll() {
 	for {
 		select {
 		case <-ticker.C:
-			w.lookAtDisk()
+			w.recheckNow(func(c *check) bool { return c.finished && c.files.diskChanged() })
 		case <-w.ctx.Done():
 			return
 		}
 	}
-}
-
-// lookAtDisk checks again whatever read a file that has changed on the disk.
-func (w *workspace) lookAtDisk() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.recheck(func(c *check) bool { return c.finished && c.files.diskChanged() })
 }
 
 // drain lets the checks under way end, and starts no more.
