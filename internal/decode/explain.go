@@ -66,6 +66,9 @@ func (e *explainer) misfit(n *syntax.Node) {
 	if declared == nil || len(declared.Fields) == 0 {
 		return // it lies in something that is refused as a whole
 	}
+	if e.builtMisfit(n, declared) {
+		return
+	}
 	t := e.variant(declared, n)
 	if e.isEarlyLet(declared, n) {
 		e.earlyLet(n)

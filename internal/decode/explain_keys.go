@@ -152,6 +152,7 @@ func (e *explainer) missing(n *syntax.Node, t *shape.Type, keys []string) {
 	default:
 		p.help("add `%s`: %s", words[0], f.Type)
 	}
+	p.unlessNil(n, words[0])
 }
 
 // strayedInto reports whether an object directly in n has key, where it is unknown.

@@ -18,7 +18,7 @@ import (
 // value reports n, which the schema refused as a value of type want.
 func (e *explainer) value(n *syntax.Node, want *shape.Type) {
 	switch {
-	case e.earlyTarget(n, want):
+	case e.earlyTarget(n, want), want.Path && (e.standIn(n) || e.builtTarget(n)):
 	case !want.Takes(n.Kind):
 		e.wrongType(n, want)
 	case want.Path:
@@ -103,6 +103,8 @@ func (e *explainer) number(n *syntax.Node, want *shape.Type) {
 	p := e.report(syntax.Problem(n, "invalid-value", "%s must be a whole number from 0 to %s, but this is %s", nameOf(n), want.Max, cut(n.Text)))
 	whole, fraction, _ := strings.Cut(n.Text, ".")
 	switch {
+	case syntax.FormatOf(n) == syntax.Computed && fraction != "":
+		p.help("in Lua, `/` and `^` always give a float: use `//` or `math.floor`")
 	case isDigits(whole) && fraction != "" && strings.Trim(fraction, "0") == "" && len(whole) < len(want.Max):
 		p.help("write `%s`: the engine takes no point in a whole number", whole).fix(safe, "change to `"+whole+"`")(replace(n, whole))
 	case isDigits(n.Text) || n.Text[0] == '-':
@@ -119,6 +121,7 @@ func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
 		p.help("a Blueprint is an object with at least an `id` and a `flow`")
 	case n.Kind == syntax.Null:
 		e.adviseOnNull(p, n)
+	case adviseInLua(p, n, want):
 	case want.Name == "Expr":
 		adviseOnExpr(p, n)
 	case want.Name == "Node" && n.Kind == syntax.Array && len(n.Children) == 0:

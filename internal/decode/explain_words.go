@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/bpc/bpc/internal/shape"
@@ -19,6 +18,8 @@ func noun(n *syntax.Node, t *shape.Type) string {
 		return "`" + tag.Text + "` expression"
 	case t.Tag == "backend":
 		return "`" + tag.Text + "` runner"
+	case tag.Text == "let" && built(n):
+		return "`assign` node" // as the builder is called
 	case t.Name == "Step" || strings.HasSuffix(t.Name, "Origin"):
 		return t.Title
 	}
@@ -82,6 +83,10 @@ func found(n *syntax.Node) string {
 		return "this is the number " + cut(n.Text)
 	case n.Kind == syntax.Bool:
 		return "this is `" + n.Text + "`"
+	case isExprValue(n):
+		return "this is an expression value"
+	case n.Kind == syntax.Object && notation(n) == syntax.Lua:
+		return "this is a table with keys"
 	case n.Kind == syntax.Array && len(n.Children) == 0 && notation(n) == syntax.Lua:
 		return "this is an empty table"
 	}
@@ -117,12 +122,17 @@ func snippet(at *syntax.Node, tagKey, tag, key, value string) string {
 	case syntax.JSON:
 		return `{"` + tagKey + `": "` + tag + `", "` + key + `": ` + value + `}`
 	case syntax.Lua:
-		return `{ ` + tagKey + ` = "` + tag + `", ` + key + ` = ` + cmp.Or(map[string]string{"[]": "{}"}[value], value) + ` }`
+		return `{ ` + tagKey + ` = "` + tag + `", ` + key + ` = ` + value + ` }`
 	}
 	return `{` + tagKey + `: ` + tag + `, ` + key + `: ` + value + `}`
 }
 
-func emptySeq(at *syntax.Node) string { return snippet(at, "kind", "seq", "children", "[]") }
+func emptySeq(at *syntax.Node) string {
+	if notation(at) == syntax.Lua {
+		return "F.seq {}"
+	}
+	return snippet(at, "kind", "seq", "children", "[]")
+}
 
 func literal(at *syntax.Node, value string) string { return snippet(at, "op", "lit", "value", value) }
 

@@ -57,13 +57,17 @@ func KeyProblem(n *Node, rule, format string, args ...any) diag.Diagnostic {
 func problem(n, reached *Node, span diag.Span, rule, message string) diag.Diagnostic {
 	d := diag.Diagnostic{Rule: rule, Message: message, Span: span, Pointer: n.Pointer()}
 	for ; reached != nil; reached = reached.parent {
-		if via := ViaOf(reached); via != nil && via.Span != span {
+		if via := ViaOf(reached); via != nil && !covers(via.Span, span) {
 			if related := (diag.Related{Span: via.Span, Message: via.Note}); !slices.Contains(d.Related, related) {
 				d.Related = append(d.Related, related)
 			}
 		}
 	}
 	return d
+}
+
+func covers(outer, inner diag.Span) bool {
+	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 // Quote shows an author's text in a message: in double quotes, on one line, and

@@ -44,6 +44,7 @@ func (r *run) document(result interp.Value) *syntax.Document {
 		f.problem.Pointer = f.node.Pointer()
 		c.doc.Problems = append(c.doc.Problems, f.problem)
 	}
+	r.modules.Problems = slices.DeleteFunc(r.modules.Problems, func(d diag.Diagnostic) bool { return c.faulted[d.Span] })
 	c.offerWraps()
 	return c.doc
 }
@@ -136,7 +137,26 @@ func (c *converter) table(n *syntax.Node, t *interp.Table) {
 		c.object(n, t)
 	}
 	c.open = c.open[:len(c.open)-1]
-	describe(n, t.Note)
+	if describe(n, t.Note); t.Note != nil {
+		c.slips(n, t.Note.Slips)
+	}
+}
+
+// slips tells a misspelt key and the key that n lacks for it as one mistake.
+func (c *converter) slips(n *syntax.Node, slips []interp.Slip) {
+	for _, slip := range slips {
+		lacking := n
+		if member := n.Get(slip.Key); member != nil {
+			// A missing expression is a literal with no value, unless the script has set it since.
+			if lacking = member; len(member.Children) != 1 || member.Get("op") == nil {
+				continue
+			}
+		}
+		if lacking.Partial = true; !c.faulted[slip.Problem.Span] {
+			c.faulted[slip.Problem.Span] = true
+			c.faults = append(c.faults, fault{n, slip.Problem})
+		}
+	}
 }
 
 // tooDeep reports the first table past the engine's depth: in a pipeline, at its stage.

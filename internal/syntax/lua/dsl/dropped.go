@@ -14,15 +14,40 @@ import (
 	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
 
-// checkKeys warns of what a builder does not read in its table. It returns the
-// keys that those are probably slips for.
-func (m *Modules) checkKeys(t value, what string, builder *builders.Builder, takesItems bool) (meant []string) {
+// A misspelling is an unknown key, and the key that it is probably a slip for.
+type misspelling struct {
+	key   value
+	meant string
+}
+
+// slipsOf returns the problems of the required keys among those that were misspelt.
+func (m *Modules) slipsOf(misspelt []misspelling, what string, builder *builders.Builder) (slips []interp.Slip) {
+	for _, s := range misspelt {
+		if key := builder.Key(s.meant); key.Required || key.Holds == builders.AgentName {
+			name, _ := s.key.AsString()
+			m.in.Allocate(512)
+			slips = append(slips, interp.Slip{Key: key.Engine, Problem: diag.Diagnostic{
+				Rule:    "missing-field",
+				Span:    m.computed(s.key.Site).Place().Span,
+				Message: fmt.Sprintf("%s has no `%s`, and ignores the key %s", what, s.meant, showKey(name)),
+				Help:    fmt.Sprintf("did you mean `%s`?", s.meant),
+				Fixes:   renaming(s.key.Site, s.meant),
+			}})
+		}
+	}
+	return slips
+}
+
+// checkKeys warns of what a builder does not read in its table, and returns the likely slips.
+func (m *Modules) checkKeys(t value, what string, builder *builders.Builder, takesItems bool) (misspelt []misspelling) {
 	for key, v := range m.in.Pairs(t.AsTable()) {
 		name, isName := key.AsString()
 		n, _ := key.AsInt()
 		switch {
 		case isName && builder.Key(name) == nil:
-			meant = append(meant, m.unknownKey(t.AsTable(), key, what, builder))
+			if meant := m.unknownKey(t.AsTable(), key, what, builder); meant != "" {
+				misspelt = append(misspelt, misspelling{key, meant})
+			}
 		case isName || n > 0 && takesItems:
 		default:
 			if d := m.warn("dsl-unknown-key", m.computed(key.Site, SiteOf(v))); d != nil {
@@ -31,7 +56,7 @@ func (m *Modules) checkKeys(t value, what string, builder *builders.Builder, tak
 			}
 		}
 	}
-	return meant
+	return misspelt
 }
 
 func keysHelp(builder *builders.Builder) string {

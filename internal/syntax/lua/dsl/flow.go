@@ -62,7 +62,7 @@ func (m *Modules) nodeBuilder(builder *builders.Builder) interp.Native {
 	name, common := "`F."+builder.Name+"`", &interp.Note{Words: wordsOf(builder)}
 	return func(a args) []value {
 		t := m.table(a.Get(1), name, builder)
-		m.checkKeys(t, name, builder, false)
+		slips := m.slipsOf(m.checkKeys(t, name, builder, false), name, builder)
 		fields := append(make([]field, 0, 6), kind(builder.Kind))
 		for _, key := range builder.Keys {
 			f := m.field(t, key.Name)
@@ -74,9 +74,9 @@ func (m *Modules) nodeBuilder(builder *builders.Builder) interp.Native {
 			}
 		}
 		note := common
-		if caller := a.Caller(); caller != nil {
+		if caller := a.Caller(); caller != nil || slips != nil {
 			a.Allocate(64)
-			note = &interp.Note{Words: common.Words, Caller: caller}
+			note = &interp.Note{Words: common.Words, Caller: caller, Slips: slips}
 		}
 		if builder.Kind == "assign" {
 			return a.Return(m.assign(nil, note, fields[1], fields[2]))

@@ -18,9 +18,8 @@ type pipeline struct {
 	auto             bool
 	stages           []*stage
 	// outs has the `out` of each stage and fixer, by its id.
-	outs *interp.Table
-	// misspelt are the keys that some unknown key was probably meant to be.
-	misspelt []string
+	outs     *interp.Table
+	misspelt []misspelling
 }
 
 // A stage is a stage's table, with its defaults worked out.
@@ -34,7 +33,8 @@ type stage struct {
 	chained value
 	fixer   *stage
 	// gate is what gives it a gate, or nil.
-	gate *ast.Site
+	gate  *ast.Site
+	slips []interp.Slip
 }
 
 func (m *Modules) pipeline(a args) []value {
@@ -113,7 +113,9 @@ func (p *pipeline) readStage(v value, what string) *stage {
 	}
 	p.in.Allocate(1024)
 	s.name = "stage " + syntax.Quote(id)
-	p.misspelt = append(p.misspelt, p.checkKeys(v, s.name, builders.Find(builders.Blueprint, "stage"), false)...)
+	builder := builders.Find(builders.Blueprint, "stage")
+	misspelt := p.checkKeys(v, s.name, builder, false)
+	p.misspelt, s.slips = append(p.misspelt, misspelt...), p.slipsOf(misspelt, s.name, builder)
 	s.out = p.field(v, "out").or(p.named("$.", s.id))
 	p.in.RawSet(p.outs, s.id, s.out.value)
 	return s
@@ -191,11 +193,16 @@ func (p *pipeline) checkGates() {
 		p.fail(p.haltOn.value.Site, "put braces around it", "`halt_on` is a string, not a list of verdicts")
 	}
 	site := p.computed(p.haltOn.key, SiteOf(p.haltOn.value))
-	if slices.ContainsFunc([]string{"gate", "halt_on", "retry", "gate_default"}, func(key string) bool { return slices.Contains(p.misspelt, key) }) {
+	if p.meant("gate", "halt_on", "retry", "gate_default") {
 		p.warned[warning{"dsl-halt-without-gate", site.Place().Span}] = true // the misspelt key is the mistake
 	}
 	p.caution("dsl-halt-without-gate", site, "the pipeline has `halt_on` but no stage is gated, so it can never halt",
 		"add `gate = true` to the stages whose verdict should halt it, or `gate_default = \"auto\"` for them all")
+}
+
+// meant reports whether one of some keys was misspelt somewhere in the pipeline.
+func (p *pipeline) meant(keys ...string) bool {
+	return slices.ContainsFunc(p.misspelt, func(s misspelling) bool { return slices.Contains(keys, s.meant) })
 }
 
 // caution is a warning that scripts can also see.

@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
@@ -88,7 +89,9 @@ func (p *pipeline) step(site *ast.Site, note *interp.Note, agent, input, out fie
 }
 
 func (p *pipeline) stageStep(s *stage) value {
-	return p.step(s.site, p.note(s, ""), p.field(s.table, "agent"), p.input(s), s.out)
+	note := p.note(s, "")
+	note.Slips = s.slips
+	return p.step(s.site, note, p.field(s.table, "agent"), p.input(s), s.out)
 }
 
 func (p *pipeline) branch(site *ast.Site, note *interp.Note, cond, then, otherwise value) value {
@@ -149,10 +152,14 @@ func (p *pipeline) retry(s *stage, step value) value {
 	}
 	counter := p.field(retry.value, "counter").or(p.derived(p.named("$.", s.id), "_n", site))
 	below := p.binary(site, "lt", p.pathOf(counter).value, p.unwrap(most.value))
+	// A number that the engine will refuse is left as written, to be quoted as written.
+	if n, whole := number.AsInt(); whole && n >= -1 && n <= math.MaxUint32 {
+		most.value = interp.Int(n + 1).At(p.computed(most.value.Site))
+	}
 	return p.object(site, p.note(s, "the retry of "), kind("loop"), p.pathOf(counter),
 		plain("cond", p.logic(site, "and", below, p.halts(s, site))),
 		plain("body", p.seq(site, nil, p.stageStep(s.fixer), step)),
-		most.with(p.in.Arithmetic(ast.Add, number, interp.Int(1)).At(p.computed(most.value.Site))))
+		most)
 }
 
 func (p *pipeline) gate(s *stage, rest value) value {

@@ -149,6 +149,9 @@ func (in *Interp) unary(e *ast.Unary) Value {
 func (in *Interp) binary(e *ast.Binary) Value {
 	a := in.eval(e.Left)
 	if e.Op == ast.Or && a.Truthy() || e.Op == ast.And && !a.Truthy() {
+		if !a.Truthy() {
+			a.Site = &e.Site // the `and` is why there is no value, not the flag that it tests
+		}
 		return in.watch(e, a, Value{}, a)
 	}
 	b := in.eval(e.Right)

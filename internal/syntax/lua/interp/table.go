@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax/lua/ast"
 )
 
@@ -32,6 +33,14 @@ type Note struct {
 	Stage *ast.Site
 	// Caller is the call of the author's function in which it was built.
 	Caller *ast.Site
+	// Slips are the keys that it needs, and lacks because they were misspelt.
+	Slips []Slip
+}
+
+// A Slip is the problem of a table that still lacks the engine's Key when the script ends.
+type Slip struct {
+	Key     string
+	Problem diag.Diagnostic
 }
 
 type entry struct{ key, value Value }
