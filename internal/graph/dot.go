@@ -31,6 +31,9 @@ func (g *Graph) DOT() string {
 		if e.failure {
 			attributes = append(attributes, "style=dashed")
 		}
+		if e.back { // written forwards, or dot may put the end of a round above its start
+			e.from, e.to, attributes = e.to, e.from, append(attributes, "dir=back")
+		}
 		fmt.Fprintf(&out, "  %s -> %s", e.from.id, e.to.id)
 		if len(attributes) > 0 {
 			fmt.Fprintf(&out, " [%s]", strings.Join(attributes, ", "))

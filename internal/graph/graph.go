@@ -46,8 +46,8 @@ type box struct {
 type edge struct {
 	from, to *vertex
 	label    string
-	// failure marks the way taken on an error.
-	failure bool
+	// failure is the way taken on an error, and back the way to a loop's next round.
+	failure, back bool
 }
 
 type builder struct {
@@ -80,16 +80,16 @@ func (g *builder) id(prefix string) string {
 func (g *builder) vertex(in *box, open []edge, n blueprint.Node, shape shape, lines ...string) *vertex {
 	v := &vertex{id: g.id("n"), shape: shape, lines: lines}
 	in.vertices = append(in.vertices, v)
-	g.connect(open, v)
+	g.connect(open, v, false)
 	if n != nil {
 		g.drawn[n.Source()] = append(g.drawn[n.Source()], v)
 	}
 	return v
 }
 
-func (g *builder) connect(open []edge, to *vertex) {
+func (g *builder) connect(open []edge, to *vertex, back bool) {
 	for _, e := range open {
-		e.to = to
+		e.to, e.back = to, back
 		g.edges = append(g.edges, e)
 	}
 }
@@ -118,7 +118,7 @@ func (g *builder) node(in *box, n blueprint.Node, open []edge) []edge {
 	case *blueprint.Loop:
 		rounds := g.box(in, "loop, max "+fmt.Sprint(n.Max))
 		test := g.vertex(rounds, open, n, decision, "while")
-		g.connect(g.node(rounds, n.Body, leaving(test, phrase.BareExpr(n.Cond))), test)
+		g.connect(g.node(rounds, n.Body, leaving(test, phrase.BareExpr(n.Cond))), test, true)
 		return leaving(test, "done")
 	case *blueprint.Fanout:
 		fork := g.vertex(in, open, n, junction, "for each of "+phrase.BareExpr(n.Items))

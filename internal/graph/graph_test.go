@@ -38,7 +38,8 @@ func TestNamesStayTextInMermaid(t *testing.T) {
 		label := regexp.MustCompile(`<b>(.*)</b>`).FindStringSubmatch(stepNamed(t, name).Mermaid())[1]
 		entity := regexp.MustCompile(`#(\d+|quot);`)
 		shown := html.UnescapeString(strings.ReplaceAll(entity.ReplaceAllString(label, "&#$1;"), "&#quot;", "&quot;"))
-		if shown != name || strings.ContainsAny(entity.ReplaceAllString(label, ""), "\"<>`*#&%\\$:[]") {
+		if strings.ReplaceAll(shown, "\u2060", "") != name || strings.Contains(shown, "$$") || strings.Contains(shown, ":fa-") ||
+			strings.ContainsAny(entity.ReplaceAllString(label, ""), "\"<>`*#&%\\$:[]") {
 			t.Errorf("%q is written %q", name, label)
 		}
 	}

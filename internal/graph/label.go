@@ -49,7 +49,7 @@ func (v *vertex) label(escape func(string) string, bold, lineBreak string) strin
 
 // label wraps text at spaces, and shows what does not print as an escape.
 func label(text string, escape func(string) string, lineBreak string) string {
-	const width, longest = 32, 160
+	const width, longest = 26, 160
 	var visible strings.Builder
 	for i, r := range text {
 		if i >= longest {

@@ -42,7 +42,8 @@ func (b *box) mermaid(out *strings.Builder, indent string) {
 	}
 	for _, inner := range b.boxes {
 		if !inner.empty() {
-			fmt.Fprintf(out, "%ssubgraph %s [\"%s\"]\n", indent, inner.id, inner.title)
+			// Mermaid centres a title, just where the edge comes in; wide spaces push a short one aside.
+			fmt.Fprintf(out, "%ssubgraph %s [\"%s%s\"]\n", indent, inner.id, inner.title, strings.Repeat("#8195;", max(0, 9-len(inner.title))))
 			inner.mermaid(out, indent+"  ")
 			fmt.Fprintf(out, "%send\n%sclass %s box\n", indent, indent, inner.id)
 		}
@@ -60,6 +61,9 @@ func escapeMermaid(text string) string {
 		switch {
 		case r == '"':
 			out.WriteString("#quot;")
+		case r == '$' && after == '$', r == ':' && strings.HasPrefix(text[i:], ":fa-"):
+			// Maths and icons are found after entities are decoded, so a word joiner must part them.
+			fmt.Fprintf(&out, "#%d;#8288;", r)
 		case r == ' ' && strings.HasSuffix(text[:i], "direction"): // read as a statement wherever it stands
 			out.WriteString("#32;")
 		case r < utf8.RuneSelf && isWord(r), r >= utf8.RuneSelf && r != 'ﬂ' && r != '¶', // those two mark entities inside Mermaid
