@@ -1,0 +1,67 @@
+package fix
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bpc/bpc/compiler"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/memfs"
+	"github.com/bpc/bpc/internal/rules"
+	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+func TestAPlanLeavesOutWhatTouches(t *testing.T) {
+	f := &diag.File{Text: "abcdefgh"}
+	replace := func(start, end int, text string, safe bool) diag.Diagnostic {
+		return diag.Diagnostic{Fixes: []diag.Fix{{Safe: safe, Edits: []diag.Edit{{Span: f.Span(start, end), NewText: text}}}}}
+	}
+	found := []diag.Diagnostic{
+		replace(4, 6, "E", true), replace(0, 1, "A", true), replace(5, 7, "overlaps", true),
+		replace(4, 4, "abuts", true), replace(4, 6, "twin", true), replace(8, 8, "?", false),
+	}
+	for guess, want := range map[bool]string{false: "AbcdEgh", true: "AbcdEgh?"} {
+		if got := NewPlan(found, guess).Text(f); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAFixKeepsAnEncodingThatIsAllowed(t *testing.T) {
+	w := NewWorkspace(memfs.FS{})
+	const text = `{"id": "é", "flow": {"kind": "seq", "children": []}%}`
+	opts := compiler.Options{Levels: []compiler.Levels{{"file-encoding": "allow"}}}
+	if _, _, err := w.Converge(t.Context(), "a.bp.json", source.Encode(strings.Replace(text, "%", ",", 1), "\xFE\xFF"), opts, false); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := w.Changes()[0].After, source.Encode(strings.Replace(text, "%", "", 1), "\xFE\xFF"); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+// FuzzFix asks that fixes converge, and that no round makes a readable Blueprint unreadable.
+// Its seeds are every rule's bad example, also with CRLF.
+func FuzzFix(f *testing.F) {
+	names := []string{"a.bp.yaml", "a.bp.json", "a.bp.lua"}
+	for _, rule := range rules.All() {
+		format := map[syntax.Format]uint8{syntax.JSON: 1, syntax.Lua: 2}[rule.Bad.Format]
+		f.Add(rule.Bad.Text, format, true)
+		f.Add(strings.ReplaceAll(rule.Bad.Text, "\n", "\r\n"), format, false)
+	}
+	f.Fuzz(func(t *testing.T, text string, format uint8, guess bool) {
+		w := NewWorkspace(memfs.FS{})
+		result, _, err := w.Converge(t.Context(), names[int(format)%len(names)], []byte(text), compiler.Options{}, guess)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Converge stops short of a round that would break the file, which leaves its fixes.
+		if plan := NewPlan(result.Diagnostics, guess); plan.Count > 0 {
+			t.Fatalf("fixes are left in\n%s\nwhich would make it\n%s", result.File.Text, plan.Text(result.File))
+		}
+		if crlfOnly := func(s string) bool { return strings.Count(s, "\n") == strings.Count(s, "\r\n") }; strings.Contains(text, "\r\n") && crlfOnly(text) && !crlfOnly(result.File.Text) {
+			t.Fatalf("a fix added a bare line feed: %q", result.File.Text)
+		}
+	})
+}
