@@ -1,6 +1,17 @@
 package ide
 
-import "github.com/bpc/bpc/diag"
+import (
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/fix"
+	"github.com/bpc/bpc/internal/rules"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/lua/token"
+)
 
 // An Action is a change that an editor offers.
 type Action struct {
@@ -13,23 +24,145 @@ type Action struct {
 	Edits []diag.Edit
 }
 
-// Actions returns the quick fixes for the diagnostics that touch a span.
+// Actions returns the quick fixes for the diagnostics that touch a span: their own
+// fixes, then ways to declare what is missing, then ways to silence them.
 func (v *View) Actions(span diag.Span) []Action {
-	var actions []Action
+	const mostAnswered = 20
+	var fixes, declarations, silencers []Action
+	seen := 0
 	for i := range v.result.Diagnostics {
 		d := &v.result.Diagnostics[i]
 		if !sameFile(d.Span.File, span.File) || d.Span.End < span.Start || span.End < d.Span.Start {
 			continue
 		}
-		for n, fix := range d.Fixes {
-			if len(fix.Edits) > 0 {
-				actions = append(actions, Action{Title: fix.Title, Preferred: n == 0, Diagnostic: d, Edits: fix.Edits})
+		for n, f := range d.Fixes {
+			if len(f.Edits) > 0 {
+				fixes = append(fixes, Action{Title: f.Title, Preferred: n == 0, Diagnostic: d, Edits: f.Edits})
 			}
 		}
+		// These cost a look at the whole file, and a menu has no use for hundreds of them.
+		if seen++; seen <= mostAnswered {
+			declarations = appendNew(declarations, d, v.declareAgent(d))
+			silencers = appendNew(silencers, d, v.silence(d))
+		}
 	}
-	return actions
+	return slices.Concat(fixes, declarations, silencers)
+}
+
+func appendNew(actions []Action, d *diag.Diagnostic, a *Action) []Action {
+	if a == nil || slices.ContainsFunc(actions, func(b Action) bool { return slices.Equal(a.Edits, b.Edits) }) {
+		return actions
+	}
+	a.Diagnostic = d
+	return append(actions, *a)
 }
 
 // FixAll returns the action that applies every safe fix in f, or nil if there is
 // none. It compiles again, so ask only when the editor wants it.
-func (v *View) FixAll(_ *diag.File) *Action { return nil }
+func (v *View) FixAll(f *diag.File) *Action {
+	const mostRounds = 10 // a fix may uncover another
+	text, result := f.Text, v.result
+	for round := 0; round < mostRounds && result != nil; round++ {
+		own := slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d diag.Diagnostic) bool {
+			best, ok := fix.Best(d, false)
+			return !ok || slices.ContainsFunc(best.Edits, func(e diag.Edit) bool { return !sameFile(e.Span.File, f) })
+		})
+		plan, before := fix.NewPlan(own, false), text
+		for read := range plan.Edits {
+			text = plan.Text(read)
+		}
+		if text == before || v.host.Recompile == nil {
+			break
+		}
+		result = v.host.Recompile(map[string]string{f.Name: text})
+	}
+	if text == f.Text {
+		return nil
+	}
+	all := &Action{Title: "apply every safe fix"}
+	for _, e := range udiff.Lines(f.Text, text) {
+		all.Edits = append(all.Edits, diag.Edit{Span: f.Span(e.Start, e.End), NewText: e.New})
+	}
+	return all
+}
+
+func (v *View) declareAgent(d *diag.Diagnostic) *Action {
+	if d.Rule != "unresolved-agent-ref" && d.Rule != "unresolved-audit-agent" {
+		return nil
+	}
+	missing := follow(v.result.Value, d.Pointer)
+	if !missing.Is(syntax.String) {
+		return nil
+	}
+	e, ok := insertUnder(v.result.Value, []string{"agents"}, syntax.Array, v.newAgent(missing.Text))
+	if !ok {
+		return nil
+	}
+	return &Action{Title: "declare the agent " + syntax.Quote(missing.Text), Edits: []diag.Edit{e}}
+}
+
+// newAgent drafts an agent that the engine accepts: one for the Blueprint's first
+// operator if there is a runner for it, else a function of the host.
+func (v *View) newAgent(text string) draft {
+	b := v.result.Blueprint
+	runner := slices.IndexFunc(b.Runners, func(r *blueprint.NamedRunner) bool {
+		return r.Name != nil && r.Runner != nil && (r.Runner.Backend == blueprint.BackendWSOperator || r.Runner.Backend == blueprint.BackendWSClaudeCode)
+	})
+	if runner < 0 || len(b.Operators) == 0 || b.Operators[0].Name == nil {
+		return object("", str("name", text), str("kind", "rust_fn"), object("spec", str("fn_id", text)).inlined())
+	}
+	agent := object("", str("name", text), str("kind", "operator"), object("spec", str("operator_ref", b.Operators[0].Name.Text)).inlined())
+	if name := b.Runners[runner].Name.Text; !b.DefaultRunner.Is(name) {
+		agent.items = append(agent.items, str("runner_ref", name))
+	}
+	return agent
+}
+
+// silence offers a comment where the format has them, and otherwise an entry in `lints`.
+func (v *View) silence(d *diag.Diagnostic) *Action {
+	rule := rules.Named(d.Rule)
+	if rule == nil || d.Rule == "unused-ignore" || d.Severity == diag.Error && (rule.Standing == rules.Refused || rule.Standing == rules.ServerRefused) {
+		return nil
+	}
+	if e, ok := v.ignoreComment(d); ok {
+		return &Action{Title: "ignore " + d.Rule + " here", Edits: []diag.Edit{e}}
+	}
+	if d.Severity == diag.Error || v.result.Value.Get("metadata").Get("lints").Get(d.Rule) != nil {
+		return nil
+	}
+	if e, ok := insertUnder(v.result.Value, []string{"metadata", "lints"}, syntax.Object, str(d.Rule, string(blueprint.Allow))); ok {
+		return &Action{Title: "allow " + d.Rule + " in this Blueprint", Edits: []diag.Edit{e}}
+	}
+	return nil
+}
+
+func (v *View) ignoreComment(d *diag.Diagnostic) (diag.Edit, bool) {
+	f := d.Span.File
+	start := lineStart(f.Text, d.Span.Start)
+	format, marker := v.formatOf(f), "#"
+	if format == syntax.Lua {
+		marker = "--"
+	}
+	if format != syntax.YAML && format != syntax.Lua || v.inLongText(f, start) {
+		return diag.Edit{}, false
+	}
+	l := layoutAt(f, format, lineEnd(f.Text, start))
+	return diag.Edit{Span: f.Span(start, start), NewText: l.margin + marker + " bpc:ignore " + d.Rule + l.eol}, true
+}
+
+// inLongText reports whether a line starts inside a string, where a comment would be text.
+func (v *View) inLongText(f *diag.File, line int) bool {
+	if v.formatOf(f) == syntax.Lua {
+		t := token.Next(f.Text, 0)
+		for t.Kind != token.EOF && t.End <= line {
+			t = token.Next(f.Text, t.End)
+		}
+		return t.Start < line
+	}
+	inside := false
+	syntax.Walk(v.result.Value, func(n *syntax.Node) bool {
+		inside = inside || n.Kind == syntax.String && sameFile(n.Span.File, f) && n.Span.Start < line && line < n.Span.End
+		return !inside
+	})
+	return inside
+}

@@ -1,6 +1,16 @@
 package ide
 
-import "github.com/bpc/bpc/diag"
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bpc/bpc/compiler"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
+)
 
 // CompletionKind says what a Completion inserts.
 type CompletionKind uint8
@@ -42,4 +52,202 @@ var TriggerCharacters = []string{`"`, "'", ".", ":", "$", "/"}
 
 // Complete returns what may be typed at the cursor, the best first. It does not
 // filter by what is typed so far: editors do.
-func (v *View) Complete(_ *diag.File, _ int) []Completion { return nil }
+func (v *View) Complete(f *diag.File, offset int) []Completion {
+	if offset < 0 || offset > len(f.Text) || 0 < offset && offset < len(f.Text) && f.Text[offset-1:offset+1] == "\r\n" {
+		return nil
+	}
+	c := &completer{View: v, root: shape.Root(v.host.Engine.HasLet())}
+	c.model = sync.OnceValue(c.mendedResult)
+	var offers []offer
+	switch format := v.formatOf(f); format {
+	case syntax.Lua:
+		offers = c.inLua(f, offset)
+	case syntax.Text:
+		offers = c.inFrontMatter(f, offset)
+	default:
+		if c.site = v.locate(f, format, offset); c.site != nil {
+			offers = c.atHole()
+		}
+	}
+	completions := make([]Completion, 0, len(offers))
+	for _, o := range offers {
+		if done, ok := c.render(o); ok && o.value.text != marker {
+			done.Edit.Span.File = f
+			completions = append(completions, done)
+		}
+	}
+	return completions
+}
+
+// A completer serves one request.
+type completer struct {
+	*View
+	*site
+	// root is the type of the tree that the site's hole is in.
+	root *shape.Type
+	// model is the best result to take names and paths from.
+	model func() *compiler.Result
+	// script is set in Lua.
+	script *script
+}
+
+// An offer is a completion before it is put in the file's notation.
+type offer struct {
+	label, detail, doc string
+	kind               CompletionKind
+	// value is what to write. With a key, it is a member to add.
+	value draft
+	// members writes an object's members without its brackets.
+	members bool
+	// asItem starts a block list with the value.
+	asItem bool
+}
+
+func textOffer(kind CompletionKind, text, detail, doc string) offer {
+	return offer{label: oneLine(text), detail: oneLineOrEmpty(detail), doc: doc, kind: kind, value: str("", text)}
+}
+
+// mendedResult compiles again, with the word made whole, only if the word has cost the result something.
+func (c *completer) mendedResult() *compiler.Result {
+	r := c.result
+	serves := !slices.ContainsFunc(r.Diagnostics, unreadable) ||
+		!r.Blueprint.Unknown("agents", "operators", "metas", "runners", "subprocesses") && (c.closed || c.quote == "") && len(c.nodesIn(r)) > 0
+	if c.format == syntax.Lua {
+		serves = len(c.nodesIn(r)) > 0
+	}
+	if serves || c.host.Recompile == nil {
+		return r
+	}
+	if mended := c.host.Recompile(map[string]string{c.file.Name: c.replacedBy(c.mended)}); mended != nil && mended.Value.Kind != syntax.Invalid {
+		return mended
+	}
+	return r
+}
+
+// nodesIn returns the values of a result that stand for the word: in Lua the
+// strings made of it, and elsewhere the members whose key leads to it.
+func (c *completer) nodesIn(r *compiler.Result) (nodes []*syntax.Node) {
+	syntax.Walk(r.Value, func(n *syntax.Node) bool {
+		if c.format == syntax.Lua && n.Kind == syntax.String && n.Span.Start == c.start && sameFile(n.Span.File, c.file) && syntax.FormatOf(n) == syntax.Lua ||
+			c.format != syntax.Lua && n.KeySpan.Start == c.anchor && sameFile(n.KeySpan.File, c.file) {
+			nodes = append(nodes, n)
+		}
+		return true
+	})
+	return nodes
+}
+
+func (c *completer) typeAt(n *syntax.Node) *shape.Type { return typeBelow(c.root, n) }
+
+// atHole returns what the format allows at the site.
+func (c *completer) atHole() []offer {
+	if !c.isKey {
+		return c.values(c.hole)
+	}
+	holder := c.hole.Parent()
+	if len(holder.Children) > 1 || c.hasValue {
+		return c.keys(holder)
+	}
+	// The word may be the first key of an object, or in YAML a value in that object's place.
+	t, unbracketed := c.typeAt(holder), c.format == syntax.YAML && holder.Span.Start == c.hole.KeySpan.Start
+	switch {
+	case !unbracketed:
+		offers := c.snippets(holder)
+		for i := range offers {
+			offers[i].members = true
+		}
+		return append(offers, c.keys(holder)...)
+	case !c.block:
+		return c.values(holder)
+	case usualKind(t) == syntax.Array:
+		holder.Kind, c.hole.Key = syntax.Array, ""
+		offers := c.values(c.hole)
+		for i := range offers {
+			offers[i].asItem = true
+		}
+		return offers
+	}
+	if usualKind(t) == syntax.String {
+		return c.values(holder)
+	}
+	return append(c.values(holder), c.keys(holder)...)
+}
+
+func (c *completer) render(o offer) (Completion, bool) {
+	done := Completion{Label: o.label, Detail: o.detail, Doc: o.doc, Kind: o.kind, Filter: c.quote + o.label}
+	done.Edit.Span = c.file.Span(c.start, c.end)
+	p := pen{layout: c.layout}
+	p.write(c.lead)
+	indent, d := c.hang, o.value
+	if o.asItem {
+		p.write("- ")
+		indent += "  "
+	}
+	switch {
+	case o.kind == CompletionKey && c.hasValue:
+		done.Edit.NewText = edit.QuoteKey(c.format, d.key, c.quote)
+		return done, true
+	case o.kind == CompletionKey:
+		c.writeKey(&p, d)
+	case o.members:
+		c.writeMembers(&p, d)
+	case d.kind == syntax.String && !d.open && d.call == "":
+		literal := edit.Quote(c.format, d.text, c.quote)
+		if c.quote != "" && strings.HasPrefix(literal, c.quote) {
+			return c.insideQuotes(done, literal), true
+		}
+		p.write(literal)
+	case c.quote != "" && o.kind != CompletionPath:
+		return done, false
+	default:
+		if c.afterKey && p.asBlock(d) {
+			p.plain.Reset()
+			p.snippet.Reset()
+			indent += p.unit
+			p.newline(indent)
+		}
+		p.value(d, indent)
+	}
+	p.write(c.trail)
+	done.Edit.NewText, done.Snippet = p.result()
+	return done, true
+}
+
+// insideQuotes leaves the quotes that are there, so that the cursor stays between them to go on with a path.
+func (c *completer) insideQuotes(done Completion, literal string) Completion {
+	done.Edit.Span.Start++
+	done.Filter = literal[1 : len(literal)-1]
+	done.Edit.NewText = literal[1:] + c.trail
+	if c.closed {
+		done.Edit.Span.End--
+		done.Edit.NewText = done.Filter
+	}
+	return done
+}
+
+func (c *completer) writeKey(p *pen, d draft) {
+	if c.format != syntax.YAML {
+		p.entry(syntax.Object, d, "")
+		return
+	}
+	p.write(edit.QuoteKey(c.format, d.key, c.quote) + ":")
+	if c.block && (d.kind == syntax.Object || d.kind == syntax.Array) {
+		p.newline(c.hang + p.unit)
+	} else {
+		p.write(" ")
+	}
+}
+
+func (c *completer) writeMembers(p *pen, d draft) {
+	ownLine := lineStart(c.file.Text, c.start)+len(c.margin) == c.start
+	for i, item := range d.items {
+		if i > 0 && ownLine {
+			p.write(",")
+			p.newline("")
+		} else if i > 0 {
+			p.write(", ")
+		}
+		item.inline = item.inline || !ownLine
+		p.entry(syntax.Object, item, "")
+	}
+}

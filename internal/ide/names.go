@@ -24,6 +24,9 @@ const (
 	aliases namespace = "step alias"
 )
 
+// everyStep stands for all steps in an audit.
+const everyStep = "*"
+
 type name struct {
 	space namespace
 	text  string
@@ -54,9 +57,21 @@ func (m *mention) span() diag.Span {
 	case m.inKey:
 		return unquoted(m.node.KeySpan)
 	case m.space == aliases && m.declares:
-		return keySpan(m.node, 0)
+		if keys := keySpans(m.node); len(keys) > 0 {
+			return keys[0]
+		}
 	}
 	return syntax.Within(m.node, 0, len(m.node.Text))
+}
+
+// spanAt returns the text of m that a cursor is on: the name, its literal, or an alias of it.
+func (m *mention) spanAt(f *diag.File, offset int) diag.Span {
+	for _, span := range []diag.Span{m.span(), m.written()} {
+		if touches(span, f, offset) {
+			return span
+		}
+	}
+	return usedAt(m)
 }
 
 // literal reports whether the name is spelt out where it stands.
@@ -111,7 +126,11 @@ func newIndex(r *compiler.Result) *index {
 	})
 	for _, audit := range b.Audits {
 		x.use(agents, audit.Agent)
-		x.useSteps(audit.Steps)
+		for _, ref := range audit.Steps {
+			if !ref.Is(everyStep) {
+				x.use(agents, ref)
+			}
+		}
 	}
 	for _, hint := range b.Hints.PerAgent {
 		x.mentions = append(x.mentions, mention{name: name{agents, hint.Key}, node: hint, inKey: true})
@@ -202,8 +221,8 @@ func (x *index) standingClaim(text string) *claims.Claim {
 	return nil
 }
 
-// mentionAt returns the name under a cursor, or nil. Of names that share one
-// literal, as through an alias or a Lua variable, a declaration comes first.
+// mentionAt returns the name under a cursor, or nil. Where spans nest, as those of
+// computed names may, the narrowest wins.
 func (x *index) mentionAt(f *diag.File, offset int) *mention {
 	var best *mention
 	for i := range x.mentions {
@@ -225,7 +244,7 @@ func (x *index) mentionsOf(n name) []*mention {
 	var found []*mention
 	if n.space == aliases {
 		for _, c := range x.steps.ClaimsOn(n.text) {
-			if c.Fate == claims.Stands {
+			if c.Fate == claims.Stands && c.Source == claims.FromOut {
 				found = append(found, &mention{name: n, node: c.Src, declares: true})
 			}
 		}
@@ -252,7 +271,7 @@ func (x *index) declaration(n name) *mention {
 
 // usedAt returns the alias or the Lua field that brings in a name written elsewhere, if there is one.
 func usedAt(m *mention) diag.Span {
-	if via := syntax.ViaOf(m.node); via != nil && !m.inKey {
+	if via := syntax.ViaOf(m.node); via != nil && !m.inKey && (via.Shared || syntax.FormatOf(m.node) == syntax.Lua) {
 		return via.Span
 	}
 	return diag.Span{}

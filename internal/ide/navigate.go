@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // Definition returns where the thing under the cursor comes from: a name's
-// declaration, the writers of a path that is read, or the start of a referenced file.
+// declaration, the writers of a path that is read, a verdict's contract, or the start of a referenced file.
 func (v *View) Definition(f *diag.File, offset int) []diag.Span {
 	for _, link := range v.Links(f) {
 		if touches(link.Span, f, offset) {
@@ -25,20 +26,25 @@ func (v *View) Definition(f *diag.File, offset int) []diag.Span {
 			return []diag.Span{declaration.span()}
 		}
 	}
-	return nil
+	return v.verdictDefinition(f, offset)
 }
 
-func (v *View) writers(a *access) []diag.Span {
-	if a.writes {
-		return []diag.Span{a.span()}
+// verdictDefinition leads from a literal in a comparison to that value in the agent's contract.
+func (v *View) verdictDefinition(f *diag.File, offset int) []diag.Span {
+	n := find(v.result.Value, func(n *syntax.Node) bool {
+		return n.Kind == syntax.String && touches(n.Span, f, offset) && comparedWith(n) != nil
+	})
+	if n == nil {
+		return nil
 	}
-	var spans []diag.Span
-	for _, w := range v.index().accesses {
-		if w.writes && (a.Path.HasPrefix(w.Path) || w.Path.HasPrefix(a.Path)) {
-			spans = append(spans, w.span())
+	for _, judge := range judgesAt(v.result.Blueprint, comparedWith(n).Text) {
+		for _, value := range judge.Verdict.Values {
+			if value.Text == n.Text {
+				return []diag.Span{syntax.Mark(value.Src)}
+			}
 		}
 	}
-	return spans
+	return nil
 }
 
 // An Occurrence is one place where a name or a path stands.
@@ -81,33 +87,4 @@ func (v *View) Highlights(f *diag.File, offset int) []Occurrence {
 
 func compareSpans(a, b diag.Span) int {
 	return cmp.Or(strings.Compare(a.File.Name, b.File.Name), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
-}
-
-// A Link is the path in a file reference, and the file that it names.
-type Link struct {
-	Span   diag.Span
-	Target *diag.File
-}
-
-// Links returns the file references in f whose files were found.
-func (v *View) Links(f *diag.File) []Link {
-	var links []Link
-	for _, ref := range v.result.References {
-		if sameFile(ref.Path.File, f) {
-			links = append(links, Link{unquoted(ref.Path), ref.File})
-		}
-	}
-	slices.SortStableFunc(links, func(a, b Link) int { return compareSpans(a.Span, b.Span) })
-	// One Lua expression may name many files, and a link has only one target.
-	var single []Link
-	for i := 0; i < len(links); {
-		first, agree := links[i], true
-		for ; i < len(links) && placeOf(links[i].Span) == placeOf(first.Span); i++ {
-			agree = agree && sameFile(links[i].Target, first.Target)
-		}
-		if agree {
-			single = append(single, first)
-		}
-	}
-	return single
 }

@@ -106,14 +106,13 @@ func declarationSymbol(list string, item *syntax.Node) (Symbol, bool) {
 	if !named.Is(syntax.String) {
 		return Symbol{}, false
 	}
-	s := Symbol{Name: oneLine(named.Text), Kind: SymbolDeclaration, Span: item.Span, Selection: syntax.Mark(named)}
+	s := Symbol{Name: oneLine(named.Text), Detail: oneLineOrEmpty(variantOf(item)), Kind: SymbolDeclaration, Span: item.Span, Selection: syntax.Mark(named)}
+	// What a Lua helper declares is listed where it is named.
+	if sameFile(s.Selection.File, s.Span.File) && !encloses(s.Span, s.Selection) {
+		s.Span = named.Span
+	}
 	if list == "agents" {
 		s.Kind = SymbolAgent
-	}
-	for _, tag := range []*syntax.Node{item.Get("kind"), item.Get("runner").Get("backend")} {
-		if tag.Is(syntax.String) && s.Detail == "" {
-			s.Detail = oneLine(tag.Text)
-		}
 	}
 	return s, true
 }
@@ -122,9 +121,6 @@ func nodeSymbol(n blueprint.Node) Symbol {
 	src := n.Source()
 	kind := src.Get("kind")
 	s := Symbol{Name: kind.Text, Kind: SymbolControl, Span: src.Span, Selection: syntax.Mark(kind)}
-	if via := syntax.ViaOf(src); via != nil && via.Shared {
-		s.Span = via.Span
-	}
 	switch n := n.(type) {
 	case *blueprint.Step:
 		s.Kind, s.Detail = SymbolStep, "→ "+exprText(n.Out)
@@ -141,8 +137,14 @@ func nodeSymbol(n blueprint.Node) Symbol {
 		s.Detail = fmt.Sprintf("while %s, at most %d", exprText(n.Cond), n.Max)
 	}
 	s.Detail = oneLineOrEmpty(s.Detail)
-	switch src.Key {
-	case "flow", "then", "else", "catch":
+	// An alias, or the call of a Lua helper, is where the node stands in the flow.
+	if via := syntax.ViaOf(src); via != nil && (via.Shared || s.Kind != SymbolControl) {
+		s.Span = via.Span
+	}
+	switch origin := syntax.Origin(src); {
+	case origin != "" && s.Kind == SymbolControl:
+		s.Name = oneLine(origin)
+	case origin == "" && slices.Contains([]string{"flow", "then", "else", "catch"}, src.Key) && src.KeySpan.File != nil:
 		s.Name = syntax.Word(src.Parent(), src.Key) + ": " + s.Name
 	}
 	return s

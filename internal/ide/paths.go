@@ -42,25 +42,26 @@ func (x *index) accessAt(f *diag.File, offset int) *access {
 	return nil
 }
 
-// keySpan returns where key i of a well-formed path was written.
-func keySpan(path *syntax.Node, i int) diag.Span {
+// keySpans returns where each key of a well-formed path was written.
+func keySpans(path *syntax.Node) []diag.Span {
 	parsed, _ := blueprint.ParsePath(path.Text)
-	start, end := 0, strings.IndexAny(path.Text, ".[")
-	for _, key := range parsed.Keys[:i+1] {
-		rest := strings.TrimPrefix(strings.TrimPrefix(path.Text[end:], "."), `["`)
-		if strings.HasPrefix(path.Text[end:], `"]`) {
-			rest = strings.TrimPrefix(strings.TrimPrefix(path.Text[end+2:], "."), `["`)
+	var spans []diag.Span
+	at := strings.IndexAny(path.Text, ".[")
+	for _, key := range parsed.Keys {
+		rest, bracketed := strings.CutPrefix(strings.TrimPrefix(path.Text[at:], "."), `["`)
+		start := len(path.Text) - len(rest)
+		spans = append(spans, syntax.Within(path, start, start+len(key)))
+		if at = start + len(key); bracketed {
+			at += len(`"]`)
 		}
-		start = len(path.Text) - len(rest)
-		end = start + len(key)
 	}
-	return syntax.Within(path, start, end)
+	return spans
 }
 
 // pathUpTo returns the part of the path that ends with the key under the cursor.
 func (a *access) pathUpTo(offset int) blueprint.Path {
-	for i := range a.Path.Keys {
-		if offset <= keySpan(a.At, i).End {
+	for i, span := range keySpans(a.At) {
+		if offset <= span.End {
 			return blueprint.Path{Keys: a.Path.Keys[:i+1], Ctx: a.Path.Ctx}
 		}
 	}

@@ -23,10 +23,7 @@ func (v *View) PrepareRename(f *diag.File, offset int) (diag.Span, string, error
 	if err != nil {
 		return diag.Span{}, "", err
 	}
-	if !touches(at.written(), f, offset) {
-		return usedAt(at), at.text, nil
-	}
-	return at.span(), at.text, nil
+	return at.spanAt(f, offset), at.text, nil
 }
 
 // renamable returns the name under the cursor, and all the mentions that must change with it.
@@ -41,6 +38,9 @@ func (v *View) renamable(f *diag.File, offset int) (*mention, []*mention, error)
 	}
 	if at.space == aliases {
 		return nil, nil, fmt.Errorf("%s is the ctx key that a step writes, and paths cannot be renamed: give its agent a projection_name instead", syntax.Quote(at.text))
+	}
+	if list := listOf[at.space]; list != "" && v.result.Blueprint.Unknown(list) && x.declaration(at.name) == nil {
+		return nil, nil, fmt.Errorf("mend the errors in `%s` first: the declaration of %s could not be read", list, syntax.Quote(at.text))
 	}
 	all := x.mentionsOf(at.name)
 	for _, m := range all {

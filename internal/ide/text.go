@@ -51,7 +51,7 @@ func operandText(e blueprint.Expr) string {
 	case *blueprint.PathExpr:
 		return e.Path.String()
 	case *blueprint.Lit:
-		if text, _ := e.Value.MarshalJSON(); len(text) <= 40 {
+		if text := jsonOf(e.Value); len(text) <= 40 {
 			return string(text)
 		}
 	}
@@ -68,4 +68,9 @@ func (v *View) where(span diag.Span) string {
 		return line
 	}
 	return line + " of " + filepath.Base(span.File.Name)
+}
+
+func jsonOf(n *syntax.Node) code {
+	text, _ := n.MarshalJSON() // it cannot fail
+	return code(text)
 }

@@ -1,0 +1,171 @@
+package ide
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bpc/bpc/internal/rules"
+	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// keys offers the keys that an object may have and lacks, the required ones first.
+func (c *completer) keys(holder *syntax.Node) []offer {
+	t := c.typeAt(holder).Of(holder)
+	var offers []offer
+	switch {
+	case t == nil:
+	case t.Name == "Lints":
+		for _, key := range rules.LintKeys() {
+			detail, doc := lintKeyDoc(key)
+			offers = append(offers, offer{label: key, detail: detail, doc: doc, kind: CompletionKey, value: valueDraft(key, t.Elem)})
+		}
+	case holder.Key == "per_agent" && t.Elem != nil:
+		for _, o := range c.declared(agents) {
+			o.kind, o.value = CompletionKey, draft{key: o.value.text, kind: syntax.Object, open: true}
+			offers = append(offers, o)
+		}
+	case t.File && len(holder.Children) == 1:
+		offers = append(offers, keyOffer(stringField("$file", fileKeyDoc), false))
+	default:
+		offers = fieldOffers(t, holder)
+	}
+	return slices.DeleteFunc(offers, func(o offer) bool { return holder.Get(o.value.key) != nil })
+}
+
+const fileKeyDoc = "A file whose text stands here as a string. It is looked for beside the Blueprint, then in the include folders."
+
+func fieldOffers(t *shape.Type, holder *syntax.Node) []offer {
+	fields := t.Fields
+	if t.Tag != "" && holder.Get(t.Tag) == nil {
+		// With no tag yet, the keys already there say which variants are meant.
+		for _, tag := range t.Tags() {
+			variant := t.Variant(tag.Text)
+			if len(holder.Children) > 1 && !slices.ContainsFunc(holder.Children, func(n *syntax.Node) bool { return n.Key != marker && variant.Field(n.Key) == nil }) {
+				fields = slices.Concat(fields, variant.Fields)
+			}
+		}
+	}
+	var required, optional []offer
+	seen := map[string]bool{}
+	for _, f := range fields {
+		switch {
+		case seen[f.Key]:
+		case f.Required && holder.Get("$agent_md") == nil:
+			required = append(required, keyOffer(f, true))
+		default:
+			optional = append(optional, keyOffer(f, false))
+		}
+		seen[f.Key] = true
+	}
+	return append(required, optional...)
+}
+
+func keyOffer(f *shape.Field, required bool) offer {
+	detail := typeText(f.Type)
+	if required {
+		detail = "required: " + detail
+	}
+	return offer{label: f.Key, detail: detail, doc: f.Description, kind: CompletionKey, value: valueDraft(f.Key, f.Type)}
+}
+
+// typeText describes a type in a few plain words.
+func typeText(t *shape.Type) string {
+	if usualKind(t) == syntax.Array && t.Elem == nil {
+		return "a list"
+	}
+	if len(t.Enum) > 5 {
+		return "a string"
+	}
+	return strings.ReplaceAll(t.String(), "`", "")
+}
+
+// valueDraft is the empty value that comes with a key. A node or an expression
+// is left to the snippets that are offered next.
+func valueDraft(key string, t *shape.Type) draft {
+	d := draft{key: key, kind: usualKind(t), open: true}
+	if d.kind < syntax.String || t.Tag != "" {
+		d.kind = syntax.Invalid
+	}
+	return d
+}
+
+func lintKeyDoc(key string) (detail, doc string) {
+	if r := rules.Named(key); r != nil {
+		return string(r.Category), r.Summary
+	}
+	if category, ok := rules.CategoryOfKey(key); ok {
+		return "category", "Every rule of the category `" + string(category) + "`."
+	}
+	if key == "all" {
+		return "every rule", "Every rule that no other key of this map covers."
+	}
+	return "engine only", "A rule that only a running engine can check."
+}
+
+// snippets offers a whole value for each variant of n's type, or for a declaration.
+func (c *completer) snippets(n *syntax.Node) []offer {
+	t := c.typeAt(n)
+	var offers []offer
+	add := func(label, doc string, d draft) {
+		offers = append(offers, offer{label: label, detail: t.Title, doc: doc, kind: CompletionSnippet, value: d})
+	}
+	for _, tag := range t.Tags() {
+		// `assign` is the old name of `let`, and only a path can be written to.
+		if tag.Text == "assign" && c.host.Engine.HasLet() || t.Tag == "op" && isTarget(n) && tag.Text != "path" {
+			continue
+		}
+		d := skeleton(t.Variant(tag.Text), tag.Text)
+		d.inline = t.Tag == "op" && (c.afterKey || !c.block)
+		add(tag.Text, tag.Description, d)
+	}
+	switch {
+	case typeName(t) == "Agent":
+		for _, kind := range t.Field("kind").Type.Enum {
+			spec := object("spec", fill(specTypes[kind.Text].Fields[0])).inlined()
+			add(kind.Text+" agent", kind.Description, object("", fill(t.Field("name")), str("kind", kind.Text), spec))
+		}
+		add("agent from a file", t.Field("$agent_md").Description, object("", fill(t.Field("$agent_md"))))
+	case t != nil && t.Tag == "" && slices.ContainsFunc(t.Fields, func(f *shape.Field) bool { return f.Required }):
+		add("new "+t.Title, "", skeleton(t, ""))
+	}
+	return offers
+}
+
+// skeleton drafts an object with its tag and its required keys.
+func skeleton(t *shape.Type, tag string) draft {
+	d := object("")
+	for _, f := range t.Fields {
+		if f.Key == t.Tag {
+			d.items = append(d.items, str(f.Key, tag))
+		} else if f.Required {
+			d.items = append(d.items, fill(f))
+		}
+	}
+	return d
+}
+
+// fill drafts the likeliest value of a required key.
+func fill(f *shape.Field) draft {
+	t := f.Type
+	d := draft{key: f.Key, kind: usualKind(t), open: true, choices: shape.Texts(t.Enum)}
+	switch {
+	case t.Tag == "op" && f.Key == "rhs", t.Tag == "op" && f.Key == "value":
+		return object(f.Key, str("op", "lit"), draft{key: "value", kind: syntax.String, open: true}).inlined()
+	case t.Tag == "op":
+		return object(f.Key, str("op", "path"), draft{key: "at", kind: syntax.String, text: "$.", open: true}).inlined()
+	case t.Name == "Node":
+		return object(f.Key, str("kind", "seq"), draft{key: "children", kind: syntax.Array, open: true})
+	case t.Tag != "":
+		tag := t.Tags()[0].Text
+		d = skeleton(t.Variant(tag), tag).inlined()
+		d.key = f.Key
+	case t.Path:
+		d.text = "$."
+	case d.kind == syntax.Number:
+		d.text = "3"
+	case d.kind == syntax.Invalid:
+		d.kind = syntax.String
+	}
+	return d
+}

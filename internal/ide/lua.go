@@ -1,0 +1,271 @@
+package ide
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/lua/builders"
+	"github.com/bpc/bpc/internal/syntax/lua/token"
+)
+
+// luaWord finds the name or the string under the cursor. It reports false where nothing can be offered.
+func luaWord(f *diag.File, cursor int) (word, bool) {
+	t := token.Next(f.Text, 0)
+	for t.Kind != token.EOF && t.End < cursor {
+		t = token.Next(f.Text, t.End)
+	}
+	if t.Kind == token.Symbol && t.End == cursor {
+		t = token.Next(f.Text, t.End)
+	}
+	w := word{file: f, start: cursor, cursor: cursor, end: cursor}
+	switch {
+	case t.Kind == token.Name && t.Start <= cursor, t.Kind == token.Keyword && t.Start <= cursor:
+		w.start, w.end = t.Start, t.End
+		return w, true
+	case t.Kind == token.EOF || t.Start >= cursor:
+		return w, t.Start > cursor || t.Kind != token.String && t.Kind != token.Number
+	case t.Kind == token.String && t.Text[0] != '[' && t.Start >= lineStart(f.Text, cursor):
+		return quotedWord(f, f.Text[:lineEnd(f.Text, cursor)], syntax.Lua, t.Start, cursor)
+	}
+	return w, false
+}
+
+func (c *completer) inLua(f *diag.File, cursor int) []offer {
+	w, ok := luaWord(f, cursor)
+	if !ok {
+		return nil
+	}
+	c.site = &site{word: w, layout: layoutAt(f, syntax.Lua, cursor), hole: member("", marker)}
+	c.script = scanScript(w.replacedBy(quotedMarker))
+	s := c.script
+	i := sort.Search(len(s.tokens), func(i int) bool { return s.tokens[i].Start >= w.start })
+	if s.text(i) != quotedMarker {
+		return nil
+	}
+	in := s.frames[i]
+	c.mended = quotedMarker + s.closersAfter(i, w)
+	if members := s.membersBefore(i - 1); members != nil && w.quote == "" {
+		return c.members(members, s.text(i-2), s.text(i+1))
+	}
+	startsField := in.closer == "}" && (s.text(i-1) == "{" || s.text(i-1) == "," || s.text(i-1) == ";" || s.tokens[i-1].End < lineStart(f.Text, w.start) && s.text(i-1) != "=")
+	if startsField && w.quote == "" {
+		c.hasValue = s.text(i+1) == "="
+		if next := s.text(i + 1); !slices.Contains([]string{"=", ",", ";", "}", ""}, next) {
+			c.trail = ","
+		}
+		return c.luaKeys(in)
+	}
+	if callee := s.callee(i); callee != nil {
+		return c.argument(callee, i)
+	}
+	if key := s.keyBefore(i - 1); startsField || key != "" && in.closer == "}" {
+		if offers, known := c.luaField(in, key); known {
+			return offers
+		}
+	}
+	if w.quote == "" {
+		return nil
+	}
+	return c.byUse()
+}
+
+// closersAfter returns what is missing after token i for the script to parse, as far as that can be guessed.
+func (s *script) closersAfter(i int, w word) string {
+	var closers string
+	in := s.frames[i]
+	for n := s.unclosed; n > 0 && in.parent != nil && in.closer != "end"; n, in = n-1, in.parent {
+		closers += in.closer
+	}
+	if next := s.text(i + 1); in.closer == "}" && next != "" && (token.IsName(next) || next == "{") && w.restOfLine() == "" {
+		closers += ","
+	}
+	return closers
+}
+
+// byUse goes by where the script puts the string, which only running it can tell.
+func (c *completer) byUse() []offer {
+	var offers []offer
+	for _, n := range firstOfEachKey(c.nodesIn(c.model())) {
+		offers = append(offers, c.values(n)...)
+	}
+	if len(offers) == 0 && strings.HasPrefix(c.typed(), "$") {
+		offers = c.paths(false)
+	}
+	return distinct(offers)
+}
+
+func firstOfEachKey(nodes []*syntax.Node) []*syntax.Node {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(nodes, func(n *syntax.Node) bool {
+		again := seen[n.Key]
+		seen[n.Key] = true
+		return again
+	})
+}
+
+// members offers the builders of a module, or the methods of an expression.
+func (c *completer) members(list []builders.Builder, module, next string) []offer {
+	called := c.restOfLine() != "" && (next == "(" || next == "{" || strings.HasPrefix(next, `"`) || strings.HasPrefix(next, "'"))
+	var offers []offer
+	for _, b := range list {
+		o := offer{label: b.Name, detail: b.Usage, doc: b.Doc, kind: CompletionFunction, value: draft{kind: syntax.Null, text: b.Name}}
+		if !called {
+			o.value = callDraft(&b, module)
+		}
+		offers = append(offers, o)
+	}
+	return offers
+}
+
+// callDraft drafts a call of b, with its required keys.
+func callDraft(b *builders.Builder, module string) draft {
+	switch _, rest, _ := strings.Cut(b.Usage, b.Name); {
+	case rest == "" || rest == "()":
+		return draft{kind: syntax.Null, text: b.Name + rest}
+	case b.Name == "p":
+		return draft{call: b.Name, kind: syntax.String, text: "$.", open: true}
+	case rest[0] == ' ' || b.Name == "call_extern":
+		return draft{call: b.Name, kind: syntax.String, open: true}
+	case rest[0] == '(':
+		return draft{call: b.Name}
+	}
+	d := draft{call: b.Name, kind: syntax.Object, open: true, inline: b.Name == "step" || b.Name == "assign"}
+	for _, key := range b.Keys {
+		if key.Required {
+			d.items = append(d.items, builderValue(key, module))
+		}
+	}
+	return d
+}
+
+// builderValue drafts the empty value of a builder's key.
+func builderValue(key builders.Key, flowModule string) draft {
+	d := draft{key: key.Name, open: true, choices: key.Values}
+	switch {
+	case key.Holds == builders.AgentName || key.Values != nil || key.Name == "md":
+		d.kind = syntax.String
+	case key.Holds == builders.Path:
+		d.kind, d.text = syntax.String, "$."
+	case key.Holds == builders.Expression && key.Name != "value" && flowModule != "":
+		d.kind, d.text, d.call = syntax.String, "$.", flowModule+".p"
+	case key.Holds == builders.Node && flowModule != "":
+		d.kind, d.call = syntax.Array, flowModule+".seq"
+	case key.Holds == builders.Verdicts || key.Table != nil:
+		d.kind = syntax.Array
+	case key.Name == "max":
+		d.kind, d.text = syntax.Number, "3"
+	}
+	return d
+}
+
+// luaKeys offers the keys of the table in.
+func (c *completer) luaKeys(in *frame) []offer {
+	var offers []offer
+	if in.builder != nil {
+		for _, key := range in.builder.Keys {
+			present := slices.ContainsFunc(in.fields, func(f field) bool { return f.key == key.Name })
+			if !present && (key.Name != "id" || !in.takenBy("stage")) {
+				o := offer{label: key.Name, doc: key.Doc, kind: CompletionKey, value: builderValue(key, c.script.flowModule)}
+				if key.Required {
+					o.detail = "required"
+				}
+				offers = append(offers, o)
+			}
+		}
+		if !in.builder.Open && !in.takenBy("raw") {
+			return offers
+		}
+	}
+	// A table with no keys yet may as well be a list.
+	c.hole.Key = marker
+	if in.asTree(c.hole) && usualKind(c.typeAt(c.hole.Parent())) == syntax.Object {
+		return append(offers, slices.DeleteFunc(c.keys(c.hole.Parent()), func(o offer) bool { return o.label == "$agent_md" && in.takenBy("agent") })...)
+	}
+	table := find(c.result.Value, func(n *syntax.Node) bool {
+		return n.Kind >= syntax.Array && n.Span.Start == in.start && sameFile(n.Span.File, c.file)
+	})
+	if table != nil && usualKind(c.typeAt(table)) == syntax.Object {
+		offers = append(offers, c.keys(table)...)
+	}
+	return offers
+}
+
+// argument offers what a builder takes at token i.
+func (c *completer) argument(callee *builders.Builder, i int) []offer {
+	s := c.script
+	switch callee.Name {
+	case "p":
+		in := s.frames[i]
+		if in.closer == ")" {
+			in = in.parent
+		}
+		return c.paths(writes(in.builderKey(in.key)))
+	case "from":
+		return s.stages()
+	case "eq", "ne", "lit":
+		if c.quote == "" {
+			return nil
+		}
+		if c.model().Value.Kind == syntax.Invalid && callee.Name != "lit" {
+			return s.verdicts()
+		}
+		return c.byUse()
+	}
+	return nil
+}
+
+func writes(key *builders.Key) bool {
+	return key != nil && (slices.Contains([]string{"out", "bind", "counter", "err_at", "at"}, key.Engine) || key.Holds == builders.Path && key.Engine == "")
+}
+
+// luaField offers the values of a table's key, or for no key its items, if the tokens tell what they are.
+func (c *completer) luaField(in *frame, name string) (offers []offer, known bool) {
+	key, list := in.builderKey(name), in.parent.builderKey(in.under)
+	switch {
+	case name == "" && list != nil && list.Holds == builders.Verdicts:
+		return c.haltingVerdicts(), true
+	case name == "" && list != nil && list.Name == "lanes", key != nil && (key.Holds == builders.AgentName || key.Name == "lane"):
+		return c.declared(agents), true
+	case key == nil:
+		c.hole.Key = name
+		if in.asTree(c.hole) {
+			return c.values(c.hole), true
+		}
+		// In a table that is put to use later, the key alone may say enough.
+		space, ok := map[string]namespace{"operator_ref": operators, "runner_ref": runners, "meta_ref": metas}[name]
+		if ok {
+			return c.declared(space), true
+		}
+		return nil, false
+	case key.Holds == builders.Path:
+		return c.paths(writes(key)), true
+	case key.Holds == builders.Expression && c.script.flowModule != "" && (key.Name != "value" || strings.HasPrefix(c.typed(), "$")):
+		return mapValues(c.paths(writes(key)), func(path draft) draft {
+			path.call = c.script.flowModule + ".p"
+			return path
+		}), true
+	case key.Name == "md":
+		return c.files(key.Engine), true
+	case key.Name == "gate" || key.Name == "chain":
+		return booleans(), true
+	}
+	for _, value := range key.Values {
+		offers = append(offers, textOffer(CompletionValue, value, "", ""))
+	}
+	return offers, true
+}
+
+// haltingVerdicts offers the values of the agents that a list is compared with or, if it is not yet, of all.
+func (c *completer) haltingVerdicts() []offer {
+	r := c.model()
+	if r.Value.Kind == syntax.Invalid {
+		return c.script.verdicts()
+	}
+	if offers := c.verdicts(); len(offers) > 0 {
+		return offers
+	}
+	return distinct(verdictOffers(r.Blueprint.Agents))
+}

@@ -1,0 +1,192 @@
+package ide
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/json"
+	"github.com/bpc/bpc/internal/syntax/yaml"
+)
+
+// marker stands in for the word under the cursor, so that a reader can say where
+// that is. It is a path as well as a name or a key.
+const (
+	markerKey    = "bpc_cursor"
+	marker       = "$." + markerKey
+	quotedMarker = `"` + marker + `"`
+)
+
+// A site is the place of a word in the Blueprint's structure.
+type site struct {
+	word
+	layout
+	// hole is the marker in a tree that has at least its ancestors, and their members.
+	hole *syntax.Node
+	// isKey says that the marker is hole's key; hasValue, that a colon or `=` follows the word.
+	isKey, hasValue bool
+	// anchor is the offset of the nearest key that leads to the word, or -1.
+	anchor int
+	// mended is the text that took the word's place to make the file readable.
+	mended string
+	// lead and trail go round what is inserted: a space, a dash or a comma that is missing.
+	lead, trail string
+	// afterKey is set for a block YAML value on its key's line, where no block can start.
+	afterKey bool
+}
+
+// locate finds the site of a cursor in JSON or YAML, or returns nil.
+func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
+	inBrackets := format == syntax.JSON || bracketedAt(v.result.Value, f, lineStart(f.Text, cursor))
+	line, ok := scanLine(f, format, cursor, inBrackets)
+	if !ok {
+		return nil
+	}
+	s := &site{word: line.word, layout: layoutAt(f, format, cursor), hasValue: strings.HasPrefix(line.restOfLine(), ":")}
+	s.block = !inBrackets && line.closers == ""
+	isValue := line.isValue || format == syntax.JSON && s.before() == ':' && !s.hasValue
+	if s.start > 0 && f.Text[s.start-1] == ':' && s.start == s.end {
+		s.lead = " "
+	}
+	if s.afterKey = s.block && isValue; s.afterKey {
+		s.hang = strings.Repeat(" ", max(0, line.keyColumn-len(s.margin)))
+	} else if s.block {
+		s.hang = strings.Repeat(" ", s.start-lineStart(f.Text, cursor)-len(s.margin))
+	}
+	if format == syntax.JSON && !s.hasValue && strings.IndexByte(`"{`, s.after()) >= 0 {
+		s.trail = ","
+	}
+	standIn := s.lead + quotedMarker
+	if !isValue && !s.hasValue {
+		standIn += ": 0"
+	}
+	if format == syntax.YAML && s.restOfLine() == "" && unclosedAfter(s.word) {
+		standIn += line.closers
+	}
+	if s.probe(standIn + s.trail) {
+		return s
+	}
+	// Among the items of a list, the dash may be still to come.
+	if s.block && !isValue && s.hang == "" && s.quote == "" && s.probe("- "+standIn) {
+		s.lead, s.hang = "- ", "  "
+		return s
+	}
+	return nil
+}
+
+// unclosedAfter reports whether the next line does not go on with the brackets that the word's line opens.
+func unclosedAfter(w word) bool {
+	text := w.file.Text
+	next := len(text) - len(strings.TrimLeft(text[w.end:], " \t\r\n"))
+	own := text[lineStart(text, w.start):w.start]
+	return next == len(text) || strings.IndexByte("]},", text[next]) < 0 && next-lineStart(text, next) <= len(own)-len(strings.TrimLeft(own, " -"))
+}
+
+// bracketedAt reports whether an offset lies inside the brackets of some container.
+func bracketedAt(root *syntax.Node, f *diag.File, offset int) (inside bool) {
+	syntax.Walk(root, func(n *syntax.Node) bool {
+		if inside || n.Kind < syntax.Array || !sameFile(n.Span.File, f) || offset <= n.Span.Start || n.Span.End < offset {
+			return false
+		}
+		inside = offset < n.Span.End && strings.IndexByte("{[", n.Span.Text()[0]) >= 0
+		return true
+	})
+	return inside
+}
+
+// probe reads the file with standIn for the word, and reports whether the marker has a place in it.
+func (s *site) probe(standIn string) bool {
+	text := s.replacedBy(standIn)
+	at := s.start + strings.Index(standIn, quotedMarker)
+	var root *syntax.Node
+	var cuts excerpt
+	if s.format == syntax.JSON {
+		root = json.Parse(&diag.File{Text: text}).Root
+	} else {
+		text, cuts = excerptAround(text, at)
+		root, at = yaml.Parse(&diag.File{Text: text}).Root, at-cuts.before()
+	}
+	s.hole = find(root, func(n *syntax.Node) bool {
+		return n.Key == marker && n.KeySpan.Start == at || n.Text == marker && n.Span.Start == at
+	})
+	if s.hole == nil {
+		return false
+	}
+	s.isKey, s.mended, s.anchor = s.hole.Key == marker, standIn, -1
+	for n := s.hole; n != nil && s.anchor < 0; n = n.Parent() {
+		if n.KeySpan.File != nil && n.Key != marker {
+			s.anchor = cuts.original(n.KeySpan.Start)
+		}
+	}
+	return true
+}
+
+// An excerpt records what was cut from a text before some place in it.
+type excerpt []cut
+
+// A cut says that, from offset at of the excerpt on, total bytes are missing before.
+type cut struct{ at, total int }
+
+func (e excerpt) before() int {
+	if len(e) == 0 {
+		return 0
+	}
+	return e[len(e)-1].total
+}
+
+func (e excerpt) original(offset int) int {
+	return offset + e[:sort.Search(len(e), func(i int) bool { return e[i].at > offset })].before()
+}
+
+// excerptAround cuts out of a YAML text, by indentation alone, the list items that
+// have no bearing on the line at an offset. Lists are what make a Blueprint long,
+// and their mistakes go with them. The first item of each list stays.
+func excerptAround(text string, offset int) (string, excerpt) {
+	var out strings.Builder
+	var cuts excerpt
+	kept := 0         // the text before this is dealt with
+	var columns []int // of the dashes of the lists that are open
+	for at := 0; at < len(text); {
+		indent, dash, next := yamlLine(text, at)
+		for indent >= 0 && len(columns) > 0 && (indent < columns[len(columns)-1] || indent == columns[len(columns)-1] && !dash) {
+			columns = columns[:len(columns)-1]
+		}
+		if dash && (len(columns) == 0 || columns[len(columns)-1] != indent) {
+			columns = append(columns, indent)
+		} else if dash {
+			if end := itemEnd(text, next, indent); offset < at || end <= offset {
+				out.WriteString(text[kept:at])
+				if end <= offset {
+					cuts = append(cuts, cut{out.Len(), cuts.before() + end - at})
+				}
+				kept, next = end, end
+			}
+		}
+		at = next
+	}
+	return out.String() + text[kept:], cuts
+}
+
+// yamlLine describes the line that starts at start. A blank line or a comment has no indent: -1.
+func yamlLine(text string, start int) (indent int, dash bool, next int) {
+	line, _, _ := strings.Cut(text[start:], "\n")
+	next = min(start+len(line)+1, len(text))
+	rest := strings.TrimLeft(line, " ")
+	if strings.TrimSpace(rest) == "" || rest[0] == '#' {
+		return -1, false, next
+	}
+	return len(line) - len(rest), rest[0] == '-' && (len(rest) == 1 || rest[1] <= ' '), next
+}
+
+// itemEnd returns the start of the first line from at on that is indented by no more than column.
+func itemEnd(text string, at, column int) int {
+	for at < len(text) {
+		indent, _, next := yamlLine(text, at)
+		if 0 <= indent && indent <= column {
+			break
+		}
+		at = next
+	}
+	return at
+}

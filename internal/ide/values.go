@@ -1,0 +1,275 @@
+package ide
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// namesAt says which names go at a key, by the type of the object that has it.
+var namesAt = map[[2]string]namespace{
+	{"Step", "ref"}:                  agents,
+	{"Audit", "agent"}:               agents,
+	{"Agent", "runner_ref"}:          runners,
+	{"Blueprint", "default_runner"}:  runners,
+	{"AgentMeta", "meta_ref"}:        metas,
+	{"SubprocessRunner", "template"}: templates,
+}
+
+// values offers what may stand in n's place.
+func (c *completer) values(n *syntax.Node) []offer {
+	t, parent := c.typeAt(n), n.Parent()
+	if parent == nil {
+		return c.snippets(n)
+	}
+	holder := c.typeAt(parent).Of(parent)
+	if space, ok := namesAt[[2]string{typeName(holder), n.Key}]; ok {
+		return c.declared(space)
+	}
+	switch {
+	case n.Key == "$file" || n.Key == "$agent_md":
+		return c.files(n.Key)
+	case n.Key == "operator_ref" && holder == specTypes["operator"]:
+		return c.declared(operators)
+	case n.Key == "ref" && holder == stepMetaType:
+		return c.declared(metas)
+	case n.Key == "value" && typeName(holder) == "Lit" && compared(parent) != nil,
+		parent.Kind == syntax.Array && parent.Key == "value" && compared(parent.Parent()) != nil:
+		return without(parent, c.verdicts())
+	case parent.Kind == syntax.Array && parent.Parent() != nil && usualKind(t) == syntax.String:
+		return without(parent, c.listItems(parent))
+	case t == nil:
+		return nil
+	case t.Path:
+		return c.paths(isTarget(n) || isTarget(parent) && parent.Get("op") != nil)
+	case t.Tag == "op" && (c.quote != "" || strings.HasPrefix(c.typed(), "$")):
+		return mapValues(c.paths(isTarget(n)), func(path draft) draft {
+			return object("", str("op", "path"), str("at", path.text)).inlined()
+		})
+	case usualKind(t) == syntax.Bool:
+		return booleans()
+	}
+	offers := c.snippets(n)
+	for _, value := range t.Enum {
+		offers = append(offers, textOffer(CompletionValue, value.Text, "", value.Description))
+	}
+	if t.File && n.Key == "system_prompt" {
+		file := object("", draft{key: "$file", kind: syntax.String, open: true}).inlined()
+		offers = append(offers, offer{label: "$file", detail: "text from a file", doc: fileKeyDoc, kind: CompletionSnippet, value: file})
+	}
+	return offers
+}
+
+func booleans() (offers []offer) {
+	for _, text := range []string{"true", "false"} {
+		offers = append(offers, offer{label: text, kind: CompletionValue, value: draft{kind: syntax.Bool, text: text}})
+	}
+	return offers
+}
+
+func mapValues(offers []offer, change func(draft) draft) []offer {
+	for i := range offers {
+		offers[i].value = change(offers[i].value)
+	}
+	return offers
+}
+
+// without drops the strings that a list already has, other than the one being typed.
+func without(list *syntax.Node, offers []offer) []offer {
+	if !list.Is(syntax.Array) || syntax.FormatOf(list) == syntax.Lua {
+		return offers
+	}
+	present := map[string]bool{}
+	for _, item := range list.Children {
+		present[item.Text] = true
+	}
+	return slices.DeleteFunc(offers, func(o offer) bool { return present[o.value.text] })
+}
+
+func (c *completer) listItems(list *syntax.Node) []offer {
+	switch typeName(c.typeAt(list.Parent())) + "." + list.Key {
+	case "ContextPolicy.steps", "ContextPolicy.steps_exclude":
+		return c.stepNames()
+	case "Audit.steps":
+		var offers []offer
+		for _, e := range c.model().Names.Entries() {
+			offers = append(offers, textOffer(CompletionName, e.Ref, "step", ""))
+		}
+		return append(offers, textOffer(CompletionValue, everyStep, "every step", ""))
+	case "Blueprint.blueprint_ref_includes":
+		return c.files(list.Key)
+	}
+	return nil
+}
+
+// stepNames offers each step's canonical name, and then the aliases.
+func (c *completer) stepNames() []offer {
+	table := c.model().Names
+	var canonical, others []offer
+	for _, e := range table.Entries() {
+		canonical = append(canonical, textOffer(CompletionName, e.Canonical, "step "+e.Ref, ""))
+		for _, alias := range e.Aliases {
+			if owner, _ := table.Resolve(alias); owner == e.Canonical {
+				others = append(others, textOffer(CompletionName, alias, "alias of "+e.Canonical, ""))
+			}
+		}
+	}
+	return distinct(append(canonical, others...))
+}
+
+func distinct(offers []offer) []offer {
+	seen := make(map[string]bool, len(offers))
+	return slices.DeleteFunc(offers, func(o offer) bool {
+		again := seen[o.value.text]
+		seen[o.value.text] = true
+		return again
+	})
+}
+
+var listOf = map[namespace]string{agents: "agents", operators: "operators", runners: "runners", metas: "metas", templates: "subprocesses"}
+
+// declared offers the names of one list of declarations.
+func (c *completer) declared(space namespace) []offer {
+	root := c.model().Value
+	if root.Kind == syntax.Invalid && c.script != nil {
+		return c.script.names(space)
+	}
+	var offers []offer
+	if list := root.Get(listOf[space]); list.Is(syntax.Array) {
+		for _, item := range list.Children {
+			if named := item.Get("name"); named.Is(syntax.String) {
+				detail := strings.TrimSpace(variantOf(item) + " " + string(space))
+				offers = append(offers, textOffer(CompletionName, named.Text, detail, escape(descriptionOf(item))))
+			}
+		}
+	}
+	return distinct(offers)
+}
+
+// variantOf returns a declaration's kind or backend, or "".
+func variantOf(declaration *syntax.Node) string {
+	if kind := textAt(declaration, "kind"); kind != "" {
+		return kind
+	}
+	return textAt(declaration.Get("runner"), "backend")
+}
+
+func descriptionOf(declaration *syntax.Node) string {
+	if text := textAt(declaration.Get("meta"), "description"); text != "" {
+		return text
+	}
+	return textAt(declaration.Get("profile"), "description")
+}
+
+// files offers what is in the folder typed so far, wherever the engine would look for it.
+func (c *completer) files(key string) []offer {
+	typed := c.typed()
+	folder := typed[:strings.LastIndexByte(typed, '/')+1]
+	onlyFolders := key == "blueprint_ref_includes"
+	if c.host.List == nil || strings.HasPrefix(folder, "/") || !onlyFolders && slices.Contains(strings.Split(folder, "/"), "..") {
+		return nil
+	}
+	home := filepath.Dir(c.result.File.Name)
+	roots := []string{home}
+	if !onlyFolders {
+		for _, include := range c.result.Blueprint.RefIncludes {
+			if filepath.IsAbs(include.Text) {
+				roots = append(roots, include.Text)
+			} else {
+				roots = append(roots, filepath.Join(home, include.Text))
+			}
+		}
+		roots = append(roots, c.host.Includes...)
+	}
+	var files, folders []offer
+	for _, root := range roots {
+		for _, entry := range c.host.List(filepath.Join(root, filepath.FromSlash(folder))) {
+			switch {
+			case strings.HasPrefix(entry, ".") && !strings.HasPrefix(typed[len(folder):], "."):
+			case strings.HasSuffix(entry, "/"):
+				folders = append(folders, textOffer(CompletionFolder, folder+entry, "", ""))
+			case key == "$file" || key == "$agent_md" && strings.EqualFold(filepath.Ext(entry), ".md"):
+				files = append(files, textOffer(CompletionFile, folder+entry, "", ""))
+			}
+		}
+	}
+	return distinct(append(files, folders...))
+}
+
+// compared returns the path string that the literal expression lit is compared with, or nil.
+func compared(lit *syntax.Node) *syntax.Node {
+	comparison := lit.Parent()
+	other := map[string]string{"lhs": "rhs", "rhs": "lhs", "haystack": "needle"}[keyOf(lit)]
+	if op := textAt(comparison, "op"); other == "" || op != "eq" && op != "ne" && op != "in" {
+		return nil
+	}
+	if at := comparison.Get(other).Get("at"); at.Is(syntax.String) {
+		return at
+	}
+	return nil
+}
+
+// comparedWith is compared for the literal's value, or for an item of it.
+func comparedWith(value *syntax.Node) *syntax.Node {
+	if value.Parent().Is(syntax.Array) {
+		value = value.Parent()
+	}
+	if keyOf(value) != "value" {
+		return nil
+	}
+	return compared(value.Parent())
+}
+
+// verdicts offers the values of the agents whose verdict the word is compared with.
+func (c *completer) verdicts() []offer {
+	r := c.model()
+	var offers []offer
+	for _, n := range append(c.nodesIn(r), c.hole) {
+		if at := comparedWith(n); at != nil {
+			offers = append(offers, verdictOffers(judgesAt(r.Blueprint, at.Text))...)
+		}
+	}
+	return distinct(offers)
+}
+
+func verdictOffers(judges []*blueprint.Agent) (offers []offer) {
+	for _, a := range judges {
+		if a.Verdict != nil {
+			for _, value := range a.Verdict.Values {
+				offers = append(offers, textOffer(CompletionValue, value.Text, "verdict of "+a.Name.String(), ""))
+			}
+		}
+	}
+	return offers
+}
+
+// judgesAt returns the agents whose verdict lands at a path, the last in the document first, as the engine has it.
+func judgesAt(b *blueprint.Blueprint, text string) []*blueprint.Agent {
+	path, err := blueprint.ParsePath(text)
+	if err != nil {
+		return nil
+	}
+	var judges []*blueprint.Agent
+	byName := b.AgentsByName()
+	blueprint.Walk(b.Flow, func(n blueprint.Node) bool {
+		if step, ok := n.(*blueprint.Step); ok {
+			out, isPath := step.Out.(*blueprint.PathExpr)
+			if a := byName[step.Ref.String()]; isPath && a != nil && a.Verdict != nil && path.Equal(verdictPath(out.Path, a.Verdict)) {
+				judges = append(judges, a)
+			}
+		}
+		return true
+	})
+	slices.Reverse(judges)
+	return judges
+}
+
+func verdictPath(out blueprint.Path, contract *blueprint.Verdict) blueprint.Path {
+	if contract.Channel == blueprint.ChannelPart {
+		return out.Child("parts", "verdict")
+	}
+	return out
+}
