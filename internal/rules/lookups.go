@@ -31,6 +31,10 @@ type lookups struct {
 	// runsProgram holds those that certainly run their `spec.program`.
 	runsProgram map[*blueprint.Agent]bool
 	verdicts    verdictUses
+	filters     memo[policyField, *blueprint.Value]
+	// submitFormats are by block of context, and mcpTools by the first tool of a list.
+	submitFormats memo[*blueprint.Value, *blueprint.Value]
+	mcpTools      memo[*blueprint.String, *blueprint.String]
 	// audited holds the agents that an audit names.
 	audited map[string]bool
 }
@@ -115,11 +119,11 @@ type registry[T any] struct {
 	// repeats are the declarations whose name an earlier one has.
 	repeats []*T
 	near    *near.Index
-	meant   map[string]string
+	meant   memo[string, string]
 }
 
 func newRegistry[T any](b *blueprint.Blueprint, key string, list []*T, nameOf func(*T) *blueprint.String) *registry[T] {
-	r := &registry[T]{key: key, nameOf: nameOf, incomplete: b.Unknown(key), first: make(map[string]*T, len(list)), meant: map[string]string{}}
+	r := &registry[T]{key: key, nameOf: nameOf, incomplete: b.Unknown(key), first: make(map[string]*T, len(list))}
 	for _, item := range list {
 		switch name := nameOf(item); {
 		case name == nil:
@@ -142,12 +146,10 @@ func (r *registry[T]) lacks(name string) bool { return !r.incomplete && r.first[
 
 // suggest returns the declared name that is nearest to an undeclared one, or "".
 func (r *registry[T]) suggest(name string) string {
-	meant, ok := r.meant[name]
-	if !ok {
-		meant, _ = r.near.Suggest(name)
-		r.meant[name] = meant
-	}
-	return meant
+	return r.meant.get(name, func() string {
+		meant, _ := r.near.Suggest(name)
+		return meant
+	})
 }
 
 // misspelt reports whether name is undeclared and near a name that is declared.

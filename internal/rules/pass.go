@@ -86,9 +86,7 @@ func (p *Pass) ReportKey(at *syntax.Node, format string, args ...any) *Finding {
 
 // ReportWithin records a finding at some bytes of a string.
 func (p *Pass) ReportWithin(at *syntax.Node, from, to int, format string, args ...any) *Finding {
-	f := p.Report(at, format, args...)
-	f.Span = syntax.Within(at, from, to)
-	return f
+	return p.add(at, syntax.ProblemWithin(at, from, to, p.rule.Name, format, args...))
 }
 
 func (p *Pass) add(at *syntax.Node, d diag.Diagnostic) *Finding {
@@ -139,6 +137,9 @@ func (f *Finding) Guess(title string, edits ...diag.Edit) *Finding {
 	return f
 }
 
-func (f *Finding) relateSpan(span diag.Span, message string) {
-	f.Related = append(f.Related, diag.Related{Span: span, Message: message})
+// repeat makes a finding in what agents share count for one more of them, whose `lints` may give it another level.
+func (p *Pass) repeat(f *Finding, a *blueprint.Agent) {
+	if f.Agent != a {
+		p.findings = append(p.findings, new(*f).About(a))
+	}
 }

@@ -37,22 +37,29 @@ func findText(list []*blueprint.String, text string) *blueprint.String {
 	return nil
 }
 
+type policyField struct {
+	policy *blueprint.ContextPolicy
+	field  string
+}
+
 // filterOf returns the part of a policy that keeps a context field from the agent, or nil.
-func filterOf(policy *blueprint.ContextPolicy, field string) *syntax.Node {
+func (p *Pass) filterOf(policy *blueprint.ContextPolicy, field string) *syntax.Node {
 	if policy == nil {
 		return nil
 	}
-	if excluded := findText(policy.Exclude, field); excluded != nil {
-		return excluded.Src
-	}
-	if policy.Include != nil && findText(policy.Include, field) == nil {
-		return policy.Src.Get("include")
-	}
-	return nil
+	return p.filters.get(policyField{policy, field}, func() *syntax.Node {
+		if excluded := findText(policy.Exclude, field); excluded != nil {
+			return excluded.Src
+		}
+		if policy.Include != nil && findText(policy.Include, field) == nil {
+			return policy.Src.Get("include")
+		}
+		return nil
+	})
 }
 
-func stripsRoots(policy *blueprint.ContextPolicy) bool {
-	return filterOf(policy, "work_dir") != nil && filterOf(policy, "project_root") != nil
+func (p *Pass) stripsRoots(policy *blueprint.ContextPolicy) bool {
+	return p.filterOf(policy, "work_dir") != nil && p.filterOf(policy, "project_root") != nil
 }
 
 func withPolicy(policy string) Example {
@@ -72,22 +79,23 @@ var contextPolicyStripsRoots = &Rule{
 	Bad:  withPolicy("{include: [task_metadata]}"),
 	Good: withPolicy("{include: [task_metadata, work_dir]}"),
 	Check: func(p *Pass) {
+		var reported memo[*blueprint.ContextPolicy, *Finding]
 		for _, a := range p.Blueprint.Agents {
-			policy, _ := p.policyOf(a)
-			if !stripsRoots(policy) {
-				continue
-			}
-			f := p.ReportKey(policy.Src, "this policy filters out both `work_dir` and `project_root`, so a step's output is saved to no file").
-				Helped("let one of them through").About(a)
-			for _, field := range policy.Include {
-				if meant, ok := near.Suggest(field.Text, []string{"work_dir", "project_root"}); ok && findText(policy.Exclude, meant) == nil {
-					f.Span, f.Pointer, f.At = syntax.Mark(field.Src), field.Src.Pointer(), field.Src
-					f.suggest(field.Src, meant)
-					break
-				}
+			if policy, _ := p.policyOf(a); p.stripsRoots(policy) {
+				p.repeat(reported.get(policy, func() *Finding { return p.reportStrippedRoots(policy).About(a) }), a)
 			}
 		}
 	},
+}
+
+func (p *Pass) reportStrippedRoots(policy *blueprint.ContextPolicy) *Finding {
+	const message = "this policy filters out both `work_dir` and `project_root`, so a step's output is saved to no file"
+	for _, field := range policy.Include {
+		if meant, ok := near.Suggest(field.Text, []string{"work_dir", "project_root"}); ok && p.filterOf(policy, meant).Kind == syntax.Array {
+			return p.Report(field.Src, message).suggest(field.Src, meant)
+		}
+	}
+	return p.ReportKey(policy.Src, message).Helped("let one of them through")
 }
 
 var projectionRootSeedMissing = &Rule{
@@ -110,12 +118,12 @@ var projectionRootSeedMissing = &Rule{
 		}
 		for _, a := range p.Blueprint.Agents {
 			switch policy, ok := p.policyOf(a); {
-			case !ok, stripsRoots(policy):
+			case !ok, p.stripsRoots(policy):
 			case len(given) == 0:
 				p.Report(cmp.Or(p.Blueprint.Src.Get("id"), p.Blueprint.Src), "the launch's folder is empty, so no step's output is saved to a file").
 					Helped("give `--work-dir` or `--project-root` a folder").About(a)
-			case !slices.ContainsFunc(given, func(field string) bool { return filterOf(policy, field) == nil }):
-				p.Report(filterOf(policy, given[0]), "this filters out `%s`, the launch's only folder, so a step's output is saved to no file", given[0]).
+			case !slices.ContainsFunc(given, func(field string) bool { return p.filterOf(policy, field) == nil }):
+				p.Report(p.filterOf(policy, given[0]), "this filters out `%s`, the launch's only folder, so a step's output is saved to no file", given[0]).
 					Helped("let `%s` through, or launch with the other folder too", given[0]).About(a)
 			}
 		}
@@ -182,17 +190,11 @@ func (p *Pass) reportContextStep(entry *blueprint.String, names *near.Index) *Fi
 	}
 	if dropped := p.Names.ClaimsOn(entry.Text); len(dropped) > 0 {
 		f := p.Report(entry.Src, "%s names no step, since several steps write under it", name)
-		var refs []string
-		for _, c := range dropped {
-			if c.Fate == claims.Dropped && (len(refs) == 0 || refs[len(refs)-1] != c.Ref) {
-				if refs = append(refs, c.Ref); len(refs) <= 3 {
-					f.Relate(c.Src, "step %s writes here", syntax.Quote(c.Ref))
-				} else if len(refs) > mostListed {
-					return f.Helped("list the steps themselves")
-				}
-			}
+		// The claims are grouped by step, and at least two steps have one.
+		for _, c := range []*claims.Claim{dropped[0], dropped[len(dropped)-1]} {
+			f.Relate(c.Src, "step %s writes here", syntax.Quote(c.Ref))
 		}
-		return f.Helped("list the steps themselves: %s", quotedList(refs, "and"))
+		return f.Helped("list the steps themselves, such as %s and %s", syntax.Quote(dropped[0].Ref), syntax.Quote(dropped[len(dropped)-1].Ref))
 	}
 	if meant := names.Typos(entry.Text); len(meant) > 0 && !strings.ContainsAny(entry.Text, ".:") {
 		return p.Report(entry.Src, "no step is named %s", name).suggest(entry.Src, meant[0])

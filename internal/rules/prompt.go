@@ -31,17 +31,13 @@ var promptVariableUndefined = &Rule{
 			templated[c.agent] = true
 		}
 		// A variable leaves its agent's list once it is reported.
-		pending := map[*blueprint.Agent][]placeholder{}
+		pending := make(memo[*blueprint.Agent, []placeholder], len(p.Blueprint.Agents))
 		for _, d := range p.dispatches {
 			a := d.agent
 			if a == nil || a.Kind != blueprint.AgentOperator && !templated[a] {
 				continue
 			}
-			variables, parsed := pending[a]
-			if prompt := promptOf(a).String(); !parsed && strings.Contains(prompt, "{{") {
-				variables = plainVariables(prompt)
-				pending[a] = variables
-			}
+			variables := pending.get(a, func() []placeholder { return plainVariables(promptOf(a).String()) })
 			if len(variables) == 0 {
 				continue
 			}
@@ -94,6 +90,10 @@ func flowScope(scope dataflow.Scope, path blueprint.Path, wanted []placeholder) 
 	fact := scope.Lookup(path)
 	mayHave := func(key string) bool { return scope.Lookup(path.Child(key)).Presence != dataflow.Unset }
 	if !scope.Reached() || fact.Presence != dataflow.Set || fact.Kinds == nil {
+		return nil, false
+	}
+	// Listing the keys is dear, and needed only for a report.
+	if !slices.ContainsFunc(wanted, func(v placeholder) bool { return !mayHave(v.name) }) && !fact.Verdict {
 		return nil, false
 	}
 	if slices.ContainsFunc(fact.Kinds, func(kind blueprint.ValueKind) bool { return kind != syntax.Object }) {
@@ -154,7 +154,7 @@ var templateWords = []string{"true", "false", "none", "True", "False", "None", "
 // plainVariables returns the first use of each variable that a template prints as it is.
 // It returns none for a template that could define or default one.
 func plainVariables(template string) []placeholder {
-	if strings.Contains(template, "{%") {
+	if !strings.Contains(template, "{{") || strings.Contains(template, "{%") {
 		return nil
 	}
 	var variables []placeholder

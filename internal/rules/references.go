@@ -142,10 +142,10 @@ var duplicateAgentName = &Rule{
 			f := p.Report(a.Name.Src, "a second agent is named %s", syntax.Quote(a.Name.Text)).
 				Helped("rename one of them, or remove it").About(a)
 			first := p.agents.get(a.Name.Text)
-			if via := syntax.ViaOf(first.Src); via != nil && first.Name.Src.Span == a.Name.Src.Span {
-				f.relateSpan(via.Span, "the first is brought in here")
-			} else if first.Name.Src.Span != a.Name.Src.Span {
+			if first.Name.Src.Span != a.Name.Src.Span {
 				f.Relate(first.Name.Src, "the first is here")
+			} else if first.Src.Span != a.Src.Span {
+				f.Relate(first.Src, "the first is here")
 			}
 		}
 	},

@@ -114,7 +114,7 @@ var workerBindingMissing = &Rule{
 	Good: operatorExample,
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
-			if a.Kind != blueprint.AgentOperator || p.kindOnlyAssumed(a) {
+			if a.Kind != blueprint.AgentOperator {
 				continue
 			}
 			b := p.bindingOf(a)
@@ -131,11 +131,6 @@ var workerBindingMissing = &Rule{
 			}
 		}
 	},
-}
-
-// kindOnlyAssumed reports whether a's kind may be the stand-in for a `default_agent_kind` that could not be read.
-func (p *Pass) kindOnlyAssumed(a *blueprint.Agent) bool {
-	return p.Blueprint.Unknown("default_agent_kind") && syntax.ViaOf(a.Src) != nil
 }
 
 var legacyWorkerBinding = &Rule{

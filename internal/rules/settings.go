@@ -76,7 +76,7 @@ func (p *Pass) checkSpecKeys(a *blueprint.Agent) {
 func (p *Pass) checkSubmitFormat(a *blueprint.Agent) {
 	const field = "submit_format"
 	policy, _ := p.policyOf(a)
-	filter := filterOf(policy, field)
+	filter := p.filterOf(policy, field)
 	if filter == nil {
 		return
 	}
@@ -86,7 +86,7 @@ func (p *Pass) checkSubmitFormat(a *blueprint.Agent) {
 	}
 	// To exclude a shared setting by name is a way to opt out of it.
 	if setting == nil && filter.Kind == syntax.Array {
-		setting = p.sharedContext(a, field)
+		setting = p.sharedSubmitFormat(a)
 	}
 	if setting != nil {
 		p.ReportKey(setting, "`submit_format` has no effect on %s, since its context policy filters it out", agentCalled(a)).
@@ -94,14 +94,17 @@ func (p *Pass) checkSubmitFormat(a *blueprint.Agent) {
 	}
 }
 
-// sharedContext returns a context field that the agent gets from `metas` or `default_agent_ctx`.
-func (p *Pass) sharedContext(a *blueprint.Agent, field string) *syntax.Node {
+// sharedSubmitFormat returns the setting that the agent gets from `metas` or `default_agent_ctx`.
+func (p *Pass) sharedSubmitFormat(a *blueprint.Agent) *syntax.Node {
+	in := func(ctx *syntax.Node) *syntax.Node {
+		return p.submitFormats.get(ctx, func() *syntax.Node { return ctx.Get("submit_format") })
+	}
 	if a.Meta != nil && a.Meta.MetaRef != nil && len(p.metas.repeats) == 0 {
-		if meta := p.metas.get(a.Meta.MetaRef.Text); meta != nil && meta.Ctx.Get(field) != nil {
-			return meta.Ctx.Get(field)
+		if meta := p.metas.get(a.Meta.MetaRef.Text); meta != nil && in(meta.Ctx) != nil {
+			return in(meta.Ctx)
 		}
 	}
-	return p.Blueprint.DefaultAgentCtx.Get(field)
+	return in(p.Blueprint.DefaultAgentCtx)
 }
 
 func (p *Pass) checkEnvelope(d dispatch) {

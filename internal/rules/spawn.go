@@ -49,16 +49,16 @@ var subprocessPlaceholderUnbound = &Rule{
 	Check: func(p *Pass) {
 		type need struct {
 			template *blueprint.Subprocess
+			cwd      *blueprint.String
 			name     string
 		}
-		uses := map[need]*use{}
+		var uses memo[need, *use]
 		check := func(c command, name, lacks, help string) {
-			u, known := uses[need{c.template, name}]
-			if !known {
-				u = firstUse(renderedStrings(c.template, nil), name)
-				uses[need{c.template, name}] = u
-			}
-			if u = cmp.Or(u, firstUse([]*blueprint.String{cmp.Or(c.overrides.Cwd, c.template.Cwd)}, name)); u != nil {
+			cwd := cmp.Or(c.overrides.Cwd, c.template.Cwd)
+			u := cmp.Or(
+				uses.get(need{template: c.template, name: name}, func() *use { return firstUse(renderedStrings(c.template, nil), name) }),
+				uses.get(need{cwd: cwd, name: name}, func() *use { return firstUse([]*blueprint.String{cwd}, name) }))
+			if u != nil {
 				p.ReportWithin(u.in.Src, u.from, u.to, "%s has no %s for `{%s}`, so its command fails to start", agentCalled(c.agent), lacks, name).
 					Relate(agentPlace(c.agent), "this agent runs the template").Helped("%s", help).About(c.agent)
 			}
@@ -90,13 +90,12 @@ var shellInjection = &Rule{
 	Bad:  commandExample("", `argv: [sh, -c, "llm '{prompt}' | tee plan.md"]`),
 	Good: commandExample("", "argv: [sh, -c, 'llm \"$TASK\" | tee plan.md']\nenv: {TASK: \"{prompt}\"}"),
 	Check: func(p *Pass) {
-		uses := map[*blueprint.Subprocess]*use{nil: nil}
+		var uses memo[*blueprint.Subprocess, *use]
 		for _, c := range p.commands {
-			u, known := uses[c.template]
-			if !known && !c.template.Unknown("argv") {
-				u = firstUse(scriptOf(c.template.Argv), "prompt", "system")
-				uses[c.template] = u
+			if c.template == nil || c.template.Unknown("argv") {
+				continue
 			}
+			u := uses.get(c.template, func() *use { return firstUse(scriptOf(c.template.Argv), "prompt", "system") })
 			if u != nil {
 				p.ReportWithin(u.in.Src, u.from, u.to, "`{%s}` is pasted into a script, so whatever its text holds is run as code", u.name).About(c.agent).
 					Helped("put `{%s}` in `stdin` or in an `env` variable, and let the script read it from there", u.name)

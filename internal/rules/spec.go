@@ -62,7 +62,8 @@ var invalidAgentSpec = &Rule{
 
 // specShapeOf is nil where the agent's spec is not known, or is not read.
 func (p *Pass) specShapeOf(a *blueprint.Agent) *specShape {
-	if a.Unknown("spec") || p.kindOnlyAssumed(a) || a.Kind == blueprint.AgentSubprocess && !p.runsProgram[a] {
+	fileUnread := a.Spec == nil && a.Src.Get("name").Is(syntax.Invalid)
+	if a.Unknown("spec") || fileUnread || a.Kind == blueprint.AgentSubprocess && !p.runsProgram[a] {
 		return nil
 	}
 	return specShapes[a.Kind]
@@ -116,12 +117,19 @@ func (p *Pass) checkScriptTools(a *blueprint.Agent) {
 	if !script.Is(syntax.String) || b.unknown {
 		return
 	}
-	for _, tool := range grantedTools(a, b) {
-		if strings.HasPrefix(tool.Text, "mcp__") {
-			p.Report(tool.Src, "%s runs a script, so it cannot be given the MCP tool %s", agentCalled(a), syntax.Quote(tool.Text)).
-				Relate(script, "the script").About(a).
-				Helped("remove the `mcp__` tools and let the script connect to its servers, or remove `spec.script_path`")
-			return
+	tools := grantedTools(a, b)
+	if len(tools) == 0 {
+		return
+	}
+	tool := p.mcpTools.get(tools[0], func() *blueprint.String {
+		if i := slices.IndexFunc(tools, func(tool *blueprint.String) bool { return strings.HasPrefix(tool.Text, "mcp__") }); i >= 0 {
+			return tools[i]
 		}
+		return nil
+	})
+	if tool != nil {
+		p.Report(tool.Src, "%s runs a script, so it cannot be given the MCP tool %s", agentCalled(a), syntax.Quote(tool.Text)).
+			Relate(script, "the script").About(a).
+			Helped("remove the `mcp__` tools and let the script connect to its servers, or remove `spec.script_path`")
 	}
 }

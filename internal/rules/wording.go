@@ -16,9 +16,9 @@ func agentCalled(a *blueprint.Agent) string {
 	return "agent " + syntax.Quote(a.Name.Text)
 }
 
-// agentPlace is where a finding about a whole agent goes.
+// agentPlace is where a finding about a whole agent goes: its name, unless that is in another file than its keys.
 func agentPlace(a *blueprint.Agent) *syntax.Node {
-	if a.Name == nil {
+	if a.Name == nil || a.Name.Src.Span.File != a.Src.Span.File {
 		return a.Src
 	}
 	return a.Name.Src

@@ -46,6 +46,11 @@ func Problem(n *Node, rule, format string, args ...any) diag.Diagnostic {
 	return problem(n, n, Mark(n), rule, fmt.Sprintf(format, args...))
 }
 
+// ProblemWithin is Problem placed at bytes from up to to of the string n.
+func ProblemWithin(n *Node, from, to int, rule, format string, args ...any) diag.Diagnostic {
+	return problem(n, n, Within(n, from, to), rule, fmt.Sprintf(format, args...))
+}
+
 // KeyProblem is Problem placed at n's key.
 func KeyProblem(n *Node, rule, format string, args ...any) diag.Diagnostic {
 	if n.KeySpan.File == nil {
