@@ -35,6 +35,10 @@ func TestOneSlipIsOneDiagnostic(t *testing.T) {
 				// The engine's rule speaks of each value that a lost test leaves unhandled.
 				const perValue = "verdict-value-unhandled"
 				found = slices.CompactFunc(found, func(a, b diag.Diagnostic) bool { return a.Rule == perValue && b.Rule == perValue })
+				// Each step that names a misspelt agent has its own error.
+				found = slices.CompactFunc(found, func(a, b diag.Diagnostic) bool { return a.Rule == "unresolved-agent-ref" && a.Message == b.Message })
+				// A literal of another type is read as written, and is wrong in its own right.
+				found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Rule == "type-mismatch" && n.Key == "value" })
 				if len(found) > 1 {
 					t.Errorf("%s, with %s at %s:\n%s", rule.Name, name, pointer, dump(found))
 				}

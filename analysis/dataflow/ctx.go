@@ -172,7 +172,7 @@ func (a *analysis) write(target blueprint.Expr, v value) {
 	}
 	holder := a.describe(blocked.in)
 	holder.Path = blueprint.Path{Keys: path.Keys[:blocked.depth], Ctx: path.Ctx}
-	if a.report(Fault{Kind: BlockedWrite, Expr: target, Got: []Fact{holder}}, a.runs, true) {
+	if a.report(Fault{Kind: BlockedWrite, Expr: target, Got: []Fact{holder}}, a.runs, true) && !a.guarded {
 		a.excuse(a.placeAt(path.Keys), a.runs)
 	}
 }

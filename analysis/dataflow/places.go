@@ -144,9 +144,7 @@ func (p *place) writersFrom(depth int) []blueprint.Node {
 
 // excuse takes p as set in some runs, so that one mistake is reported once.
 func (a *analysis) excuse(p *place, runs cond) {
-	if !a.guarded {
-		p.excused = a.or(p.excused, runs)
-	}
+	p.excused = a.or(p.excused, runs)
 }
 
 func (a *analysis) excused(p *place) cond {

@@ -133,9 +133,12 @@ func (a *analysis) judge(e *blueprint.PathExpr, m miss, sometimes, certain bool)
 	if m.launch != nil && fault.Kind != Misspelt {
 		source.input.Written = true
 	}
-	if fault.Kind == Impossible || fault.Kind == NotPassed || fault.Kind == Misspelt {
+	switch {
+	case a.guarded && fault.Kind != Misspelt && fault.Kind != LaneOnly:
+		// The try may turn out to be a guard, which excuses no later read.
+	case fault.Kind == Impossible || fault.Kind == NotPassed || fault.Kind == Misspelt:
 		a.excuse(at, m.runs)
-	} else {
+	default:
 		a.excuse(source.written(), m.runs)
 	}
 }

@@ -82,7 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "when to use colour", "auto", "always", "never")
 	root.AddCommand(
 		a.checkCommand(), a.buildCommand(), a.namesCommand(), a.resolveCommand(),
-		a.simulateCommand(), a.graphCommand(), a.explainCommand(), a.schemaCommand(),
+		a.inputsCommand(), a.simulateCommand(), a.graphCommand(), a.explainCommand(), a.schemaCommand(),
 	)
 	return root
 }

@@ -16,7 +16,7 @@ var All = sync.OnceValue(func() []*Rule {
 		[]*Rule{agentMDOverride},
 
 		// Data flow.
-		[]*Rule{},
+		flowRules,
 
 		// Lua.
 		luaRules,

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
@@ -37,6 +38,13 @@ type lookups struct {
 	mcpTools      memo[*blueprint.String, *blueprint.String]
 	// audited holds the agents that an audit names.
 	audited map[string]bool
+
+	loops   []*blueprint.Loop
+	fanouts []*blueprint.Fanout
+	// These are filled when a data-flow rule first asks. looseOuts are the outs of agents with no verdict.
+	quotes    *quotes
+	faults    map[blueprint.Expr]*dataflow.Fault
+	looseOuts map[string]bool
 }
 
 // A dispatch is a step and its agent, which is nil if the ref does not resolve.
@@ -76,8 +84,12 @@ func (l *lookups) noteNode(n blueprint.Node) bool {
 			l.stepsLost = true
 		}
 		l.dispatches = append(l.dispatches, d)
-	case *blueprint.Branch, *blueprint.Loop:
-		l.conds = append(l.conds, blueprint.Input(n))
+	case *blueprint.Branch:
+		l.conds = append(l.conds, n.Cond)
+	case *blueprint.Loop:
+		l.conds, l.loops = append(l.conds, n.Cond), append(l.loops, n)
+	case *blueprint.Fanout:
+		l.fanouts = append(l.fanouts, n)
 	case *blueprint.Assign:
 		if !n.Let {
 			l.assigns = append(l.assigns, n)

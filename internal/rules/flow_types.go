@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/bpc/bpc/analysis/dataflow"
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
+)
+
+func ifAnyBugs(cond string) Example {
+	return flowExample(yamlStep("finder", "$.repo", "$.bugs"), yamlBranch(cond, yamlStep("fixer", "$.bugs", "$.patch"), yamlNothing))
+}
+
+var typeMismatch = &Rule{
+	Name: "type-mismatch", Category: Correctness,
+	Summary: "An operation fails for every value that it can get here.",
+	Why: "The engine converts nothing. A `branch` takes only `true` or `false`; arithmetic takes numbers; `lt` and its like " +
+		"take two numbers or two strings; `in` and a fanout take a list, which under `any` and `race` must not be empty; " +
+		"a divisor must not be zero; and a write cannot go through a string, a number, a boolean or a list.",
+	Bad:  ifAnyBugs("{op: len, arg: " + yamlPath("$.bugs") + "}"),
+	Good: ifAnyBugs("op: gt\nlhs: {op: len, arg: " + yamlPath("$.bugs") + "}\nrhs: {op: lit, value: 0}"),
+	Check: func(p *Pass) {
+		p.eachFault(p.reportMismatch, dataflow.WrongType, dataflow.ZeroDivisor, dataflow.Overflow,
+			dataflow.NotBoolean, dataflow.NotList, dataflow.NoItems, dataflow.BlockedWrite)
+	},
+}
+
+func (p *Pass) reportMismatch(fault *dataflow.Fault) {
+	e, got := fault.Expr, fault.Got
+	operands := []blueprint.Expr{e}
+	switch e := e.(type) {
+	case *blueprint.Binary:
+		if fault.Kind <= dataflow.Overflow {
+			operands = []blueprint.Expr{e.LHS, e.RHS}
+		}
+	case *blueprint.Unary:
+		if fault.Kind == dataflow.WrongType {
+			operands = []blueprint.Expr{e.Arg}
+		}
+	}
+	is := func(i int) string {
+		if _, isLit := operands[i].(*blueprint.Lit); isLit {
+			return "gets " + factTold(got[i])
+		}
+		return shownExpr(operands[i]) + " is " + factTold(got[i])
+	}
+	var message, help string
+	switch fault.Kind {
+	case dataflow.NotBoolean:
+		message, help = "a branch needs true or false, but "+is(0), "compare it with something, or test it with `exists`"
+	case dataflow.NotList:
+		message, help = "a fanout needs a list of items, but "+is(0), "give it a list, such as `[a, b]`"
+	case dataflow.NoItems:
+		message = fmt.Sprintf("the join `%s` needs at least one item, but this list is empty", fault.Node.(*blueprint.Fanout).Join)
+		help = "give it an item, or join with `all`"
+	case dataflow.BlockedWrite:
+		message = fmt.Sprintf("%s cannot be written, because %s is %s", shownExpr(e), shownPath(got[0].Path), factTold(got[0]))
+		help = "only an object can hold keys: write to a path beside it"
+	case dataflow.ZeroDivisor:
+		message, help = shownExpr(e)+" divides by zero", "test the divisor first"
+	case dataflow.Overflow:
+		message, help = "the result of "+shownExpr(e)+" is too large for a number", "use smaller numbers"
+	default:
+		message, help = operationTold(e, got, is)
+	}
+	f := p.reportFault(fault, exprPlace(e), "%s", message).Helped("%s", help)
+	for i, operand := range operands {
+		if read, ok := operand.(*blueprint.PathExpr); ok && got[i].Kinds != nil {
+			path := read.Path
+			if fault.Kind == dataflow.BlockedWrite {
+				path = got[i].Path
+			}
+			if f.relateWriters(got[i].Writers, path, ""); got[i].FromLaunch {
+				f.Labelled("with the given launch")
+			}
+		}
+	}
+}
+
+// operationTold says what an operation takes and what it gets; is describes one operand.
+func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string) (message, help string) {
+	binary, ok := e.(*blueprint.Binary)
+	if !ok {
+		return "`len` needs a list, an object or a string, but " + is(0), "measure another value"
+	}
+	both := factTold(got[0]) + " and " + factTold(got[1])
+	switch binary.Op {
+	case blueprint.OpIn:
+		return "`in` looks in a list, but " + is(1), "give it a list, or compare with `eq`"
+	case blueprint.OpLt, blueprint.OpLte, blueprint.OpGt, blueprint.OpGte:
+		message = fmt.Sprintf("`%s` needs two numbers or two strings, but gets %s", binary.Op, both)
+	default:
+		message = fmt.Sprintf("`%s` needs two numbers, but gets %s", binary.Op, both)
+	}
+	return message, "the engine converts nothing: write a number without quotes, and measure a list with `len`"
+}
+
+var writeTargetNotPath = &Rule{
+	Name: "write-target-not-path", Category: Correctness,
+	Summary: "A node writes to something that is not a `path` expression.",
+	Why: "`out`, `bind`, `counter` and `err_at` must be `path` expressions. The engine accepts any expression there, and " +
+		"fails with `InvalidPath` on reaching it; for a step, after its agent has run.",
+	Bad:  summarised.with("out: {op: path, at: $.summary}", "out: {op: lit, value: $.summary}"),
+	Good: summarised,
+	Check: func(p *Pass) {
+		p.eachFault(func(fault *dataflow.Fault) {
+			when := "the run fails here"
+			if step, ok := fault.Node.(*blueprint.Step); ok {
+				when = "the run fails after " + writerCalled(step) + " has run"
+			}
+			if target, ok := fault.Expr.(*blueprint.PathExpr); ok {
+				p.reportFault(fault, target.At, "the engine cannot write to %s, so %s", shownPath(target.Path), when).Helped("take the quote out of the key")
+				return
+			}
+			src := fault.Expr.Source()
+			f := p.reportFault(fault, src, "`%s` is not a `path` expression, so %s", syntax.Word(src.Parent(), src.Key), when).
+				Helped("name the place to write with a `path` expression")
+			if _, ok := quotedPath(fault.Expr); ok {
+				if e, ok := edit.LitToPath(src); ok {
+					f.Fix("make it a path", e)
+				}
+			}
+		}, dataflow.BadTarget)
+	},
+}

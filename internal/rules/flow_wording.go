@@ -1,0 +1,215 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bpc/bpc/analysis/dataflow"
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// mostRelated is how many writers, or turns, one finding points at.
+const mostRelated = 3
+
+// shownPath writes a path for a message, cut if it is long.
+func shownPath(path blueprint.Path) string { return shownExpr(&blueprint.PathExpr{Path: path}) }
+
+func shownExpr(e blueprint.Expr) string { return "`" + phrase.Expr(e) + "`" }
+
+// exprPlace is where a finding about an expression goes: in a path, at its text.
+func exprPlace(e blueprint.Expr) *syntax.Node {
+	if path, ok := e.(*blueprint.PathExpr); ok {
+		return path.At
+	}
+	return e.Source()
+}
+
+// memberPlace is a node's member, or the node if a builder wrote none.
+func memberPlace(n blueprint.Node, key string) *syntax.Node {
+	return cmp.Or(n.Source().Get(key), n.Source())
+}
+
+func overlap(p, q blueprint.Path) bool { return p.HasPrefix(q) || q.HasPrefix(p) }
+
+// targetFor returns the target by which a writer gives path.
+func targetFor(writer blueprint.Node, path blueprint.Path) blueprint.Expr {
+	targets := blueprint.Targets(writer)
+	for _, target := range targets {
+		if e, ok := target.(*blueprint.PathExpr); ok && overlap(e.Path, path) {
+			return e
+		}
+	}
+	return targets[len(targets)-1]
+}
+
+func writerCalled(n blueprint.Node) string {
+	switch n := n.(type) {
+	case *blueprint.Step:
+		return "step " + syntax.Quote(n.Ref.String())
+	case *blueprint.Fanout:
+		return "a fanout"
+	case *blueprint.Loop:
+		return "a loop"
+	case *blueprint.Try:
+		return "a failed `try`"
+	}
+	return "an assignment"
+}
+
+// relateWriters points at where path is written; when says on what terms.
+func (f *Finding) relateWriters(writers []blueprint.Node, path blueprint.Path, when string) *Finding {
+	for _, w := range writers[:min(len(writers), mostRelated)] {
+		target := targetFor(w, path)
+		what := "it"
+		if e, ok := target.(*blueprint.PathExpr); ok && !e.Path.Equal(path) {
+			what = shownPath(e.Path)
+		}
+		f.Relate(exprPlace(target), "%s writes %s here%s", writerCalled(w), what, when)
+	}
+	return f
+}
+
+// relateTurn points at what decides a turn.
+func (f *Finding) relateTurn(t dataflow.Turn, message string) *Finding {
+	if cond := blueprint.Input(t.Node); cond != nil {
+		return f.Relate(exprPlace(cond), "%s", message)
+	}
+	return f.Relate(memberPlace(t.Node, "kind"), "%s", message)
+}
+
+// turnTold says when a run takes a turn, as a clause to follow "when".
+func (p *Pass) turnTold(t dataflow.Turn) string {
+	switch n := t.Node.(type) {
+	case *blueprint.Branch:
+		return p.outcomeTold(n.Cond, t.Taken)
+	case *blueprint.Loop:
+		if t.Taken {
+			return p.outcomeTold(n.Cond, true)
+		}
+		return "the loop runs no round"
+	case *blueprint.Try:
+		if t.Taken {
+			return "the `try` succeeds"
+		}
+		if step, ok := n.Body.(*blueprint.Step); ok {
+			return writerCalled(step) + " fails"
+		}
+		return "the `try` fails"
+	}
+	return "a lane runs"
+}
+
+// outcomeTold says that a condition holds, or does not: in an agent's terms if it tests one's answer.
+func (p *Pass) outcomeTold(cond blueprint.Expr, holds bool) string {
+	switch e := cond.(type) {
+	case *blueprint.Unary:
+		if e.Op == blueprint.OpNot {
+			return p.outcomeTold(e.Arg, !holds)
+		}
+	case *blueprint.Binary:
+		read, isRead := e.LHS.(*blueprint.PathExpr)
+		_, isLit := e.RHS.(*blueprint.Lit)
+		if !isRead || !isLit || e.Op != blueprint.OpEq && e.Op != blueprint.OpNe {
+			break
+		}
+		is := holds == (e.Op == blueprint.OpEq)
+		if step := p.answerAt(read); step != nil && is {
+			return syntax.Quote(step.Ref.String()) + " answers " + phrase.Expr(e.RHS)
+		} else if step != nil {
+			return syntax.Quote(step.Ref.String()) + " answers anything but " + phrase.Expr(e.RHS)
+		}
+		if is {
+			return shownExpr(read) + " is " + phrase.Expr(e.RHS)
+		}
+		return shownExpr(read) + " is not " + phrase.Expr(e.RHS)
+	}
+	if holds {
+		return shownExpr(cond) + " is true"
+	}
+	return shownExpr(cond) + " is false"
+}
+
+// answerAt returns a step of the one agent whose answer, or verdict, a read finds; or nil.
+func (p *Pass) answerAt(read *blueprint.PathExpr) *blueprint.Step {
+	fact := p.Flow.At(read).Lookup(read.Path)
+	var step *blueprint.Step
+	for _, w := range fact.Writers {
+		s, ok := w.(*blueprint.Step)
+		if !ok || fact.Presence != dataflow.Set || fact.FromLaunch || step != nil && s.Ref.String() != step.Ref.String() {
+			return nil
+		}
+		if out, ok := s.Out.(*blueprint.PathExpr); !ok || !fact.Verdict && !out.Path.Equal(read.Path) {
+			return nil
+		}
+		step = s
+	}
+	return step
+}
+
+// reportFault reports at a fault, and says how a run gets there if not every run does.
+func (p *Pass) reportFault(fault *dataflow.Fault, at *syntax.Node, format string, args ...any) *Finding {
+	f := p.Report(at, format, args...)
+	if step, ok := fault.Node.(*blueprint.Step); ok {
+		f.About(p.agents.get(step.Ref.String()))
+	}
+	for _, t := range slices.Backward(fault.Way) {
+		if _, isLane := t.Node.(*blueprint.Fanout); isLane || t.Node == fault.Barrier || slices.Contains(fault.Skips, t) || !readsCtx(t) {
+			continue
+		}
+		f.relateTurn(t, "a run gets here when "+p.turnTold(t))
+		break
+	}
+	if fault.Caught {
+		f.Message += "; the `try` around it always fails"
+	}
+	return f
+}
+
+// readsCtx reports whether a turn depends on anything.
+func readsCtx(t dataflow.Turn) bool {
+	_, isLit := blueprint.Input(t.Node).(*blueprint.Lit)
+	return !isLit
+}
+
+// factTold describes a value, such as `the string "a"` or `a number or a list`.
+func factTold(fact dataflow.Fact) string {
+	if len(fact.Values) == 1 && !fact.Verdict {
+		switch v := fact.Values[0]; v.Kind {
+		case syntax.String:
+			return "the string " + syntax.Quote(v.Text)
+		case syntax.Number:
+			return "the number " + v.Text
+		case syntax.Bool:
+			return v.Text
+		}
+	}
+	if fact.Verdict && len(fact.Kinds) == 1 {
+		return "a verdict string"
+	}
+	if fact.Kinds == nil {
+		return "another value"
+	}
+	kinds := make([]string, len(fact.Kinds))
+	for i, kind := range fact.Kinds {
+		kinds[i] = kind.String()
+	}
+	return strings.Join(kinds, " or ")
+}
+
+// eachFault calls report for the faults of the given kinds that no other mistake explains.
+func (p *Pass) eachFault(report func(*dataflow.Fault), kinds ...dataflow.FaultKind) {
+	for i := range p.Flow.Faults {
+		if fault := &p.Flow.Faults[i]; slices.Contains(kinds, fault.Kind) && !p.holdsQuotedPath(fault.Expr) && !p.gatesFanout(fault) {
+			report(fault)
+		}
+	}
+}
+
+// gatesFanout reports whether the fault is a pipeline's gate on a fanout, of which the builder has warned.
+func (p *Pass) gatesFanout(fault *dataflow.Fault) bool {
+	return len(fault.Got) > 0 && slices.Contains(fault.Got[0].Kinds, syntax.Array) &&
+		conditionCalled(fault.Expr.Source()) != writtenCondition && p.readerRaised(dslGateOnFanout)
+}
