@@ -22,6 +22,20 @@ func upTo(p blueprint.Path, n int) blueprint.Path {
 	return blueprint.Path{Keys: p.Keys[:n], Ctx: p.Ctx}
 }
 
+// firstTargets returns the flow's first write under each top-level key.
+func firstTargets(flow blueprint.Node) map[string]*blueprint.PathExpr {
+	first := map[string]*blueprint.PathExpr{}
+	blueprint.Walk(flow, func(n blueprint.Node) bool {
+		for _, target := range blueprint.Targets(n) {
+			if e, ok := target.(*blueprint.PathExpr); ok && len(e.Path.Keys) > 0 && first[e.Path.Keys[0]] == nil {
+				first[e.Path.Keys[0]] = e
+			}
+		}
+		return true
+	})
+	return first
+}
+
 func (r *run) read(e *blueprint.PathExpr, ctx *Value) (*Value, *Failure) {
 	keys := e.Path.Keys
 	value, n := reach(ctx, keys)
@@ -37,6 +51,10 @@ func (r *run) read(e *blueprint.PathExpr, ctx *Value) (*Value, *Failure) {
 	}
 	writer := r.writers[keys[0]]
 	if writer == nil {
+		if unreached := r.targets()[keys[0]]; unreached != nil && n == 0 {
+			f.Related = append(f.Related, diag.Related{Span: syntax.Mark(unreached.At), Message: "this writes it, but has not run"})
+			return nil, f.help("write it on this way too, or have `default_init_ctx` or the launch (`--init-ctx`) give it")
+		}
 		return nil, f.help("if the launch is to pass it, put it in a file and give that with `--init-ctx`")
 	}
 	note := "`" + writer.Path.String() + "` was last written here"

@@ -4,6 +4,7 @@ package simulate
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
@@ -54,11 +55,14 @@ type run struct {
 	depth    int
 	// writers has the latest target to write under each top-level key, in any lane or try.
 	writers map[string]*blueprint.PathExpr
+	// targets has the first in the flow, whether or not it has run.
+	targets func() map[string]*blueprint.PathExpr
 }
 
 // Run runs the flow of b, which must have compiled without errors.
 func Run(b *blueprint.Blueprint, opts Options) *Result {
 	r := &run{Options: opts, agents: b.AgentsByName(), literals: map[*syntax.Node]*Value{}, writers: map[string]*blueprint.PathExpr{}}
+	r.targets = sync.OnceValue(func() map[string]*blueprint.PathExpr { return firstTargets(b.Flow) })
 	r.Calls = map[string]int{}
 	r.Ctx, r.Failure = r.node(b.Flow, launchCtx(b.DefaultInitCtx, opts.Launch))
 	return &r.Result
