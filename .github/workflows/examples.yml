@@ -1,0 +1,17 @@
+name: examples
+on: [push, pull_request]
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./
+        with:
+          paths: |
+            examples/minimal
+            examples/review
+            examples/lua
+          args: --strict

@@ -1,0 +1,32 @@
+# goreleaser release --snapshot --clean
+version: 2
+project_name: bpc
+
+builds:
+  - &build
+    id: bpc
+    binary: bpc
+    main: ./cmd/bpc
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X github.com/bpc/bpc/internal/version.version=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *build
+    id: bp-lsp
+    binary: bp-lsp
+    main: ./cmd/bp-lsp
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [LICENSE, README.md, ARCHITECTURE.md, docs, examples]
+
+checksum:
+  name_template: checksums.txt
+
+changelog:
+  disable: true
