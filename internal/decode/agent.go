@@ -1,7 +1,10 @@
 package decode
 
 import (
+	"slices"
+
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -16,7 +19,6 @@ func (o *object) operatorKind(key string) *blueprint.String {
 func (d *decoder) agent(n *syntax.Node) *blueprint.Agent {
 	a := new(blueprint.Agent)
 	o := d.open(n, &a.Part)
-	defer o.close()
 	a.Name = o.str("name", required)
 	a.Kind = o.agentKind("kind", required)
 	a.Spec = o.value("spec", nullable)
@@ -29,7 +31,31 @@ func (d *decoder) agent(n *syntax.Node) *blueprint.Agent {
 	if d.engine.HasLet() {
 		a.MaxConcurrency = o.unsigned("max_concurrency", nullable, 32)
 	}
+	own := len(d.strays)
+	o.close()
+	for _, key := range d.strays[own:] {
+		for _, home := range homesIn(shape.Named("Agent", true), key) {
+			o.unread(home)
+		}
+	}
 	return a
+}
+
+// specKeys are the keys of `spec` that some kind of agent reads.
+var specKeys = []string{
+	"source", "label", "fn_id", "operator_ref", "program", "args", "use_stdin", "stream_mode",
+	"script_path", "project_root", "mcp_servers", "mcp_rpc_timeout_ms",
+}
+
+// homesIn returns the keys of t under which key would be known.
+func homesIn(t *shape.Type, key string) []string {
+	var homes []string
+	for _, f := range t.Fields {
+		if f.Type.Tag == "" && f.Type.Field(key) != nil || t.Name == "Agent" && f.Key == "spec" && slices.Contains(specKeys, key) {
+			homes = append(homes, f.Key)
+		}
+	}
+	return homes
 }
 
 func (d *decoder) operator(n *syntax.Node) *blueprint.Operator {

@@ -20,6 +20,8 @@ type decoder struct {
 	asked []string
 	// misfits are the objects in which something did not fit.
 	misfits []*syntax.Node
+	// strays are the unknown keys that are no slip for a known one.
+	strays []string
 }
 
 func (d *decoder) misfit(n *syntax.Node) {

@@ -17,9 +17,11 @@ type explainer struct {
 	engine blueprint.Engine
 	newer  bool
 	// top is the value that was decoded, and topType its type.
-	top      *syntax.Node
-	topType  *shape.Type
-	misfits  map[*syntax.Node]bool
+	top     *syntax.Node
+	topType *shape.Type
+	misfits map[*syntax.Node]bool
+	// variants spares a search for the tag of an object that holds many misfits.
+	variants map[*syntax.Node]*shape.Type
 	problems []diag.Diagnostic
 }
 
@@ -29,7 +31,8 @@ func (d *decoder) explain(top *syntax.Node, name string) []diag.Diagnostic {
 		return nil
 	}
 	newer := d.engine.HasLet()
-	e := &explainer{engine: d.engine, newer: newer, top: top, topType: shape.Named(name, newer), misfits: map[*syntax.Node]bool{}}
+	e := &explainer{engine: d.engine, newer: newer, top: top, topType: shape.Named(name, newer)}
+	e.misfits, e.variants = map[*syntax.Node]bool{}, map[*syntax.Node]*shape.Type{}
 	var once []*syntax.Node
 	for _, n := range d.misfits {
 		if !e.misfits[n] {
@@ -96,7 +99,17 @@ func (e *explainer) typeAt(n *syntax.Node) *shape.Type {
 	case nil:
 		return nil
 	}
-	return e.variant(e.typeAt(n.Parent()), n.Parent()).Child(n.Key)
+	return e.typeOf(n.Parent()).Child(n.Key)
+}
+
+// typeOf returns the type of the container n itself, or nil.
+func (e *explainer) typeOf(n *syntax.Node) *shape.Type {
+	t, known := e.variants[n]
+	if !known {
+		t = e.variant(e.typeAt(n), n)
+		e.variants[n] = t
+	}
+	return t
 }
 
 // variant is t.Of(n), but a `let` that comes too early is still checked, as the `assign` that it stands for.

@@ -10,6 +10,9 @@ import (
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
+// maxStrays is how many unknown keys of one object are listed one by one.
+const maxStrays = 50
+
 // keys reports the keys that n should not have, and then those that it lacks.
 // An unknown key that stands for a missing one is a single mistake.
 func (e *explainer) keys(n *syntax.Node, t *shape.Type) {
@@ -24,7 +27,7 @@ func (e *explainer) keys(n *syntax.Node, t *shape.Type) {
 	}
 	var strays []*syntax.Node
 	for _, member := range n.Children {
-		if t.Field(member.Key) != nil || strings.HasSuffix(t.Name, "Origin") || e.full() || e.wellKnownKey(member, t) {
+		if t.Field(member.Key) != nil || isOpen(t) || e.wellKnownKey(member, t) {
 			continue
 		}
 		meant, ok := near.Suggest(member.Key, absent)
@@ -43,15 +46,20 @@ func (e *explainer) keys(n *syntax.Node, t *shape.Type) {
 		e.misspelt(strays[0], t, missing[0])
 		return
 	}
-	for _, member := range strays {
-		if !e.full() {
-			e.stray(member, t)
-		}
+	for _, member := range strays[:min(len(strays), maxStrays)] {
+		e.stray(member, t)
+	}
+	if len(strays) > maxStrays {
+		e.report(syntax.KeyProblem(strays[maxStrays], "unknown-field", "%s has more unknown keys from here on, %d in all", subject(n, t), len(strays))).
+			help("see whether it is in the right place")
 	}
 	if len(missing) > 0 {
 		e.missing(n, t, missing)
 	}
 }
+
+// isOpen reports whether t takes unknown keys, as only `metadata.origin` does.
+func isOpen(t *shape.Type) bool { return strings.HasSuffix(t.Name, "Origin") }
 
 // mayBe reports whether n looks like a value of type t.
 func mayBe(n *syntax.Node, t *shape.Type) bool {
@@ -112,20 +120,14 @@ func (e *explainer) stray(member *syntax.Node, t *shape.Type) {
 
 // homeOf says where a key that is one level off belongs, or returns "".
 func (e *explainer) homeOf(member *syntax.Node, t *shape.Type) string {
-	var inner []string
-	for _, f := range t.Fields {
-		if f.Type.Tag == "" && f.Type.Field(member.Key) != nil {
-			inner = append(inner, f.Key)
-		}
-	}
-	if len(inner) > 0 {
+	if inner := homesIn(t, member.Key); len(inner) > 0 {
 		return "inside " + shape.List(inner, "or")
 	}
 	outer := member.Parent()
 	for outer != e.top && (outer == member.Parent() || outer.Kind == syntax.Array) {
 		outer = outer.Parent()
 	}
-	if outerType := e.variant(e.typeAt(outer), outer); outer != member.Parent() && outer.Get(member.Key) == nil && outerType.Field(member.Key) != nil {
+	if outerType := e.typeOf(outer); outer != member.Parent() && outerType.Field(member.Key) != nil && outer.Get(member.Key) == nil {
 		return "further out, among the keys of " + kindOf(outer, outerType)
 	}
 	return ""
@@ -160,7 +162,7 @@ func (e *explainer) strayedInto(n *syntax.Node, t *shape.Type, key string) bool 
 	has := func(inner *syntax.Node, want *shape.Type) bool {
 		variant := e.variant(want, inner)
 		return e.misfits[inner] && inner.Get(key) != nil && variant != nil && variant.Field(key) == nil &&
-			(variant != want || want.Tag == "") && len(variant.Fields) > 0 && !strings.HasSuffix(variant.Name, "Origin")
+			(variant != want || want.Tag == "") && len(variant.Fields) > 0 && !isOpen(variant)
 	}
 	return slices.ContainsFunc(n.Children, func(member *syntax.Node) bool {
 		want := t.Child(member.Key)

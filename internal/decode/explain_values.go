@@ -100,13 +100,13 @@ var synonyms = map[string]string{
 }
 
 func (e *explainer) number(n *syntax.Node, want *shape.Type) {
-	p := e.report(syntax.Problem(n, "invalid-value", "%s must be a whole number from 0 to %s, but this is %s", nameOf(n), want.Max, cut(n.Text)))
+	p := e.report(syntax.Problem(n, "invalid-value", "%s must be a whole number from 0 to %s, but this is %s", nameOf(n), want.Max, numeral(n)))
 	whole, fraction, _ := strings.Cut(n.Text, ".")
 	switch {
 	case syntax.FormatOf(n) == syntax.Computed && fraction != "":
 		p.help("in Lua, `/` and `^` always give a float: use `//` or `math.floor`")
 	case isDigits(whole) && fraction != "" && strings.Trim(fraction, "0") == "" && len(whole) < len(want.Max):
-		p.help("write `%s`: the engine takes no point in a whole number", whole).fix(safe, "change to `"+whole+"`")(replace(n, whole))
+		p.help("write `%s`: the engine takes no point or exponent in a whole number", whole).fix(safe, "change to `"+whole+"`")(replace(n, whole))
 	case isDigits(n.Text) || n.Text[0] == '-':
 		p.help("give a number in that range")
 	default:
@@ -116,6 +116,9 @@ func (e *explainer) number(n *syntax.Node, want *shape.Type) {
 
 func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
 	p := e.report(syntax.Problem(n, "wrong-type", "%s must be %s, but %s", nameOf(n), want, found(n)))
+	if via := syntax.ViaOf(n); via != nil && syntax.FormatOf(n) == syntax.Text {
+		p.Span, p.Related = via.Span, p.Related[min(1, len(p.Related)):] // the fault is the reference's, not the file's
+	}
 	switch {
 	case n.Parent() == nil:
 		p.help("a Blueprint is an object with at least an `id` and a `flow`")
@@ -157,7 +160,7 @@ func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
 var truths = map[string]string{"true": "true", "yes": "true", "on": "true", "false": "false", "no": "false", "off": "false"}
 
 func (e *explainer) adviseOnNull(p problem, n *syntax.Node) {
-	switch f := e.variant(e.typeAt(n.Parent()), n.Parent()).Field(n.Key); {
+	switch f := e.typeOf(n.Parent()).Field(n.Key); {
 	case f == nil:
 		p.help("give it a value, or remove it")
 	case f.Type.Name == "Node":
@@ -192,7 +195,7 @@ func adviseOnExpr(p problem, n *syntax.Node) {
 	case isTarget(n) || n.Kind == syntax.String && strings.HasPrefix(n.Text, "$."):
 		p.help("write a `path` expression, such as `%s`", pathExpr(n, "$.result"))
 	case n.Kind == syntax.Bool || n.Kind == syntax.Number:
-		p.help("a fixed value goes in a `lit` expression: `%s`", literal(n, cut(n.Text)))
+		p.help("a fixed value goes in a `lit` expression: `%s`", literal(n, numeral(n)))
 	default:
 		p.help("a fixed value goes in a `lit` expression: `%s`", literal(n, "…"))
 	}

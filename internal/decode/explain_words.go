@@ -20,7 +20,7 @@ func noun(n *syntax.Node, t *shape.Type) string {
 		return "`" + tag.Text + "` runner"
 	case tag.Text == "let" && built(n):
 		return "`assign` node" // as the builder is called
-	case t.Name == "Step" || strings.HasSuffix(t.Name, "Origin"):
+	case t.Name == "Step" || isOpen(t):
 		return t.Title
 	}
 	return "`" + tag.Text + "` node"
@@ -80,7 +80,7 @@ func found(n *syntax.Node) string {
 	case n.Kind == syntax.String:
 		return "this is the string " + syntax.Quote(n.Text)
 	case n.Kind == syntax.Number:
-		return "this is the number " + cut(n.Text)
+		return "this is the number " + numeral(n)
 	case n.Kind == syntax.Bool:
 		return "this is `" + n.Text + "`"
 	case isExprValue(n):
@@ -93,9 +93,13 @@ func found(n *syntax.Node) string {
 	return "this is " + n.Kind.String()
 }
 
-// cut shortens the text of a number.
-func cut(text string) string {
+// numeral shows a number or a boolean as it was written, if that is short and plain.
+func numeral(n *syntax.Node) string {
 	const most = 30
+	text := n.Text
+	if written := n.Span.Text(); syntax.FormatOf(n) == syntax.YAML && !strings.ContainsAny(written, " \t\r\n\"'\\") {
+		text = written
+	}
 	if len(text) > most {
 		return text[:most] + "…"
 	}

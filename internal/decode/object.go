@@ -25,6 +25,8 @@ type object struct {
 	taken int
 	// mark is where this object's keys start on the decoder's stack of keys asked for.
 	mark int
+	// firstStray is where the strays in this object, at any depth, start.
+	firstStray int
 }
 
 // open starts on n, which is an object or the empty list that Lua makes of one.
@@ -33,7 +35,7 @@ func (d *decoder) open(n *syntax.Node, part *blueprint.Part) object {
 	if n.Partial {
 		part.Unread = append(part.Unread, "*")
 	}
-	return object{decoder: d, part: part, mark: len(d.asked)}
+	return object{decoder: d, part: part, mark: len(d.asked), firstStray: len(d.strays)}
 }
 
 func isObject(n *syntax.Node) bool {
@@ -41,8 +43,14 @@ func isObject(n *syntax.Node) bool {
 }
 
 // close notes the keys that nothing asked for. One that looks like a slip for an
-// absent key makes that key unknown.
+// absent key makes that key unknown, and so does one that was indented too far.
 func (o *object) close() {
+	const recent = 32
+	for _, key := range o.strays[max(o.firstStray, len(o.strays)-recent):] {
+		if slices.Contains(o.asked[o.mark:], key) && o.part.Src.Get(key) == nil {
+			o.unread(key)
+		}
+	}
 	if src := o.part.Src; o.taken < len(src.Children) {
 		o.misfit(src)
 		asked := o.asked[o.mark:]
@@ -55,6 +63,8 @@ func (o *object) close() {
 				o.unread("*")
 			} else if meant, ok := near.Suggest(member.Key, absent); ok {
 				o.unread(meant)
+			} else {
+				o.strays = append(o.strays, member.Key)
 			}
 		}
 	}
