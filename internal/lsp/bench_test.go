@@ -38,3 +38,26 @@ func BenchmarkMemory(b *testing.B) {
 		after(9000, "10000")
 	}
 }
+
+// BenchmarkEdit times an edit and its diagnostics over the protocol, beside the compiler alone.
+func BenchmarkEdit(b *testing.B) {
+	blueprint := workload.Blueprint(workload.Options{Steps: 1000})
+	for name, src := range map[string][]byte{"a.bp.json": blueprint.JSON(), "a.bp.yaml": blueprint.YAML()} {
+		b.Run(name+"/compiler", func(b *testing.B) {
+			for b.Loop() {
+				if _, err := compiler.Compile(b.Context(), name, src, compiler.Options{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+		b.Run(name+"/server", func(b *testing.B) {
+			e := newEditor(b, compiler.Compile)
+			e.initialize("full")
+			e.open(e.uri(name), "", string(src))
+			for b.Loop() {
+				e.edit(e.uri(name), 0, 1, string(src[:1]))
+				e.settle()
+			}
+		})
+	}
+}

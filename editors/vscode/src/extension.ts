@@ -45,8 +45,13 @@ async function start(outputChannel: vscode.OutputChannel): Promise<void> {
     await next.start();
     client = next;
   } catch {
-    void vscode.window.showErrorMessage(
-      `Could not start ${command}. Install it with "go install ./cmd/..." in a clone of bpc, or set bpc.server.path.`,
-    );
+    void offerSettings(command);
+  }
+}
+
+async function offerSettings(command: string): Promise<void> {
+  const message = `Could not start ${command}. Install it with "go install ./cmd/..." in a clone of bpc, or say where it is.`;
+  if (await vscode.window.showErrorMessage(message, "Set Path")) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "bpc.server.path");
   }
 }
