@@ -120,7 +120,7 @@ var streamModes = []string{"ndjson_lines", "sse_events", "length_prefixed"}
 func (p *Pass) checkStreamMode(n *syntax.Node) {
 	if n.Is(syntax.String) && !slices.Contains(streamModes, n.Text) {
 		p.Report(n, "%s is not a `stream_mode`", syntax.Quote(n.Text)).
-			Helped("write %s, or leave the key out to read the output whole", quotedList(streamModes, "or")).suggestAmong(n, streamModes...)
+			Helped("write %s, or leave the key out to read the output whole", alternatives(streamModes)).suggestAmong(n, streamModes...)
 	}
 }
 

@@ -175,5 +175,5 @@ func (r *registry[T]) advise(f *Finding, n *blueprint.Value) *Finding {
 	if len(r.names) == 0 {
 		return f.Helped("declare it in `%s`", r.key)
 	}
-	return f.Helped("declare it in `%s`, or use %s", r.key, quotedList(r.names, "or"))
+	return f.Helped("declare it in `%s`, or use %s", r.key, alternatives(r.names))
 }

@@ -27,8 +27,8 @@ func agentPlace(a *blueprint.Agent) *syntax.Node {
 // mostListed is how many names a message shows.
 const mostListed = 8
 
-// quotedList writes `"a", "b" or "c"`, cut if it is long.
-func quotedList(items []string, conjunction string) string {
+// alternatives writes `"a", "b" or "c"`, cut if it is long.
+func alternatives(items []string) string {
 	var shown []string
 	for _, item := range items[:min(len(items), mostListed)] {
 		shown = append(shown, syntax.Quote(item))
@@ -37,7 +37,7 @@ func quotedList(items []string, conjunction string) string {
 		shown = append(shown, fmt.Sprintf("%d more", len(items)-mostListed))
 	}
 	if last := len(shown) - 1; last > 0 {
-		return strings.Join(shown[:last], ", ") + " " + conjunction + " " + shown[last]
+		return strings.Join(shown[:last], ", ") + " or " + shown[last]
 	}
 	return strings.Join(shown, "")
 }
