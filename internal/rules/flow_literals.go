@@ -18,7 +18,7 @@ var pathAsLiteral = &Rule{
 	Check: func(p *Pass) {
 		for _, q := range p.quotedPaths().inOrder {
 			f := p.Report(q.Value, "this is the text %s, not the value at that path", syntax.Quote(q.Value.Text)).
-				Labelled("a literal").Relate(q.used.At, "%s is a path here", shownPath(q.used.Path)).Helped("make it a `path` expression")
+				Labelled("a literal").Relate(q.used.At, "%s is a path here", shownPath(q.used.Path)).Helped("%s", pathAdvice(q.Lit, "make it a `path` expression"))
 			if e, ok := edit.LitToPath(q.Src); ok {
 				f.Guess("make it a path", e)
 			}

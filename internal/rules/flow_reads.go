@@ -103,10 +103,16 @@ var maybeUnsetRead = &Rule{
 		}
 		f.Labelled("may not be set").relateWriters(fault.Writers, read.Path, "").
 			Helped("write it on that way too, or guard this read with `exists`")
+		if len(skips) > 0 && syntax.Origin(skips[0].Node.Source()) != "" { // a stage has no place for a guard
+			f.Helped("give it a value in `default_init_ctx`, or depend only on stages that always run")
+		}
 	}),
 }
 
 func skipTold(t dataflow.Turn) string {
+	if syntax.Origin(t.Node.Source()) != "" {
+		return "this decides whether it is written"
+	}
 	switch t.Node.(type) {
 	case *blueprint.Loop:
 		return "if this is false at the start, no round runs"
@@ -238,7 +244,7 @@ var impossibleRead = &Rule{
 		case slices.Contains(holder.Kinds, syntax.Array):
 			f.Helped("no path can look inside a list: pass %s to an agent, or fan out over it", shownPath(holder.Path))
 		case holder.Verdict:
-			f.Helped("a `body` verdict is the agent's whole output: read %s, or use `channel: part`", shownPath(holder.Path))
+			f.Helped("a `body` verdict is the agent's whole output: read %s, or use `%s`", shownPath(holder.Path), spelt(read.At, "channel: part", `channel = "part"`))
 			if slices.Equal(rest, []string{"verdict"}) {
 				f.guessText(read.At, holder.Path.String())
 			}

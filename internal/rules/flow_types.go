@@ -51,7 +51,7 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 	case dataflow.NotBoolean:
 		message, help = "a branch needs true or false, but "+is(0), "compare it with something, or test it with `exists`"
 	case dataflow.NotList:
-		message, help = "a fanout needs a list of items, but "+is(0), "give it a list, such as `[a, b]`"
+		message, help = "a fanout needs a list of items, but "+is(0), pathAdvice(e, "give it a list, such as `"+spelt(e.Source(), "[a, b]", `{ "a", "b" }`)+"`")
 	case dataflow.NoItems:
 		message = fmt.Sprintf("the join `%s` needs at least one item, but this list is empty", fault.Node.(*blueprint.Fanout).Join)
 		help = "give it an item, or join with `all`"
@@ -116,7 +116,7 @@ var writeTargetNotPath = &Rule{
 			}
 			src := fault.Expr.Source()
 			f := p.reportFault(fault, src, "`%s` is not a `path` expression, so %s", syntax.Word(src.Parent(), src.Key), when).
-				Helped("name the place to write with a `path` expression")
+				Helped("%s", pathAdvice(fault.Expr, "name the place to write with a `path` expression"))
 			if _, ok := quotedPath(fault.Expr); ok {
 				if e, ok := edit.LitToPath(src); ok {
 					f.Fix("make it a path", e)

@@ -35,6 +35,9 @@ var constantCondition = &Rule{
 			case isEmptyGate(cond):
 				f = p.Report(exprPlace(cond), "%s has no verdict to test for, so it never does anything", conditionCalled(cond.Source())).
 					Helped("list the verdicts in `halt_on`")
+			case syntax.Origin(c.Node.Source()) != "":
+				f = p.Report(exprPlace(cond), "%s %s applies", syntax.Origin(c.Node.Source()), map[bool]string{true: "always", false: "never"}[c.Taken]).
+					Helped("change what it tests for, or remove it")
 			case isLoop:
 				f = p.Report(exprPlace(cond), "this loop never runs, because %s is false at the start", shownExpr(cond)).
 					Helped("a loop runs while its `cond` holds: change the condition, or remove the loop")
@@ -263,6 +266,6 @@ func (p *Pass) checkContractOf(read *blueprint.PathExpr, reported map[*blueprint
 		reported[a] = true
 		p.Report(read.At, "%s reads the verdict of %s, which declares none, so nothing makes it give one", conditionCalled(read.Src), agentCalled(a)).
 			About(a).Relate(agentPlace(a), "it has no `verdict`").
-			Helped("give the agent a `verdict` with `channel: part` and its `values`")
+			Helped("give the agent a `verdict` with `%s` and its `values`", spelt(a.Src, "channel: part", `channel = "part"`))
 	}
 }

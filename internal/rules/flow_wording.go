@@ -46,6 +46,9 @@ func targetFor(writer blueprint.Node, path blueprint.Path) blueprint.Expr {
 }
 
 func writerCalled(n blueprint.Node) string {
+	if origin := syntax.Origin(n.Source()); origin != "" {
+		return origin
+	}
 	switch n := n.(type) {
 	case *blueprint.Step:
 		return "step " + syntax.Quote(n.Ref.String())
@@ -82,10 +85,18 @@ func (f *Finding) relateTurn(t dataflow.Turn, message string) *Finding {
 
 // turnTold says when a run takes a turn, as a clause to follow "when".
 func (p *Pass) turnTold(t dataflow.Turn) string {
+	origin := syntax.Origin(t.Node.Source())
 	switch n := t.Node.(type) {
 	case *blueprint.Branch:
+		// A pipeline's author has seen no condition, so only one plain comparison is worth spelling out.
+		if e, ok := n.Cond.(*blueprint.Binary); origin != "" && (!ok || e.Op != blueprint.OpEq) {
+			return origin + map[bool]string{true: " applies", false: " does not apply"}[t.Taken]
+		}
 		return p.outcomeTold(n.Cond, t.Taken)
 	case *blueprint.Loop:
+		if origin != "" {
+			return origin + map[bool]string{true: " runs", false: " is not needed"}[t.Taken]
+		}
 		if t.Taken {
 			return p.outcomeTold(n.Cond, true)
 		}
@@ -211,5 +222,5 @@ func (p *Pass) eachFault(report func(*dataflow.Fault), kinds ...dataflow.FaultKi
 // gatesFanout reports whether the fault is a pipeline's gate on a fanout, of which the builder has warned.
 func (p *Pass) gatesFanout(fault *dataflow.Fault) bool {
 	return len(fault.Got) > 0 && slices.Contains(fault.Got[0].Kinds, syntax.Array) &&
-		conditionCalled(fault.Expr.Source()) != writtenCondition && p.readerRaised(dslGateOnFanout)
+		strings.HasPrefix(conditionCalled(fault.Expr.Source()), "the gate of") && p.readerRaised(dslGateOnFanout)
 }

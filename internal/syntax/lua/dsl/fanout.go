@@ -26,7 +26,7 @@ func (p *pipeline) fanout(s *stage, f field) value {
 
 	var body, names value
 	if agent.given() {
-		body = p.step(site, p.note(s, "the lanes of "), agent, plain("bind", p.derived(bind.value, "", agent.key)), laneOut.or(interp.String("$.branch_out").At(site)))
+		body = p.step(site, p.note(s, "a lane of "), agent, plain("bind", p.derived(bind.value, "", agent.key)), laneOut.or(interp.String("$.branch_out").At(site)))
 	} else {
 		p.ignored(laneOut, "beside `lanes`", "give each lane its own `out`")
 		body, names = p.lanes(s, lanes, bind)
@@ -61,7 +61,7 @@ func (p *pipeline) lanes(s *stage, lanes, bind field) (body, list value) {
 			continue
 		}
 		item := p.pathOf(bind.with(p.derived(bind.value, "", site))).value
-		body = p.branch(site, p.note(s, "the lanes of "), p.binary(site, "eq", item, p.unwrap(names[i])), step, body)
+		body = p.branch(site, p.note(s, "a lane of "), p.binary(site, "eq", item, p.unwrap(names[i])), step, body)
 	}
 	return body, p.list(SiteOf(lanes.value), names...)
 }
