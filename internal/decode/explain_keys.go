@@ -30,6 +30,9 @@ func (e *explainer) keys(n *syntax.Node, t *shape.Type) {
 		if t.Field(member.Key) != nil || isOpen(t) || e.wellKnownKey(member, t) {
 			continue
 		}
+		if len(strays) > maxStrays {
+			absent = nil // the rest are only counted
+		}
 		meant, ok := near.Suggest(member.Key, absent)
 		if !ok {
 			strays = append(strays, member)

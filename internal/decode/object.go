@@ -59,7 +59,7 @@ func (o *object) close() {
 			if slices.Contains(asked, member.Key) {
 				continue
 			}
-			if member.Key == "<<" {
+			if member.Key == "<<" || len(src.Children)-o.taken > maxStrays {
 				o.unread("*")
 			} else if meant, ok := near.Suggest(member.Key, absent); ok {
 				o.unread(meant)
