@@ -36,7 +36,7 @@ func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding, 
 			diagnostics = append(diagnostics, f.Diagnostic)
 		}
 	}
-	return inOrder(doc.File, diagnostics)
+	return foldRepeats(inOrder(doc.File, diagnostics))
 }
 
 // looked reports whether r would have found its mistake in this run. Some rules need an option.
