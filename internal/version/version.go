@@ -20,5 +20,5 @@ func String() string {
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version[1:]
 	}
-	return "devel"
+	return "0.0.0-devel"
 }
