@@ -5,8 +5,10 @@ import (
 	"os"
 
 	"github.com/bpc/bpc/internal/cli"
+	"github.com/bpc/bpc/internal/pace"
 )
 
 func main() {
+	pace.Collector()
 	os.Exit(cli.Main(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 }

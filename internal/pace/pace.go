@@ -1,0 +1,38 @@
+// Package pace sets how often the garbage collector runs.
+package pace
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// roomy is the heap size up to which memory is traded for time.
+	roomy = 256 << 20
+	// The heap's growth between collections, in percent: Go's default, and our most.
+	usual, most = 100, 800
+)
+
+// Collector makes collections rare while the heap is small. A compile keeps nearly
+// all that it allocates, so collecting during one frees little. GOGC overrides it.
+func Collector() {
+	if os.Getenv("GOGC") == "" {
+		adjust(0)
+	}
+}
+
+func adjust(live uint64) {
+	debug.SetGCPercent(growth(live))
+	// The object is garbage at once, so its cleanup runs after the next collection.
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		adjust(sample[0].Value.Uint64())
+	}, struct{}{})
+}
+
+func growth(live uint64) int {
+	return int(min(max(100*roomy/max(live, 1), 100+usual), 100+most)) - 100
+}

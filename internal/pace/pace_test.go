@@ -1,0 +1,11 @@
+package pace
+
+import "testing"
+
+func TestALargeHeapGrowsAsUsual(t *testing.T) {
+	for megabytes, want := range map[uint64]int{0: 800, 16: 800, 64: 300, 128: 100, 2000: 100} {
+		if got := growth(megabytes << 20); got != want {
+			t.Errorf("at %d MB: %d%%, want %d%%", megabytes, got, want)
+		}
+	}
+}
