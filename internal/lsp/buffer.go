@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -73,16 +74,39 @@ func (b *buffer) showsBOM() bool { return strings.HasPrefix(b.text, bom) }
 // edited returns the next version of the buffer.
 func (b *buffer) edited(version int32, changes []any) *buffer {
 	next := *b
-	next.version = version
+	next.version, next.text = version, applyChanges(b.text, changes)
+	next.role = next.findRole()
+	return &next
+}
+
+// applyChanges makes each change to the text that the one before left. Editors
+// send a formatter's thousands of changes last place first; such a run leaves
+// the earlier positions as they were, so the text is indexed and copied once.
+func applyChanges(text string, changes []any) string {
+	f := &diag.File{Text: text}
+	var run []diag.Edit
 	for _, change := range changes {
 		switch change := change.(type) {
 		case protocol.TextDocumentContentChangeEventWhole:
-			next.text = change.Text
+			f, run = &diag.File{Text: change.Text}, nil
 		case protocol.TextDocumentContentChangeEvent:
-			span := spanOf(&diag.File{Text: next.text}, *change.Range)
-			next.text = next.text[:span.Start] + change.Text + next.text[span.End:]
+			span := spanOf(f, *change.Range)
+			if len(run) > 0 && span.End >= run[len(run)-1].Span.Start {
+				f, run = &diag.File{Text: applyRun(f.Text, run)}, nil
+				span = spanOf(f, *change.Range)
+			}
+			run = append(run, diag.Edit{Span: span, NewText: change.Text})
 		}
 	}
-	next.role = next.findRole()
-	return &next
+	return applyRun(f.Text, run)
+}
+
+func applyRun(text string, run []diag.Edit) string {
+	var parts []string
+	at := 0
+	for _, e := range slices.Backward(run) {
+		parts = append(parts, text[at:e.Span.Start], e.NewText)
+		at = e.Span.End
+	}
+	return strings.Join(append(parts, text[at:]), "")
 }

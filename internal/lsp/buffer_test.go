@@ -11,6 +11,7 @@ import (
 // the script are an edit: its start, its end and what it inserts.
 func FuzzEdits(f *testing.F) {
 	f.Add("a😀b\r\nc\rd\n", []byte{1, 2, 3, 3, 4, 1, 0, 200, 2, 5, 5, 4, 2, 1, 0})
+	f.Add("ab\rcd\r\nef😀gh", []byte{9, 10, 1, 6, 7, 2, 3, 4, 1, 2, 2, 3, 0, 1, 0})
 	f.Add("", []byte{0, 0, 2, 1, 1, 1, 1, 1, 4, 0, 9, 7})
 	f.Add("\uFEFF{\"flow\": {\"kind\": \"seq\"}}", []byte{0, 1, 0, 9, 12, 6, 3, 3, 8})
 	inserts := []string{"", "\n", "\r", "\r\n", "😀", "é", `"`, "\uFEFF", "x\ny", "\u2028"}

@@ -16,17 +16,22 @@ type snapshot map[string]*buffer
 
 // find returns the buffer that holds a file, or nil.
 func (s snapshot) find(path string) *buffer {
+	found, _ := s.resolve(path, folders{})
+	return found
+}
+
+// resolve is find, and gives the file's real path too.
+func (s snapshot) resolve(path string, known folders) (found *buffer, resolved string) {
 	if b := s[filepath.Clean(path)]; b != nil {
-		return b
+		return b, b.real
 	}
-	var found *buffer
-	resolved := realPath(path)
+	resolved = known.realPath(path)
 	for _, b := range s {
 		if b.real == resolved && (found == nil || b.key < found.key) {
 			found = b
 		}
 	}
-	return found
+	return found, resolved
 }
 
 // ReadFile implements source.FS.
@@ -49,20 +54,32 @@ func (s snapshot) RealPath(path string) (string, error) {
 }
 
 // realPath follows the links in as much of a path as exists.
-func realPath(path string) string {
-	if resolved, err := (source.Disk{}).RealPath(path); err == nil {
-		return resolved
+func realPath(path string) string { return folders{}.realPath(path) }
+
+// folders remembers real paths, as every check seeks bpc.yaml in each folder above it.
+type folders map[string]string
+
+func (known folders) realPath(path string) string {
+	if _, err := os.Lstat(path); err == nil {
+		if resolved, err := (source.Disk{}).RealPath(path); err == nil {
+			return resolved
+		}
 	}
 	path = filepath.Clean(path)
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
 	}
-	return path
+	if known[parent] == "" {
+		known[parent] = known.realPath(parent)
+	}
+	return filepath.Join(known[parent], filepath.Base(path))
 }
 
 // A recorder notes each file that a check reads, or looks for in vain.
 type recorder struct {
 	snapshot
+	folders folders
 	// reads has the path that was asked for, by the real one.
 	reads map[string]string
 	// stamps has the state of those on the disk, by the path asked for.
@@ -70,16 +87,16 @@ type recorder struct {
 }
 
 func newRecorder(s snapshot) *recorder {
-	return &recorder{s, map[string]string{}, map[string]stamp{}}
+	return &recorder{s, folders{}, map[string]string{}, map[string]stamp{}}
 }
 
 // ReadFile implements source.FS.
 func (r *recorder) ReadFile(path string, limit int) ([]byte, error) {
-	if b := r.find(path); b != nil {
-		r.reads[b.real] = path
+	b, resolved := r.resolve(path, r.folders)
+	r.reads[resolved] = path
+	if b != nil {
 		return r.asSaved(b), nil
 	}
-	r.reads[realPath(path)] = path
 	return r.readDisk(path, limit)
 }
 

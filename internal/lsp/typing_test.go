@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/bpc/bpc/compiler"
-	"github.com/bpc/bpc/internal/workload"
 )
 
 var features = []string{
@@ -16,22 +15,18 @@ var features = []string{
 	"prepareRename", "rename", "codeAction", "inlayHint",
 }
 
-// TestTyping types Blueprints in a character at a time, and asks as it goes
+// TestTyping types the examples in a character at a time, and asks as it goes
 // without waiting for the answers.
 func TestTyping(t *testing.T) {
-	lua, err := os.ReadFile("../../examples/lua/review.bp.lua")
-	if err != nil {
-		t.Fatal(err)
-	}
-	blueprint := workload.Blueprint(workload.Options{Steps: 2})
-	for name, text := range map[string]string{
-		"a.bp.json": string(blueprint.Minified()),
-		"a.bp.yaml": "# é😀\r\n" + strings.ReplaceAll(string(blueprint.YAML()), "\n", "\r\n"),
-		"a.bp.lua":  string(lua),
-	} {
+	for _, name := range []string{"minimal/summarise.bp.json", "review/review.bp.yaml", "lua/review.bp.lua"} {
 		t.Run(filepath.Ext(name), func(t *testing.T) {
 			t.Parallel()
 			e := newEditor(t, compiler.Compile)
+			e.must(os.CopyFS(e.dir, os.DirFS("../../examples")))
+			text := e.text(e.uri(name))
+			if filepath.Ext(name) == ".yaml" {
+				text = "# é😀\r\n" + strings.ReplaceAll(text, "\n", "\r\n")
+			}
 			e.history = map[string][]int32{}
 			e.initialize("full")
 			uri := e.uri(name)
