@@ -15,7 +15,7 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/diag/**", "**/internal/near/**", "**/internal/version/**", "!$test"]
+          files: ["**/diag/**", "**/internal/near/**", "**/internal/version/**", "**/internal/pace/**", "!$test"]
           deny: [{pkg: github.com/bpc/bpc/, desc: it is in a later layer}]
           allow:
             - github.com/bpc/bpc/diag
