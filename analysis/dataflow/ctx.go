@@ -55,14 +55,17 @@ func (a *analysis) under(holder *atom, k key) value {
 
 // inherit makes x what an unknown part of holder may have under a key that nothing wrote.
 func (a *analysis) inherit(x *alt, holder *atom, k key) bool {
-	base := holder.sym
-	if holder.verdict == blueprint.ChannelBody && (a.names[k] == "out" || a.names[k] == "parts") {
-		base = a.chaos.sym // the agent may submit parts as well, and is then wrapped
-	}
-	if base == nil || !base.canBe(rankObject) {
+	switch {
+	case holder.verdict == blueprint.ChannelBody && (a.names[k] == "out" || a.names[k] == "parts"):
+		// The agent may submit parts as well, and is then wrapped.
+		x.atom = anything(vague)
+		x.sym.parent, x.sym.presence, x.sym.hasPresence = a.chaos.sym, a.choose(unlikely), true
+	case holder.sym != nil && holder.sym.canBe(rankObject):
+		x.atom = a.member(holder.sym, k)
+	default:
 		return false
 	}
-	x.atom, x.unchecked = a.member(base, k), true
+	x.unchecked = true
 	return true
 }
 

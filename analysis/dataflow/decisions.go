@@ -46,7 +46,7 @@ func (a *analysis) decide(n blueprint.Node, c cond) *decision {
 	_, isBranch := n.(*blueprint.Branch)
 	_, isLoop := n.(*blueprint.Loop)
 	if !a.launchKnown && yes != no && (isBranch || isLoop && no) {
-		a.explainConstant(d, c)
+		a.explainConstant(d)
 	}
 	return d
 }
@@ -89,7 +89,7 @@ func (d *decision) widen(items value) {
 }
 
 // explainConstant finds out whether a condition that goes one way here is meant to.
-func (a *analysis) explainConstant(d *decision, c cond) {
+func (a *analysis) explainConstant(d *decision) {
 	condition := blueprint.Input(d.node)
 	if loop, ok := d.node.(*blueprint.Loop); ok && loop.Max == 0 {
 		d.sure = d.sure || a.witness(a.runs) != never
@@ -102,8 +102,8 @@ func (a *analysis) explainConstant(d *decision, c cond) {
 	if d.meant || d.yes && d.no {
 		return
 	}
-	d.meant = grounds.unsure || grounds.reads && a.pruned || grounds.handlesVerdict(c)
-	for t := a.way; t != nil && c > always && !d.meant; t = t.outer {
+	d.meant = grounds.unsure || grounds.reads && a.pruned || grounds.handlesVerdict(d.yes)
+	for t := a.way; t != nil && grounds.reads && !d.meant; t = t.outer {
 		outer := a.groundsOf(blueprint.Input(t.Node), t.ctx, always)
 		d.meant = outer.assigned
 		if d.because == nil && slices.ContainsFunc(outer.paths, func(p blueprint.Path) bool {
@@ -170,11 +170,12 @@ func setsConstants(x alt) bool {
 }
 
 // handlesVerdict reports whether the condition names every value that is left, or one that the engine refuses.
-func (g *grounds) handlesVerdict(c cond) bool {
+func (g *grounds) handlesVerdict(holds bool) bool {
 	lacksAny := func(list, wanted []string) bool {
 		return slices.ContainsFunc(wanted, func(text string) bool { return !slices.Contains(list, text) })
 	}
-	return len(g.declared) > 0 && (lacksAny(g.declared, g.mentioned) || c != never && !lacksAny(g.mentioned, g.verdicts))
+	last := !lacksAny(g.mentioned, g.verdicts) && (holds || lacksAny(g.verdicts, g.declared))
+	return len(g.declared) > 0 && (last || lacksAny(g.declared, g.mentioned))
 }
 
 func (a *analysis) constants() []Constant {

@@ -97,6 +97,6 @@ func (a *analysis) require(ok cond, kind FaultKind, e blueprint.Expr, operands .
 	for _, v := range operands {
 		fault.Got = append(fault.Got, a.describe(v))
 	}
-	a.report(fault, live, true)
+	a.report(fault, live, !a.probing)
 	return false
 }

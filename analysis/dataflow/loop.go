@@ -10,7 +10,7 @@ import (
 // A loop is followed round by round as far as it can be afforded. The last pass
 // then stands for all later rounds too, with what the body writes made vague.
 const (
-	// plainRounds show all that a loop does if nothing in it counts.
+	// plainRounds show all that a loop of steps does.
 	plainRounds = 3
 	// countedRounds are followed where the loop reads its counter, or does arithmetic.
 	countedRounds = mostAlternatives - 2
@@ -22,7 +22,7 @@ const (
 
 func (a *analysis) loop(n *blueprint.Loop) {
 	outer, shape := a.position, a.outline.loop(n)
-	most, passes := int(n.Max), plainRounds
+	most, passes := int(n.Max), min(shape.settles, countedRounds)
 	if n.Unknown("max") {
 		a.ctx, most = a.scramble(a.ctx), math.MaxInt32
 	}
@@ -113,7 +113,7 @@ func (a *analysis) lastRounds(n *blueprint.Loop, done, most int) {
 		})
 		// What counts nothing can repeat its last round to the end; anything else may go on to change.
 		end := a.ctx
-		if shape.counts || done+1 < plainRounds {
+		if shape.counts || done+1 < shape.settles {
 			end = a.afterSomeRounds(end, shape)
 		}
 		if path, ok := destination(n.Counter); ok {
@@ -158,6 +158,8 @@ const mostLoopWrites = 256
 // A loopShape is what the text of a loop says of it.
 type loopShape struct {
 	size int
+	// settles is the round by which a loop that does not count has shown all that it does.
+	settles int
 	// writes are those that outlast a round, parents first.
 	writes []nodeWrite
 	// counts is set if the body reads the counter, or does arithmetic.
@@ -173,7 +175,7 @@ func (o *outline) loop(n *blueprint.Loop) *loopShape {
 	if shape := o.loops[n]; shape != nil {
 		return shape
 	}
-	shape := &loopShape{}
+	shape := &loopShape{settles: plainRounds}
 	o.loops[n] = shape
 	counter, _ := destination(n.Counter)
 	counts := func(e blueprint.Expr) (found bool) {
@@ -196,8 +198,12 @@ func (o *outline) loop(n *blueprint.Loop) *loopShape {
 		if _, isStep := inner.(*blueprint.Step); counts(blueprint.Input(inner)) && !isStep {
 			shape.counts = true
 		}
-		_, isLoop := inner.(*blueprint.Loop)
-		shape.nests = shape.nests || isLoop
+		switch inner.(type) {
+		case *blueprint.Loop:
+			shape.nests = true
+		case *blueprint.Assign:
+			shape.settles++ // each may pass a value on to the next round
+		}
 		return true
 	})
 	blueprint.Walk(n.Body, shape.addWrites)

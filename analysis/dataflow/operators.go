@@ -248,13 +248,27 @@ func (a *analysis) calculate(e *blueprint.Binary, l, r value) value {
 			} else if a.catching {
 				a.mayFail(a.and(a.live(), a.choose(unlikely)))
 			}
-			// How the result goes with its operands is not followed, so it is vague.
-			n := a.derive(derivation{e.Op, a.identity(x.atom), a.identity(y.atom)}, func() *atom { return unknownOf(vague, rankNumber, rankString) })
+			n := a.derive(derivation{e.Op, a.identity(x.atom), a.identity(y.atom)}, func() *atom { return outcome(e.Op, x.atom, y.atom) })
 			result = a.add(result, alt{when: when, atom: n})
 		}
 	}
 	a.require(finite, Overflow, e, l, r)
 	return result.settled()
+}
+
+// outcome is the result of arithmetic on what is not all known.
+func outcome(op blueprint.Op, x, y *atom) *atom {
+	n := unknownOf(vague, rankNumber, rankString)
+	if x.form != unknown && op != blueprint.OpDiv {
+		x, y = y, x
+	}
+	// Two unknowns may cancel out if they have a source in common.
+	apart := y.form == unknown && x.form == unknown && x != y && x.sym.from == rankNull && y.sym.from == rankNull
+	scales := op == blueprint.OpMul || op == blueprint.OpDiv
+	if x.form == unknown && op != blueprint.OpMod && (y.form == constant && (y.number != 0 || !scales) || apart && !scales) {
+		n.sym.source = x.sym
+	}
+	return n
 }
 
 func arithmetic(op blueprint.Op, x, y float64) float64 {

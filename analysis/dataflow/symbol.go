@@ -63,6 +63,8 @@ type symbol struct {
 	// ladder holds the cuts that have been tested, in order.
 	ladder []rung
 	parent *symbol
+	// source is an operand by whose choice this result of arithmetic can be any number.
+	source *symbol
 	// place is set for what the launch passes.
 	place   *place
 	members map[key]*atom
@@ -108,6 +110,9 @@ func (a *analysis) below(s *symbol, c cut) cond {
 		// Otherwise `exists` would never tell which of two steps had run.
 		s.ladder = []rung{{startOf(rankFalse), a.choose(unlikely)}}
 	}
+	if s.source != nil && c.rank == rankNumber {
+		s.takeFreedom()
+	}
 	i, found := slices.BinarySearchFunc(s.ladder, c, rung.compare)
 	if !found {
 		lower, upper := never, always
@@ -120,6 +125,19 @@ func (a *analysis) below(s *symbol, c cut) cond {
 		s.ladder = slices.Insert(s.ladder, i, rung{c, a.fork(a.top(a.choose(s.choice)), lower, upper)})
 	}
 	return s.ladder[i].below
+}
+
+// takeFreedom makes a result of arithmetic free in place of its source, if no
+// condition has tested that. How the two go together is not followed, so only one can be.
+func (s *symbol) takeFreedom() {
+	source := s.source
+	if s.source = nil; source.source != nil {
+		source.takeFreedom()
+	}
+	tested := slices.ContainsFunc(source.ladder, func(r rung) bool { return r.rank == rankNumber && !math.IsInf(r.number, 0) })
+	if source.choice == free && !tested && !source.whole {
+		s.choice, source.choice = free, vague
+	}
 }
 
 func (a *analysis) between(s *symbol, from, to cut) cond {

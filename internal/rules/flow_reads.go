@@ -6,6 +6,7 @@ import (
 
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -83,7 +84,10 @@ var maybeUnsetRead = &Rule{
 		path, skips := shownPath(read.Path), fault.Skips[:min(len(fault.Skips), mostRelated)]
 		var when []string
 		for _, t := range skips {
-			if told := p.turnTold(t); !slices.Contains(when, told) {
+			told, last := p.turnTold(t), len(when)-1
+			if agent, answer, ok := strings.Cut(told, anythingBut); ok && last >= 0 && strings.HasPrefix(when[last], agent+anythingBut) {
+				when[last] += " or " + answer
+			} else if !slices.Contains(when, told) {
 				when = append(when, told)
 			}
 		}
@@ -93,7 +97,11 @@ var maybeUnsetRead = &Rule{
 			f = p.reportFault(fault, read.At, "when %s, %s is never written", strings.Join(when, " and "), path)
 		case len(fault.Got) > 0 && len(fault.Got[0].Writers) > 0:
 			holder := fault.Got[0]
-			f = p.reportFault(fault, read.At, "%s is not set when %s is %s from %s", path, shownPath(holder.Path), factTold(holder), writerCalled(holder.Writers[0])).
+			what := factTold(holder)
+			if len(holder.Values) == 1 {
+				what = phrase.Expr(&blueprint.Lit{Value: holder.Values[0]})
+			}
+			f = p.reportFault(fault, read.At, "%s is not set when %s makes %s %s", path, writerCalled(holder.Writers[0]), shownPath(holder.Path), what).
 				relateWriters(holder.Writers, holder.Path, ", without that key")
 		default:
 			f = p.reportFault(fault, read.At, "%s is not written on every way that leads here", path)

@@ -113,6 +113,8 @@ func (p *Pass) turnTold(t dataflow.Turn) string {
 	return "a lane runs"
 }
 
+const anythingBut = " answers anything but "
+
 // outcomeTold says that a condition holds, or does not: in an agent's terms if it tests one's answer.
 func (p *Pass) outcomeTold(cond blueprint.Expr, holds bool) string {
 	switch e := cond.(type) {
@@ -130,7 +132,7 @@ func (p *Pass) outcomeTold(cond blueprint.Expr, holds bool) string {
 		if step := p.answerAt(read); step != nil && is {
 			return syntax.Quote(step.Ref.String()) + " answers " + phrase.Expr(e.RHS)
 		} else if step != nil {
-			return syntax.Quote(step.Ref.String()) + " answers anything but " + phrase.Expr(e.RHS)
+			return syntax.Quote(step.Ref.String()) + anythingBut + phrase.Expr(e.RHS)
 		}
 		if is {
 			return shownExpr(read) + " is " + phrase.Expr(e.RHS)

@@ -1,0 +1,71 @@
+package dataflow_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/compiler"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/corpus"
+	"github.com/bpc/bpc/internal/workload"
+)
+
+type labelled[Expect any] struct {
+	ID        string
+	Blueprint json.RawMessage
+	Launch    json.RawMessage `json:"init_ctx"`
+	Expect    Expect
+}
+
+func (c labelled[Expect]) compile(t *testing.T) *compiler.Result {
+	engine, err := blueprint.ParseEngine("0.26")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return compileJSON(t, c.Blueprint, strings.TrimPrefix(string(c.Launch), "null"), engine)
+}
+
+func TestFindingsCorpus(t *testing.T) {
+	type finding struct{ Rule, Pointer string }
+	for _, c := range corpus.Load[labelled[[]finding]](t, "findings") {
+		got := raised(c.compile(t), flowRules)
+		if !slices.EqualFunc(got, c.Expect, func(d diag.Diagnostic, want finding) bool {
+			return (want.Rule == d.Rule || want.Rule == "*") && strings.HasPrefix(d.Pointer+"/", want.Pointer+"/")
+		}) {
+			t.Errorf("%s: got %s, want %v", c.ID, summary(got), c.Expect)
+		}
+	}
+}
+
+func TestRunsCorpus(t *testing.T) {
+	// One operation needs an agent's answer to be a string, and the next an object. Each alone can succeed.
+	unforeseen := []string{"doomed-119"}
+	for _, c := range corpus.Load[labelled[struct{ Fails bool }]](t, "runs") {
+		got := raised(c.compile(t), runFails)
+		if want := c.Expect.Fails && !slices.Contains(unforeseen, c.ID); len(got) > 0 != want {
+			t.Errorf("%s: fails is %v, got %s", c.ID, c.Expect.Fails, summary(got))
+		}
+	}
+}
+
+func TestWorkloadsAreSilent(t *testing.T) {
+	for seed := range uint64(10) {
+		text := workload.Blueprint(workload.Options{Steps: 200, Seed: seed}).Minified()
+		for _, launch := range []string{"", "{}"} {
+			if got := raised(compileJSON(t, text, launch, blueprint.Engine{}), flowRules); len(got) > 0 {
+				t.Errorf("seed %d: %s", seed, summary(got))
+			}
+		}
+	}
+}
+
+func summary(diagnostics []diag.Diagnostic) string {
+	var lines []string
+	for _, d := range diagnostics {
+		lines = append(lines, d.Rule+": "+d.Message)
+	}
+	return strings.Join(lines, "\n")
+}
