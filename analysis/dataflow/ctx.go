@@ -1,6 +1,7 @@
 package dataflow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
@@ -48,7 +49,7 @@ func (a *analysis) look(ctx value, runs cond, keys []string) (value, []gap) {
 
 func (a *analysis) under(holder *atom, k key) value {
 	if holder.form == object {
-		return holder.members.get(k).orNone()
+		return a.get(holder.members, k).orNone()
 	}
 	return noValue
 }
@@ -56,7 +57,7 @@ func (a *analysis) under(holder *atom, k key) value {
 // inherit makes x what an unknown part of holder may have under a key that nothing wrote.
 func (a *analysis) inherit(x *alt, holder *atom, k key) bool {
 	switch {
-	case holder.verdict == blueprint.ChannelBody && (a.names[k] == "out" || a.names[k] == "parts"):
+	case holder.verdict == inBody && (a.names[k] == "out" || a.names[k] == "parts"):
 		// The agent may submit parts as well, and is then wrapped.
 		x.atom = anything(vague)
 		x.sym.parent, x.sym.presence, x.sym.hasPresence = a.chaos.sym, a.choose(unlikely), true
@@ -115,7 +116,7 @@ func (a *analysis) put(v value, keys []string, depth int, written value, runs co
 				old = append(old, y)
 			}
 		}
-		holder.members = holder.members.with(k, a.put(old, keys, depth+1, written, here, blocked))
+		holder.members = a.with(holder.members, k, a.put(old, keys, depth+1, written, here, blocked))
 		x.atom, x.unchecked = holder, false
 		result = a.add(result, x)
 	}
@@ -141,7 +142,7 @@ func writable(target blueprint.Expr) bool {
 		_, ok = target.(*blueprint.BadExpr)
 		return ok
 	}
-	if !strings.Contains(e.At.Text, `"`) {
+	if !slices.ContainsFunc(e.Path.Keys, func(name string) bool { return strings.Contains(name, `"`) }) {
 		return true
 	}
 	_, err := blueprint.ParsePath(e.Path.String())

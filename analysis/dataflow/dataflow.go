@@ -41,9 +41,9 @@ func Analyze(b *blueprint.Blueprint, launch *blueprint.Value) *Flow {
 	agents := b.AgentsByName()
 	run := func(launch *blueprint.Value, snapshots map[part][]snapshot) *analysis {
 		a := &analysis{
-			logic: newLogic(size), blueprint: b, agents: agents, reserve: 20 * size, snapshots: snapshots,
+			logic: newLogic(size), tables: newTables(size), blueprint: b, agents: agents, snapshots: snapshots,
 			outline: &outline{flow: b.Flow, loops: map[*blueprint.Loop]*loopShape{}},
-			keys:    make(map[string]key, size/3), chaos: anything(vague), root: new(place),
+			keys:    make(map[string]key, size/3), names: make([]string, 0, size/3), chaos: anything(vague), root: new(place),
 			objects: map[*blueprint.Value]*atom{}, texts: map[*blueprint.Value]string{}, derived: map[derivation]*atom{},
 			faultAt: map[blueprint.Expr]*finding{}, decisions: make(map[blueprint.Node]*decision, size/8),
 		}
@@ -72,7 +72,7 @@ func (a *analysis) start(launch *blueprint.Value) {
 		a.ctx = only(anything(free))
 		a.ctx[0].sym.place = a.root
 	case launch.Is(blueprint.ObjectValue) && defaults.Is(blueprint.ObjectValue):
-		a.ctx = only(&atom{form: object, rank: rankObject, members: a.withMembers(a.withMembers(nil, defaults), launch)})
+		a.ctx = only(&atom{form: object, rank: rankObject, members: a.withMembers(a.withMembers(0, defaults), launch)})
 	default:
 		a.ctx = only(a.literal(launch))
 	}

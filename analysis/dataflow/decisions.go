@@ -148,8 +148,8 @@ func (a *analysis) groundsOf(condition blueprint.Expr, ctx value, runs cond) gro
 			}
 			for _, x := range found {
 				g.assigned = g.assigned || setsConstants(x)
-				g.unsure = g.unsure || x.verdict != "" && x.form == object
-				if x.verdict != "" && x.form == constant && len(g.declared) < mostItems {
+				g.unsure = g.unsure || x.verdict != noVerdict && x.form == object
+				if x.verdict != noVerdict && x.form == constant && len(g.declared) < mostItems {
 					if g.declared = append(g.declared, x.text); a.meets(x.when, runs) {
 						g.verdicts = append(g.verdicts, x.text)
 					}

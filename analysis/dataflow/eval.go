@@ -72,7 +72,7 @@ func (a *analysis) extern(e *blueprint.Extern) value {
 		question += ";"
 		for _, x := range a.eval(arg) {
 			id := a.identity(x.atom)
-			question += fmt.Sprintf("%d %p %p %v %d %q,", x.when, id.sym, id.members, id.number, id.rank, id.text)
+			question += fmt.Sprintf("%d %p %d %v %d %q,", x.when, id.sym, id.members, id.number, id.rank, id.text)
 		}
 	}
 	if a.catching {

@@ -147,6 +147,7 @@ func (s *assumptions) add(c cond) { s.fresh = append(s.fresh, c) }
 
 // witness returns those of the runs that are sure to be possible.
 func (a *analysis) witness(runs cond) cond {
+	a.refuel(256)
 	if a.surely(runs) == never {
 		return never
 	}

@@ -63,8 +63,8 @@ func newLogic(size int) logic {
 		memos *= 2
 	}
 	return logic{
-		forks: []fork{{}}, choices: []choice{free}, plain: []cond{never},
-		unique: map[fork]cond{}, memos: make([]memo, memos), fuel: 400_000 + 100*size,
+		forks: make([]fork, 1, size+1), choices: make([]choice, 1, size/2+1), plain: make([]cond, 1, size/2+1),
+		unique: make(map[fork]cond, size/2), memos: make([]memo, memos), fuel: 200_000 + 30*size,
 	}
 }
 
@@ -103,12 +103,10 @@ func (l *logic) split(c cond, variable int32) (no, yes cond) {
 	return c, c
 }
 
-func (l *logic) allowance() int {
-	if l.fuel <= 0 {
-		return stepsWithoutFuel
-	}
-	return stepsPerOperation
-}
+func (l *logic) allowance() int { return min(max(l.fuel, stepsWithoutFuel), stepsPerOperation) }
+
+// refuel lets simple things be worked out after something costly has used up the fuel.
+func (l *logic) refuel(least int) { l.fuel = max(l.fuel, least) }
 
 // and returns a vague variable where the true answer would cost too much.
 func (l *logic) and(a, b cond) cond {

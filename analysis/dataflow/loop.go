@@ -30,9 +30,9 @@ func (a *analysis) loop(n *blueprint.Loop) {
 		passes = countedRounds
 	}
 	if a.passes == 0 {
-		a.passes = min(max(mostVisits/shape.size, 2), mostPasses)
+		a.passes = min(max(mostVisits/shape.size/(shape.loops+1), 2), mostPasses)
 	}
-	if shape.nests {
+	if shape.loops > 0 {
 		passes = min(passes, max(plainRounds, a.passes/8))
 	}
 	passes = min(passes, a.passes, most)
@@ -157,13 +157,14 @@ const mostLoopWrites = 256
 
 // A loopShape is what the text of a loop says of it.
 type loopShape struct {
-	size int
+	// size counts its nodes and expressions, and loops the loops among them.
+	size, loops int
 	// settles is the round by which a loop that does not count has shown all that it does.
 	settles int
 	// writes are those that outlast a round, parents first.
 	writes []nodeWrite
 	// counts is set if the body reads the counter, or does arithmetic.
-	counts, testsCounter, nests, broken bool
+	counts, testsCounter, broken bool
 }
 
 type nodeWrite struct {
@@ -200,7 +201,7 @@ func (o *outline) loop(n *blueprint.Loop) *loopShape {
 		}
 		switch inner.(type) {
 		case *blueprint.Loop:
-			shape.nests = true
+			shape.loops++
 		case *blueprint.Assign:
 			shape.settles++ // each may pass a value on to the next round
 		}

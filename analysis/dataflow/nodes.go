@@ -12,14 +12,15 @@ import (
 // alternatives, each under the condition of the runs that hold it.
 type analysis struct {
 	logic
+	tables
 	position
 	blueprint *blueprint.Blueprint
 	agents    map[string]*blueprint.Agent
 	outline   *outline
 	// launchKnown is set when the launch is a given one.
 	launchKnown bool
-	// reserve is how far below no fuel the states of two arms are still joined.
-	reserve int
+	// merging is how deep in two objects a join of them is.
+	merging int
 
 	keys    map[string]key
 	names   []string
@@ -82,6 +83,9 @@ func (a *analysis) mayFail(runs cond) {
 func (a *analysis) run(n blueprint.Node) {
 	a.node = n
 	a.record(n)
+	if a.passes == 0 {
+		a.refuel(64)
+	}
 	switch n := n.(type) {
 	case *blueprint.Seq:
 		for _, child := range n.Children {
@@ -186,22 +190,25 @@ func (a *analysis) answer(n *blueprint.Step, c choice) value {
 	if len(contract.Values) == 0 || contract.Unknown("channel", "values") {
 		return only(anything(vague))
 	}
+	channel := inPart
+	if contract.Channel == blueprint.ChannelBody {
+		channel = inBody
+	}
 	verdict := a.oneOf(len(contract.Values), c, func(i int) value {
 		text := contract.Values[i].Text
 		x := stringAtom(text)
-		x.verdict = contract.Channel
+		x.verdict = channel
 		if parsed := asJSON(text); parsed != nil {
 			return a.either(a.choose(vague), only(parsed), only(x))
 		}
 		return only(x)
 	})
-	if contract.Channel == blueprint.ChannelBody {
+	if channel == inBody {
 		return verdict
 	}
-	var members *table
-	parts := &atom{form: object, rank: rankObject, sym: unknownOf(c, rankObject, rankEnd).sym, members: members.with(a.key("verdict"), verdict)}
-	members = members.with(a.key("out"), only(anything(c))).with(a.key("parts"), only(parts))
-	return only(&atom{form: object, rank: rankObject, verdict: contract.Channel, members: members})
+	parts := &atom{form: object, rank: rankObject, sym: unknownOf(c, rankObject, rankEnd).sym, members: a.with(0, a.key("verdict"), verdict)}
+	members := a.with(a.with(0, a.key("out"), only(anything(c))), a.key("parts"), only(parts))
+	return only(&atom{form: object, rank: rankObject, verdict: channel, members: members})
 }
 
 // asJSON returns the other value that a verdict's text may arrive as, or nil.

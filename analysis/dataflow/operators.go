@@ -12,7 +12,7 @@ type identity struct {
 	rank    rank
 	number  float64
 	text    string
-	members *table
+	members table
 	sym     *symbol
 }
 
@@ -126,7 +126,7 @@ func (a *analysis) equalLiterals(x, y *atom) cond {
 		var other *atom
 		if x.rank == rankArray {
 			other = a.literal(y.src.Children[i])
-		} else if member := y.members.get(a.key(child.Key)); member != nil {
+		} else if member := a.get(y.members, a.key(child.Key)); member != nil {
 			other = member[0].atom
 		} else {
 			return never

@@ -56,15 +56,14 @@ func (a *analysis) read(e *blueprint.PathExpr) value {
 		return v.settled()
 	}
 	a.mayFail(a.and(live, lacks))
-	sometimes := a.meets(live, written)
-	if sometimes {
+	if a.meets(live, written) {
 		a.passed(e, MaybeUnset)
 	}
 	if f := a.faultAt[e]; f != nil && a.meets(live, lacks.not()) {
 		f.Certain = false
 	}
 	for _, m := range misses {
-		a.judge(e, m, sometimes, !a.meets(live, lacks.not()))
+		a.judge(e, m, a.and(live, written), !a.meets(live, lacks.not()))
 	}
 	return v.settled()
 }
@@ -81,7 +80,7 @@ func (a *analysis) standIn(path blueprint.Path) *atom {
 }
 
 // judge reports a miss, unless it is only an input that the launch is to pass.
-func (a *analysis) judge(e *blueprint.PathExpr, m miss, sometimes, certain bool) {
+func (a *analysis) judge(e *blueprint.PathExpr, m miss, written cond, certain bool) {
 	if m.runs == never || a.ghost || m.launch != nil && m.launch.preset != nil {
 		return
 	}
@@ -97,6 +96,8 @@ func (a *analysis) judge(e *blueprint.PathExpr, m miss, sometimes, certain bool)
 	}
 	fault.Kind, fault.Writers, fault.Barrier = a.blame(source, from)
 	refined := fault.Kind == WrittenLater && slices.Contains(fault.Writers, a.node) && refines(a.node, source.written().path())
+	// A pass that stands for many rounds sees the writes of earlier ones, but only vaguely.
+	sometimes := written != never && (fault.Kind != WrittenLater || len(fault.Writers) == 0 || a.surely(written) != never)
 	fromNode := m.gap != nil && m.gap.holder.by != nil
 
 	switch {

@@ -108,7 +108,7 @@ func (s Scope) Lookup(path blueprint.Path) Fact {
 
 func (s Scope) lookup(path blueprint.Path) Fact {
 	a := s.analysis
-	a.fuel = max(a.fuel, 100*stepsPerOperation)
+	a.refuel(stepsPerOperation)
 	var all value
 	lacks, known := false, false
 	for _, at := range s.snapshots {
@@ -155,7 +155,7 @@ func (s Scope) Children(parent blueprint.Path) []Fact {
 	for _, at := range s.snapshots {
 		found, _ := a.look(at.ctx, at.runs, parent.Keys)
 		for _, x := range found {
-			x.members.each(func(k key, _ value) { names = append(names, a.names[k]) })
+			a.each(x.members, func(k key, _ value) bool { names = append(names, a.names[k]); return true })
 			if x.sym == nil {
 				continue
 			}
@@ -184,18 +184,20 @@ func (a *analysis) describe(v value) Fact {
 	fact := Fact{Writers: a.writersOf(v)}
 	var ranks [rankEnd]bool
 	allKnown := true
-	seen := map[identity]bool{}
+	var seen []identity
 	for _, x := range v {
 		for r, to := x.ranks(); r < to; r++ {
 			ranks[r] = true
 		}
-		fact.Verdict = fact.Verdict || x.verdict != "" && x.form == constant
+		fact.Verdict = fact.Verdict || x.verdict != noVerdict && x.form == constant
 		fact.FromLaunch = fact.FromLaunch || x.form == unknown && x.sym.place != nil ||
 			a.launchKnown && x.by == nil && (x.form == constant || x.src != nil)
 		if known := x.known(); known == nil {
 			allKnown = false
-		} else if id := a.identity(x.atom); !seen[id] {
-			seen[id], fact.Values = true, append(fact.Values, known)
+		} else if id := a.identity(x.atom); len(seen) > mostItems {
+			allKnown = false
+		} else if !slices.Contains(seen, id) {
+			seen, fact.Values = append(seen, id), append(fact.Values, known)
 		}
 	}
 	if !allKnown {
@@ -232,8 +234,8 @@ func (x *atom) known() *blueprint.Value {
 func (a *analysis) writersOf(v value) []blueprint.Node {
 	var writers []blueprint.Node
 	budget := 16 * mostWriters
-	var visit func(key, value)
-	visit = func(_ key, v value) {
+	var visit func(key, value) bool
+	visit = func(_ key, v value) bool {
 		for _, x := range v {
 			switch budget--; {
 			case x.by != nil && !x.unchecked || x.by != nil && x.sym.place == nil:
@@ -241,9 +243,10 @@ func (a *analysis) writersOf(v value) []blueprint.Node {
 					writers = append(writers, x.by)
 				}
 			case x.form == object && x.src == nil && budget > 0:
-				x.members.each(visit)
+				a.each(x.members, visit)
 			}
 		}
+		return budget > 0
 	}
 	visit(0, v)
 	if len(writers) > 1 {

@@ -31,17 +31,25 @@ const (
 	unknown
 )
 
+type channel uint8
+
+const (
+	noVerdict channel = iota
+	inBody
+	inPart
+)
+
 // An atom is one JSON value, known in whole, in part or not at all.
 type atom struct {
 	form form
 	rank rank
 	// verdict is the channel of the contract that gives this value, if any.
-	verdict blueprint.Channel
+	verdict channel
+	members table
 	number  float64
 	text    string
 	// src is set for a list or an object that is just as it was written.
-	src     *blueprint.Value
-	members *table
+	src *blueprint.Value
 	// sym is the unknown value, or an object's base.
 	sym *symbol
 }
@@ -51,7 +59,8 @@ var (
 	nullAtom  = &atom{form: constant, rank: rankNull, number: math.Inf(-1)}
 	falseAtom = &atom{form: constant, rank: rankFalse, number: math.Inf(-1)}
 	trueAtom  = &atom{form: constant, rank: rankTrue, number: math.Inf(-1)}
-	noValue   = only(nothing)
+
+	noValue, falseValue, trueValue = only(nothing), only(falseAtom), only(trueAtom)
 )
 
 // mostAlternatives is how many are told apart in one place.
@@ -67,10 +76,10 @@ func stringAtom(text string) *atom {
 
 func boolean(c cond) value {
 	if c == never {
-		return only(falseAtom)
+		return falseValue
 	}
 	if c == always {
-		return only(trueAtom)
+		return trueValue
 	}
 	return value{{when: c, atom: trueAtom}, {when: c.not(), atom: falseAtom}}
 }
@@ -129,16 +138,16 @@ func (a *analysis) literal(src *blueprint.Value) *atom {
 		return &atom{form: constant, rank: rankArray, src: src}
 	case blueprint.ObjectValue:
 		if a.objects[src] == nil {
-			a.objects[src] = &atom{form: object, rank: rankObject, src: src, members: a.withMembers(nil, src)}
+			a.objects[src] = &atom{form: object, rank: rankObject, src: src, members: a.withMembers(0, src)}
 		}
 		return a.objects[src]
 	}
 	return anything(vague)
 }
 
-func (a *analysis) withMembers(t *table, src *blueprint.Value) *table {
+func (a *analysis) withMembers(t table, src *blueprint.Value) table {
 	for _, member := range src.Children {
-		t = t.with(a.key(member.Key), only(a.literal(member)))
+		t = a.with(t, a.key(member.Key), only(a.literal(member)))
 	}
 	return t
 }
@@ -151,9 +160,7 @@ func (a *analysis) either(c cond, yes, no value) value {
 	case c == never:
 		return no
 	}
-	if a.fuel--; a.fuel < -a.reserve {
-		return a.blur(append(append(value{}, yes...), no...), true)
-	}
+	a.fuel--
 	v := make(value, 0, min(len(yes)+len(no), mostAlternatives))
 	for _, x := range no {
 		x.when = a.and(x.when, c.not())
@@ -177,9 +184,11 @@ func (a *analysis) add(v value, x alt) value {
 		}
 		switch {
 		case x.atom == y.atom, x.form == constant && *x.atom == *y.atom:
-		case x.form == object && x.sym == y.sym && x.verdict == y.verdict:
+		case x.form == object && x.sym == y.sym && x.verdict == y.verdict && (a.fuel > 0 || a.merging < 2):
+			a.merging++
 			v[i].atom = &atom{form: object, rank: rankObject, sym: x.sym, verdict: x.verdict,
-				members: x.members.combine(y.members, func(p, q value) value { return a.either(x.when, p.orNone(), q.orNone()) })}
+				members: a.combine(x.members, y.members, func(p, q value) value { return a.either(x.when, p.orNone(), q.orNone()) })}
+			a.merging--
 		default:
 			continue
 		}
@@ -187,7 +196,7 @@ func (a *analysis) add(v value, x alt) value {
 		return v
 	}
 	if v = append(v, x); len(v) > mostAlternatives {
-		return a.blur(v, false)
+		return a.blur(v)
 	}
 	return v
 }
@@ -210,26 +219,27 @@ func (v value) settled() value {
 	return v
 }
 
-// blur forgets which of its older alternatives v holds, or which of them all.
-func (a *analysis) blur(v value, all bool) value {
+// blur forgets which of its older alternatives v holds.
+func (a *analysis) blur(v value) value {
 	var kept value
 	blurred := alt{}
 	from, to := rankEnd, rankNull
 	for i, x := range v {
-		mayLack := x.form == unwritten || x.unchecked
-		if !all && (x.form == unwritten || i >= len(v)-mostAlternatives/2) {
+		// Whether the path is set at all is what matters most.
+		if x.form == unwritten || x.unchecked && x.sym.place != nil && len(kept) < 2 || i >= len(v)-mostAlternatives/2 {
 			kept = append(kept, x)
 			continue
 		}
-		blurred.unchecked = blurred.unchecked || mayLack
-		if blurred.when, blurred.by = a.or(blurred.when, x.when), x.by; all {
-			blurred.when = always
-		}
+		blurred.unchecked = blurred.unchecked || x.unchecked
+		blurred.when, blurred.by = a.or(blurred.when, x.when), x.by
 		xFrom, xTo := x.ranks()
-		if mayLack || x.verdict == blueprint.ChannelBody {
+		if x.verdict == inBody {
 			xFrom, xTo = rankNull, rankEnd
 		}
 		from, to = min(from, xFrom), max(to, xTo)
+	}
+	if len(kept) == len(v) {
+		return v
 	}
 	blurred.atom = unknownOf(vague, from, to)
 	if blurred.unchecked {
