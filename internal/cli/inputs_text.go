@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bpc/bpc/analysis/dataflow"
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+func readerCalled(n blueprint.Node) string {
+	switch n := n.(type) {
+	case *blueprint.Step:
+		return "step " + syntax.Quote(n.Ref.String())
+	case *blueprint.Branch:
+		return "a branch"
+	case *blueprint.Loop:
+		return "a loop"
+	case *blueprint.Fanout:
+		return "a fanout"
+	}
+	return "an assignment"
+}
+
+func (a *app) printInputs(c *compiled, inputs []dataflow.Input) {
+	var rows [][]string
+	var notes []string
+	for _, in := range inputs {
+		first := in.Readers[0]
+		need, reader := needNames[in.Need], readerCalled(first.Node)
+		if in.Default != nil {
+			need += ": " + phrase.Expr(&blueprint.Lit{Value: in.Default})
+		}
+		if more := len(in.Readers) - 1; more > 0 {
+			reader += fmt.Sprintf(" and %d more", more)
+		}
+		rows = append(rows, []string{in.Path.String(), need, reader, report.Place(syntax.Mark(first.Expr.At))})
+		if in.Written {
+			notes = append(notes, in.Path.String()+" is an input only because a run can read it before the flow has written it.")
+		}
+	}
+	if rows == nil {
+		fmt.Fprintln(a.stdout, "The flow reads nothing from its launch.")
+	} else {
+		a.style(a.streams.Out).Table(a.stdout, []string{"INPUT", "NEED", "READ BY", "AT"}, rows)
+	}
+	if needsRoot(c.Blueprint) {
+		notes = append(notes, "Under check_policy strict, a launch must also give work_dir or project_root, beside its ctx or in it.")
+	}
+	if notes != nil {
+		fmt.Fprintln(a.stdout)
+	}
+	for _, note := range notes {
+		fmt.Fprintln(a.stdout, report.Line(note))
+	}
+}
+
+func (a *app) printCalls(flow *dataflow.Flow) {
+	total, byAgent := flow.Calls()
+	if total.Most == 0 {
+		fmt.Fprintln(a.stdout, "\nA run calls no agent.")
+		return
+	}
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(byAgent)) {
+		most := callCount(byAgent[name])
+		if len(byAgent[name].PerItemOf) > 0 {
+			most += ", and more with each further item of " + itemsTold(byAgent[name].PerItemOf)
+		}
+		rows = append(rows, []string{name, most})
+	}
+	fmt.Fprintln(a.stdout)
+	a.style(a.streams.Out).Table(a.stdout, []string{"AGENT", "MOST CALLS"}, rows)
+	calls := callCount(total) + " agent call"
+	if total.Most != 1 {
+		calls += "s"
+	}
+	if len(total.PerItemOf) == 0 {
+		fmt.Fprintf(a.stdout, "\nA run makes at most %s.\n", calls)
+		return
+	}
+	fmt.Fprintf(a.stdout, "\nThe width of the fanout over %s is not known before the run. With one item, a run makes at most %s.\n",
+		report.Line(itemsTold(total.PerItemOf)), calls)
+}
+
+func callCount(b dataflow.Bound) string {
+	if b.Most == math.MaxInt64 {
+		return "more than 10^18"
+	}
+	return strconv.FormatInt(b.Most, 10)
+}
+
+func itemsTold(fanouts []*blueprint.Fanout) string {
+	const most = 3
+	lists := itemsOf(fanouts)
+	if len(lists) > most {
+		lists = append(lists[:most], phrase.Count(len(lists)-most, "other"))
+	}
+	return strings.Join(lists, " and ")
+}
