@@ -37,8 +37,9 @@ func (r *run) failure(err *interp.Error) diag.Diagnostic {
 		}
 	}
 	// A script that passes a refusal on has given the reason already.
-	if withheld := r.sandbox.Withheld; withheld != nil && !err.Limit && !strings.Contains(d.Message, "bpc ") {
-		d.Related = append(d.Related, *withheld)
+	// A limit comes first, as a cancelled run may end before it has a sandbox.
+	if !err.Limit && r.sandbox.Withheld != nil && !strings.Contains(d.Message, "bpc ") {
+		d.Related = append(d.Related, *r.sandbox.Withheld)
 	}
 	return d
 }
