@@ -7,6 +7,9 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
+// maxDuplicates is how many repeated keys are shown for a file.
+const maxDuplicates = 50
+
 // A duplicate is a key whose earlier value was lost to a later one.
 type duplicate struct{ lost, kept *syntax.Node }
 
@@ -17,7 +20,7 @@ func (p *parser) dropDuplicates(members []*syntax.Node) []*syntax.Node {
 	}
 	last := make(map[string]*syntax.Node, len(members))
 	for _, member := range members {
-		if earlier := last[member.Key]; earlier != nil && member.Kind != syntax.Invalid {
+		if earlier := last[member.Key]; earlier != nil && member.Kind != syntax.Invalid && len(p.duplicates) < maxDuplicates {
 			p.duplicates = append(p.duplicates, duplicate{earlier, member})
 		}
 		last[member.Key] = member

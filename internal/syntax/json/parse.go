@@ -177,10 +177,10 @@ func (p *parser) children(n *syntax.Node, closer byte, indent int) {
 			p.garble(p.token(), fmt.Sprintf("found `%c` where `%c` should close %s", c, closer, p.opening(n)), "look for a missing or an extra bracket above")
 			return
 		case c == ',':
-			if first || comma >= 0 {
-				p.slip(p.token(), "there is no value before this comma", "remove the comma", p.fix("remove the comma", false, p.at, p.at+1, ""))
-			} else {
+			if !first && comma < 0 {
 				comma = p.at
+			} else if !p.Garbled { // commas are no values, so no limit ends a run of them
+				p.slip(p.token(), "there is no value before this comma", "remove the comma", p.fix("remove the comma", false, p.at, p.at+1, ""))
 			}
 			p.at++
 			continue

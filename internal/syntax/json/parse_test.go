@@ -117,6 +117,16 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestProblemsShown(t *testing.T) {
+	for item, most := range map[string]int{"[1,],": 50, `{"a": 1, "a": 2},`: 50} {
+		for n := most - 1; n <= most+1; n++ {
+			if got := len(parse("[" + strings.Repeat(item, n) + "0]").Problems); got != min(n, most) {
+				t.Errorf("%d times %s: %d are shown", n, item, got)
+			}
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Add("{\n  a: 'b' // c\n  \"d\": [\n    1,\n}")

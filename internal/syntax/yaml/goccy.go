@@ -43,9 +43,13 @@ func parseAST(text string) (body ast.Node) {
 // budget is how many bytes goccy may copy or read over again where it is not linear.
 func budget(text string) int { return 1<<20 + 64*len(text) }
 
+// mostMarks is the most punctuation that goccy is given. Its tokens and AST take up to
+// a kilobyte for each mark, so a file near the size limit would need gigabytes.
+const mostMarks = 200_000
+
 // safeToLex reports whether goccy's lexer takes linear time and bearable memory on
-// text. It reads the rest of the line at each tab and `<`, copies a block scalar for
-// each empty line after it, and keeps some 200 bytes for each token.
+// text. It reads the rest of the line at each tab and `<`, and copies a block scalar
+// for each empty line after it.
 func safeToLex(text string) bool {
 	const mostEmptyLines = 16
 	var work, marks, rereads, emptyLines, line int
@@ -70,7 +74,7 @@ func safeToLex(text string) bool {
 		}
 		emptyLines = 0
 	}
-	return marks <= syntax.MaxNodes && work+rereads*(len(text)-line) <= budget(text)
+	return marks <= mostMarks && work+rereads*(len(text)-line) <= budget(text)
 }
 
 // A nest follows the collections that are open at a token, to price goccy's parser.

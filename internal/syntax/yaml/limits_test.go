@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -74,6 +75,7 @@ func TestFarPastTheLimits(t *testing.T) {
 func TestGoccyIsSparedWhatItIsSlowOn(t *testing.T) {
 	const n = 20_000
 	for name, text := range map[string]string{
+		"many tokens":       strings.Repeat("- a\n", mostMarks+1),
 		"empty values":      strings.Repeat("- a:\n", n),
 		"keys alone":        strings.Repeat("- {a}\n", n),
 		"empty items":       numbered("a%d%d:\n-\n", maxKeys),
@@ -84,6 +86,27 @@ func TestGoccyIsSparedWhatItIsSlowOn(t *testing.T) {
 	} {
 		if parseAST(text) != nil || rulesOf(text) != "" {
 			t.Errorf("%s: goccy read it, or it gave %q", name, rulesOf(text))
+		}
+	}
+}
+
+func TestSkimKeepsWhatComesBeforeALimit(t *testing.T) {
+	for _, rest := range []string{
+		brackets(200), strings.Repeat("{a: ", 200), strings.Repeat("[a: ", 200), strings.Repeat("{? ", 200),
+		"\n" + strings.Repeat("- ", 200), "\n " + strings.Repeat("? ", 200), "\n" + strings.Repeat("- ", 126) + "a: b",
+		"\n" + numbered(" k%d: %d\n", maxKeys+1), "{" + numbered("k%d: %d,", maxKeys+1) + "}",
+	} {
+		doc := Skim(&diag.File{Text: "first: 1\nrest: " + rest})
+		if first := doc.Root.Get("first"); !doc.Garbled || !first.Is(syntax.Number) {
+			t.Errorf("before %.30q: %v, garbled %v", rest, first, doc.Garbled)
+		}
+	}
+}
+
+func TestSyntaxErrorsShown(t *testing.T) {
+	for n, want := range map[int]int{maxProblems - 1: maxProblems - 1, maxProblems: maxProblems, maxProblems + 1: maxProblems} {
+		if got := len(parse(strings.Repeat("- \"\\q\"\n", n)).Problems); got != want {
+			t.Errorf("%d of %d are shown, want %d", got, n, want)
 		}
 	}
 }

@@ -6,9 +6,9 @@
 // finds each token again and decodes it (follow.go). That lists the items, from
 // which the tree is built and the aliases are expanded (build.go).
 //
-// goccy gives nothing for a broken file, misreads a few sound ones, and is
-// quadratic on some. For those the items are listed from the text alone, with a
-// problem for each mistake (block.go, flow.go, mend.go).
+// goccy gives nothing for a broken file, misreads a few sound ones, is quadratic on
+// some, and needs too much memory for the largest. For those the items are listed from
+// the text alone, with a problem for each mistake (block.go, flow.go, mend.go).
 package yaml
 
 import (
@@ -32,6 +32,16 @@ func Parse(f *diag.File) *syntax.Document {
 		return doc
 	}
 	return finish(s, false)
+}
+
+// Skim reads just enough to tell what kind of file f is. Unlike Parse, it keeps
+// what comes before a limit is passed, and it gives no problems.
+func Skim(f *diag.File) *syntax.Document {
+	s := scan(f, 0, len(f.Text))
+	if len(s.items) == 0 {
+		s.push(item{form: broken})
+	}
+	return &syntax.Document{File: f, Root: build(s, false), Garbled: s.garbled || s.refusal != nil}
 }
 
 // ParseRange reads the front matter of an agent file, which lies between two

@@ -257,6 +257,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if utf8.ValidString(text) && !strings.Contains(text, "\x00") { // source.Decode sees to that
 			check(t, text)
+			Skim(&diag.File{Text: text})
 		}
 	})
 }
