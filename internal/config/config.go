@@ -194,10 +194,24 @@ func (l *Loader) search(dir, abs string) (*file, error) {
 			return f, err
 		}
 	}
+	if name, ok := nameInOtherCase(abs); ok {
+		return l.read(filepath.Join(dir, name))
+	}
 	if filepath.Dir(abs) == abs {
 		return nil, nil
 	}
 	return l.fileFor(filepath.Join(dir, ".."))
+}
+
+// nameInOtherCase finds a BPC.yaml, which macOS and Windows would open as bpc.yaml.
+func nameInOtherCase(dir string) (string, bool) {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be listed has only the usual names
+	for _, entry := range entries {
+		if name := entry.Name(); IsConfig(name) && !slices.Contains(fileNames, name) {
+			return name, true
+		}
+	}
+	return "", false
 }
 
 func (l *Loader) read(path string) (*file, error) {

@@ -44,6 +44,7 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 	const text = "# é\nengine: 0.30 # not 0.3\nexclude:\noverrides:\n  - files: flows/\n    init_ctx: launch.json\n"
 	for name, save := range map[string]func(string) string{
 		"clean":  func(s string) string { return s },
+		"CR":     func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"BOM":    func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") },
 		"UTF-16": func(s string) string { return string(source.Encode(s, "\xFF\xFE")) },
 	} {
@@ -53,6 +54,15 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 		}
 		if settingsOf(t, "a.bp.json").Options.Launch != nil {
 			t.Errorf("%s: the override reaches other files", name)
+		}
+	}
+}
+
+func TestAFileNamedInAnyCase(t *testing.T) {
+	for _, name := range []string{"BPC.yaml", "bpc.YML"} {
+		inTree(t, map[string]string{name: "engine: 0.26"})
+		if engine := settingsOf(t, "sub/a.bp.json").Options.Engine; engine.HasLet() {
+			t.Errorf("%s: engine %s", name, engine)
 		}
 	}
 }
@@ -95,8 +105,9 @@ func TestDiscoverySkipsWhatGitIgnores(t *testing.T) {
 		t.Skip("git is not on PATH")
 	}
 	files := map[string]string{
-		".gitignore":     "\uFEFF/top.json\r\n# note\nout/\n*.gen.*\n!keep.gen.json\na/**/z.json\nall/**\n!all/kept.json\n{x,y}.json\n\\#h.json\n[0-9].json  \nq?.json\nfile.json/\n",
+		".gitignore":     "\uFEFF/top.json\r\n# caf\xe9\n./x.json\nout/\n*.gen.*\n!keep.gen.json\na/**/z.json\nall/**\n!all/kept.json\n{x,y}.json\n\\#h.json\n[0-9].json  \nq?.json\nfile.json/\n",
 		"sub/.gitignore": "!*.gen.json\n/local.json\nin/ner.json\n",
+		"a/.gitignore":   string(source.Encode("kept.json\n", "\xFF\xFE")),
 	}
 	for _, dir := range []string{"", "sub/", "sub/in/", "sub/out/", "a/", "a/b/c/", "all/", "all/more/"} {
 		for name := range strings.FieldsSeq("top keep.gen a.gen z kept {x,y} x #h 7 q1 q12 file local ner personal") {
@@ -125,6 +136,7 @@ func TestDiscoverySkipsWhatGitIgnores(t *testing.T) {
 }
 
 func TestIsBlueprint(t *testing.T) {
+	deep := strings.Repeat("[", 200) + strings.Repeat("]", 200)
 	for _, c := range []struct {
 		name, text string
 		want       bool
@@ -135,12 +147,23 @@ func TestIsBlueprint(t *testing.T) {
 		{"a.YML", "flow:\n  kind: seq\n  children: [\n", true},
 		{"a.json", `{"flow": {"kind": "step", "ref": "caf` + "\xe9", true},
 		{"a.json", string(source.Encode(`{"flow": {"kind": "let"}}`, "\xFF\xFE")), true},
+		{"a.json", `{"id": "caf` + "\xe9" + `", "flow": {"kind": "seq"}}`, true},
+		{"a.yaml", "# caf\xe9\nflow: {kind: seq}", true},
+		{"a.json", string(source.Encode(`{"flow": {"kind": "let"}}`, "\xFF\xFE")[2:]), true},
+		{"a.yaml", "flow: {kind: Seq}", true},
+		{"a.yaml", "first: &f {kind: seq}\nflow: *f", true},
+		{"a.yaml", "flow: {kind: seq}\nx: " + deep, true},
+		{"a.yaml", "flow: {kind: seq}\nx: &x [" + strings.Repeat("1,", 1000) + "]\ny: [" + strings.Repeat("*x,", 1000) + "]", true},
+		{"a.yaml", "flow:\n  children: " + deep + "\n  kind: seq", true},
+		{"a.json", `{"flow": {"children": ` + deep + `, "kind": "seq"}}`, true},
+		{"a.json", `{"flow": {"children": []}}`, false},
+		{"a.yaml", "# flow: none", false},
 		{"a.json", `{"flow": {"kind": "oauth"}}`, false},
 		{"a.json", `[{"flow": {"kind": "seq"}}]`, false},
 		{"a.yaml", "flow: seq", false},
 	} {
 		if got := IsBlueprint(c.name, []byte(c.text)); got != c.want {
-			t.Errorf("%s %q: %v", c.name, c.text, got)
+			t.Errorf("%s %.80q: %v", c.name, c.text, got)
 		}
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/json"
@@ -25,7 +27,10 @@ func mayHoldBlueprint(name string) bool {
 	return format == syntax.JSON || format == syntax.YAML
 }
 
-var nodeKinds = []string{"step", "seq", "branch", "fanout", "loop", "try", "assign", "let"}
+var (
+	nodeKinds   = []string{"step", "seq", "branch", "fanout", "loop", "try", "assign", "let"}
+	nestingKeys = []string{"children", "body", "then", "else", "catch"}
+)
 
 // flowKey spares most other files a parse.
 var flowKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`flow["']?\s*:`) })
@@ -37,15 +42,28 @@ func IsBlueprint(name string, src []byte) bool {
 		return NamedAsBlueprint(name)
 	}
 	format, _ := syntax.FormatOfName(name)
-	// Of a file that is too long or badly encoded, the beginning tells.
-	f, _, _ := source.Decode(name, src[:min(len(src), source.Limit(format))], format)
+	f := legible(name, src[:min(len(src), source.Limit(format))])
 	if !flowKey().MatchString(f.Text) {
 		return false
 	}
-	read := yaml.Parse
+	read := yaml.Skim
 	if format == syntax.JSON {
 		read = json.Parse
 	}
-	kind := read(f).Root.Get("flow").Get("kind")
-	return kind.Is(syntax.String) && slices.Contains(nodeKinds, kind.Text)
+	doc := read(f)
+	flow := doc.Root.Get("flow")
+	if kind := flow.Get("kind"); kind.Is(syntax.String) {
+		return slices.Contains(nodeKinds, strings.ToLower(strings.TrimSpace(kind.Text)))
+	}
+	// With sorted keys, reading may stop before `kind`.
+	return doc.Garbled && slices.ContainsFunc(nestingKeys, func(key string) bool { return flow.Get(key) != nil })
+}
+
+// legible returns the text of a file, or if it is badly encoded its ASCII, which tells as well what it is.
+func legible(name string, src []byte) *diag.File {
+	if f, _, ok := source.Decode(name, src, syntax.JSON); ok {
+		return f
+	}
+	ascii := slices.DeleteFunc(slices.Clone(src), func(b byte) bool { return b == 0 || b >= utf8.RuneSelf })
+	return &diag.File{Name: name, Text: string(ascii)}
 }

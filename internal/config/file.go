@@ -87,7 +87,7 @@ func parse(name string, src []byte) (*file, []diag.Diagnostic) {
 
 // isBlank reports whether text has only comments, which is no Blueprint but a fine configuration.
 func isBlank(text string) bool {
-	for line := range strings.Lines(text) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			return false
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/internal/source"
-	"github.com/bpc/bpc/internal/syntax"
 )
 
 // An ignoreRule is one line of a .gitignore.
@@ -49,11 +48,11 @@ func (rules ignoreRules) with(files source.FS, dir, path string) ignoreRules {
 	if err != nil {
 		return rules
 	}
-	f, _, _ := source.Decode(path, data, syntax.Text)
 	rules = slices.Clip(rules)
-	for line := range strings.Lines(f.Text) {
+	// Git reads bytes, so a comment in any encoding is harmless, and UTF-16 ignores nothing.
+	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
 		line = strings.TrimRight(line, "\r\n ")
-		if line == "" || line[0] == '#' {
+		if line == "" || line[0] == '#' || strings.HasPrefix(line, "./") { // git has no path that starts with ./
 			continue
 		}
 		if strings.HasSuffix(line, `\`) {
