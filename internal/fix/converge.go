@@ -12,8 +12,9 @@ import (
 	"github.com/bpc/bpc/internal/source"
 )
 
-// maxRounds ends fixes that would undo each other. A fix that uncovers another takes one round more.
-const maxRounds = 16
+// maxRounds ends fixes that would undo each other. A fix that uncovers another takes
+// one round more, and so does each batch of syntax errors that a reader shows.
+const maxRounds = 100
 
 // A Change is a file's bytes before and after fixing.
 type Change struct {

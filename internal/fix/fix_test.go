@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -38,6 +39,37 @@ func TestAFixKeepsAnEncodingThatIsAllowed(t *testing.T) {
 	}
 	if got, want := w.Changes()[0].After, source.Encode(strings.Replace(text, "%", "", 1), "\xFE\xFF"); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func fixed(t *testing.T, name, text string) string {
+	t.Helper()
+	result, _, err := NewWorkspace(memfs.FS{}).Converge(t.Context(), name, []byte(text), compiler.Options{}, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.File.Text
+}
+
+func TestMoreSyntaxErrorsThanAreShownAreFixedInOneRun(t *testing.T) {
+	const head = `{"id": "a", "flow": {"kind": "seq", "children": []}, "default_init_ctx": [`
+	if got := fixed(t, "a.bp.json", head+strings.Repeat("[1,],", 1000)+"0]}"); got != head+strings.Repeat("[1],", 1000)+"0]}" {
+		t.Errorf("%d trailing commas are left", strings.Count(got, ",]"))
+	}
+}
+
+func TestAStringWithAnAnchorOrATagStaysAString(t *testing.T) {
+	for value, want := range map[string]string{
+		"$.a":                                  "{op: path, at: $.a}",
+		"{op: and, args: [$.a, $.b]}":          "{op: and, args: [{op: path, at: $.a}, {op: path, at: $.b}]}",
+		"!!str $.a":                            "",
+		"&p $.a\ndefault_init_ctx: {text: *p}": "",
+		"{op: and, args: [&p $.a]}\ndefault_init_ctx: {text: *p}": "",
+	} {
+		const head = "id: a\nflow:\n  kind: let\n  at: $.x\n  value: "
+		if got := fixed(t, "a.bp.yaml", head+value); got != head+cmp.Or(want, value) {
+			t.Errorf("%q became %q", value, strings.TrimPrefix(got, head))
+		}
 	}
 }
 

@@ -45,6 +45,7 @@ func PathExpr(n *syntax.Node) (diag.Edit, bool) {
 		e.NewText = `{"op": "path", "at": ` + n.Span.Text() + `}`
 	case syntax.YAML:
 		e.NewText = `{op: path, at: ` + e.NewText + `}`
+		return e, !mayHaveYAMLProps(n)
 	case syntax.Lua:
 		// Builders wrap their strings, so this one is in a plain table, where F.p would leak as {ast = …}.
 		e.NewText = `{ op = "path", at = ` + n.Span.Text() + ` }`

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // plainYAML matches what is a string unquoted, in a block and in brackets alike.
@@ -12,6 +14,17 @@ var plainYAML = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 func isYAMLBlock(literal string) bool {
 	return strings.HasPrefix(literal, "|") || strings.HasPrefix(literal, ">")
+}
+
+// mayHaveYAMLProps reports whether an anchor or a tag may stand before n. If n became
+// an object, its aliases would change with it, and its tag would be wrong.
+func mayHaveYAMLProps(n *syntax.Node) bool {
+	before := n.Span.File.Text[:n.Span.Start]
+	if n.KeySpan.File == n.Span.File && n.KeySpan.End <= n.Span.Start {
+		return strings.ContainsAny(before[n.KeySpan.End:], "&!")
+	}
+	before = strings.TrimRight(before, " \t\r\n")
+	return before == "" || !strings.ContainsAny(before[len(before)-1:], "-[,")
 }
 
 func quoteYAML(value, like string) string {
