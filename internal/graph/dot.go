@@ -60,5 +60,8 @@ func (b *box) dot(out *strings.Builder, indent string) {
 
 // escapeDOT writes text for an HTML-like label, in which Graphviz still replaces \N and its kin.
 func escapeDOT(text string) string {
-	return strings.ReplaceAll(html.EscapeString(text), `\`, `\\`)
+	return dotEscapes.Replace(html.EscapeString(text))
 }
+
+// In a log, `##[` would start a command of the CI runner.
+var dotEscapes = strings.NewReplacer(`\`, `\\`, "##", "#&#35;")

@@ -25,7 +25,7 @@ func stepNamed(t *testing.T, name string) *graph.Graph {
 	return graph.New(r.Blueprint, r.Names, r.Diagnostics)
 }
 
-var markup = []string{`"] --> x["`, "<img src=x>", "`**b**`", "#quot;&amp;", "%%{init}%%", `\N\l`, "$$x$$", "fa:fa-bug", "- a", "日本語"}
+var markup = []string{`"] --> x["`, "<img src=x>", "`**b**`", "#quot;&amp;", "%%{init}%%", `\N\l`, "$$x$$", "fa:fa-bug", "- a", "###[error]", "日本語"}
 
 func TestAFindingMarksItsNode(t *testing.T) {
 	if got := stepNamed(t, "x").Mermaid(); !regexp.MustCompile(`<b>x</b>.*⚠ unresolved-agent-ref"\):::error`).MatchString(got) {
@@ -51,9 +51,10 @@ func TestNamesStayTextInGraphviz(t *testing.T) {
 	}
 	for _, name := range markup {
 		dot := exec.Command("dot", "-Tsvg")
-		dot.Stdin = strings.NewReader(stepNamed(t, name).DOT())
+		text := stepNamed(t, name).DOT()
+		dot.Stdin = strings.NewReader(text)
 		svg, err := dot.Output()
-		if err != nil || !strings.Contains(html.UnescapeString(string(svg)), ">"+name+"</text>") {
+		if err != nil || strings.Contains(text, "##[") || !strings.Contains(html.UnescapeString(string(svg)), ">"+name+"</text>") {
 			t.Errorf("%q: %v\n%s", name, err, svg)
 		}
 	}
