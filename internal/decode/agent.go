@@ -1,8 +1,6 @@
 package decode
 
 import (
-	"slices"
-
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
@@ -39,23 +37,6 @@ func (d *decoder) agent(n *syntax.Node) *blueprint.Agent {
 		}
 	}
 	return a
-}
-
-// specKeys are the keys of `spec` that some kind of agent reads.
-var specKeys = []string{
-	"source", "label", "fn_id", "operator_ref", "program", "args", "use_stdin", "stream_mode",
-	"script_path", "project_root", "mcp_servers", "mcp_rpc_timeout_ms",
-}
-
-// homesIn returns the keys of t under which key would be known.
-func homesIn(t *shape.Type, key string) []string {
-	var homes []string
-	for _, f := range t.Fields {
-		if f.Type.Tag == "" && f.Type.Field(key) != nil || t.Name == "Agent" && f.Key == "spec" && slices.Contains(specKeys, key) {
-			homes = append(homes, f.Key)
-		}
-	}
-	return homes
 }
 
 func (d *decoder) operator(n *syntax.Node) *blueprint.Operator {

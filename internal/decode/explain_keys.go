@@ -33,7 +33,10 @@ func (e *explainer) keys(n *syntax.Node, t *shape.Type) {
 		if len(strays) > maxStrays {
 			absent = nil // the rest are only counted
 		}
-		meant, ok := near.Suggest(member.Key, absent)
+		meant, ok := meantKey(member.Key, absent)
+		if slices.Contains(missing, "name") && slices.Contains(absent, "$agent_md") && namesMarkdown(member) {
+			meant, ok = "$agent_md", true
+		}
 		if !ok {
 			strays = append(strays, member)
 			continue
@@ -44,6 +47,10 @@ func (e *explainer) keys(n *syntax.Node, t *shape.Type) {
 		if meant == "$agent_md" {
 			missing = nil
 		}
+	}
+	missing = slices.DeleteFunc(missing, func(key string) bool { return e.strayedInto(n, key) || e.strayedOut(n, key) })
+	if len(strays) > 0 && len(missing) > 0 && (e.otherVariant(n, t, strays, missing) || e.flattened(n, t, strays, missing)) {
+		return
 	}
 	if len(strays) == 1 && len(missing) == 1 && e.homeOf(strays[0], t) == "" && mayBe(strays[0], t.Child(missing[0])) {
 		e.misspelt(strays[0], t, missing[0])
@@ -59,6 +66,28 @@ func (e *explainer) keys(n *syntax.Node, t *shape.Type) {
 	if len(missing) > 0 {
 		e.missing(n, t, missing)
 	}
+}
+
+// otherVariant deals with n if it has just the keys of another variant than its tag names.
+func (e *explainer) otherVariant(n *syntax.Node, t *shape.Type, strays []*syntax.Node, missing []string) bool {
+	// One key for another is more likely a slip in that key, but for a path in a `lit`.
+	if t.Tag == "" || len(strays)+len(missing) == 2 && (t.Name != "Lit" || !isPath(strays[0])) {
+		return false
+	}
+	fitting := variantsLike(n, e.typeAt(n))
+	if len(fitting) == 0 {
+		return false
+	}
+	p := e.report(syntax.KeyProblem(strays[0], "unknown-field", "%s takes %s, not %s", kindOf(n, t), shape.List(missing, "and"), shape.List(keysOf(strays), "and")))
+	p.help("write %s instead", shape.List(missing, "and"))
+	if len(fitting) == 1 {
+		p.help("did you mean `%s` as its `%s`?", fitting[0], t.Tag).fix(guess, "change to `"+fitting[0]+"`")(edit.String(n.Get(t.Tag), fitting[0]))
+	}
+	return true
+}
+
+func namesMarkdown(n *syntax.Node) bool {
+	return n.Kind == syntax.String && strings.HasSuffix(strings.ToLower(n.Text), ".md")
 }
 
 // isOpen reports whether t takes unknown keys, as only `metadata.origin` does.
@@ -77,8 +106,8 @@ func (e *explainer) unknownKey(member *syntax.Node, t *shape.Type) problem {
 }
 
 func (e *explainer) misspelt(member *syntax.Node, t *shape.Type, meant string) {
-	p := e.unknownKey(member, t).help("did you mean `%s`?", syntax.Word(member.Parent(), meant))
-	p.fix(guess, "change to `"+meant+"`")(edit.Key(member, meant))
+	word := syntax.Word(member.Parent(), meant)
+	e.unknownKey(member, t).help("did you mean `%s`?", word).fix(guess, "change to `"+word+"`")(edit.Key(member, word))
 }
 
 // wellKnownKey reports the keys that other tools, or later engines, give a meaning.
@@ -110,6 +139,8 @@ func (e *explainer) stray(member *syntax.Node, t *shape.Type) {
 	}
 	if home := e.homeOf(member, t); home != "" {
 		p.help("it belongs %s", home)
+	} else if meant := keySynonyms[member.Key]; meant != nil && homesIn(t, meant[0]) != nil {
+		p.help("did you mean `%s`, inside %s?", meant[0], shape.List(homesIn(t, meant[0]), "or"))
 	} else if member.Key == "$file" {
 		p.help("`$file` must be the only key of its object, and can only stand for a string")
 	} else if present, ok := near.Suggest(member.Key, keys); ok {
@@ -121,27 +152,7 @@ func (e *explainer) stray(member *syntax.Node, t *shape.Type) {
 	}
 }
 
-// homeOf says where a key that is one level off belongs, or returns "".
-func (e *explainer) homeOf(member *syntax.Node, t *shape.Type) string {
-	if inner := homesIn(t, member.Key); len(inner) > 0 {
-		return "inside " + shape.List(inner, "or")
-	}
-	outer := member.Parent()
-	for outer != e.top && (outer == member.Parent() || outer.Kind == syntax.Array) {
-		outer = outer.Parent()
-	}
-	if outerType := e.typeOf(outer); outer != member.Parent() && outerType.Field(member.Key) != nil && outer.Get(member.Key) == nil {
-		return "further out, among the keys of " + kindOf(outer, outerType)
-	}
-	return ""
-}
-
 func (e *explainer) missing(n *syntax.Node, t *shape.Type, keys []string) {
-	// A key that was indented too far is reported where it stands.
-	keys = slices.DeleteFunc(keys, func(key string) bool { return e.strayedInto(n, t, key) })
-	if len(keys) == 0 {
-		return
-	}
 	words := make([]string, len(keys))
 	for i, key := range keys {
 		words[i] = syntax.Word(n, key)
@@ -154,31 +165,20 @@ func (e *explainer) missing(n *syntax.Node, t *shape.Type, keys []string) {
 		p.help("add `kind`: %s (`default_agent_kind` serves only `$agent_md` agents)", f.Type)
 	case f.Key == "else":
 		p.help("add `%s`; to do nothing, make it `%s`", words[0], emptySeq(n))
+	case f.Type.Name == "Runner":
+		p.help("add `runner`: %s", outlineOf(f.Type))
+	case t.Name == "Lit" && notation(n) == syntax.Lua:
+		p.help("this is nil, which Lua cannot store: give it a value, or test for null with `:exists()`")
+		return
 	default:
 		p.help("add `%s`: %s", words[0], f.Type)
 	}
 	p.unlessNil(n, words[0])
 }
 
-// strayedInto reports whether an object directly in n has key, where it is unknown.
-func (e *explainer) strayedInto(n *syntax.Node, t *shape.Type, key string) bool {
-	has := func(inner *syntax.Node, want *shape.Type) bool {
-		variant := e.variant(want, inner)
-		return e.misfits[inner] && inner.Get(key) != nil && variant != nil && variant.Field(key) == nil &&
-			(variant != want || want.Tag == "") && len(variant.Fields) > 0 && !isOpen(variant)
-	}
-	return slices.ContainsFunc(n.Children, func(member *syntax.Node) bool {
-		want := t.Child(member.Key)
-		if want != nil && member.Kind == syntax.Array {
-			return slices.ContainsFunc(member.Children, func(item *syntax.Node) bool { return has(item, want.Elem) })
-		}
-		return has(member, want)
-	})
-}
-
 // missingTag reports an object of the tagged type t that does not say which variant it is.
 func (e *explainer) missingTag(n *syntax.Node, t *shape.Type) {
-	if n.Partial || n.Get(t.Tag) != nil {
+	if n.Partial || n.Get(t.Tag) != nil || e.strayedOut(n, t.Tag) {
 		return
 	}
 	if merge := n.Get("<<"); merge != nil {

@@ -45,7 +45,7 @@ func (e *explainer) builtMisfit(n *syntax.Node, t *shape.Type) bool {
 // standIn deals with n if it is the literal with no value that a builder makes of a missing expression.
 func (e *explainer) standIn(n *syntax.Node) bool {
 	key, holder := syntax.Word(n, "value"), n.Parent()
-	if !built(n) || len(n.Children) != 1 || n.Get("op") == nil || key != syntax.Word(holder, n.Key) {
+	if !built(n) || len(n.Children) != 1 || n.Get("op") == nil || key != syntax.Word(holder, n.Key) || n.Span != holder.Span {
 		return false
 	}
 	if !n.Partial { // else the reader has told of a misspelt key

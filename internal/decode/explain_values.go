@@ -115,7 +115,11 @@ func (e *explainer) number(n *syntax.Node, want *shape.Type) {
 }
 
 func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
-	p := e.report(syntax.Problem(n, "wrong-type", "%s must be %s, but %s", nameOf(n), want, found(n)))
+	wanted := want.String()
+	if len(want.Fields) > 0 && want.Title == n.Key {
+		wanted = "an object" // and not "`verdict` must be a verdict"
+	}
+	p := e.report(syntax.Problem(n, "wrong-type", "%s must be %s, but %s", nameOf(n), wanted, found(n)))
 	if via := syntax.ViaOf(n); via != nil && syntax.FormatOf(n) == syntax.Text {
 		p.Span, p.Related = via.Span, p.Related[min(1, len(p.Related)):] // the fault is the reference's, not the file's
 	}
@@ -131,7 +135,9 @@ func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
 		p.help("to do nothing, write `%s`", emptySeq(n))
 	case want.Name == "Node" && n.Kind == syntax.Array:
 		p.help("to run several nodes, make them the `children` of a `seq`")
-	case want.Name == "Agent" && n.Kind == syntax.String && strings.HasSuffix(strings.ToLower(n.Text), ".md"):
+	case want.Name == "Agent" && syntax.FormatOf(n) == syntax.Text:
+		p.help("to read an agent from a file, write `$agent_md` in place of `$file`")
+	case want.Name == "Agent" && namesMarkdown(n):
 		p.help("to read the agent from this file, give its name as the key `$agent_md` of an object")
 	case want.Name == "Runner" && n.Kind == syntax.String:
 		p.help("an agent picks a named runner with `runner_ref`; this key takes an object with a `backend`")
@@ -140,7 +146,7 @@ func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
 	case want.Takes(syntax.String) && len(want.Enum) == 0:
 		adviseOnString(p, n)
 	case want.Takes(syntax.Array) && want.Elem.Takes(n.Kind):
-		p.help("write it as a list, even for one item")
+		adviseOnList(p, n, want.Elem)
 	case want.Elem != nil && n.Kind == syntax.Array && notation(n) == syntax.Lua && len(n.Children) == 0:
 		p.help("Lua's `{}` becomes a list, which the engine refuses here: leave the key out")
 	case want.Takes(syntax.Bool) && n.Kind == syntax.String:
@@ -150,10 +156,43 @@ func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
 	case want.Takes(syntax.Number) && n.Kind == syntax.String && isDigits(n.Text) && len(n.Text) < len(want.Max):
 		meant := strings.TrimLeft(n.Text[:len(n.Text)-1], "0") + n.Text[len(n.Text)-1:]
 		p.help("write just `%s`", meant).fix(guess, "change to `"+meant+"`")(replace(n, meant))
-	case len(want.Fields) > 0 && want.Tag != "":
-		p.help("write an object whose `%s` is %s", want.Tag, want.Child(want.Tag))
+	case want.Name == "Lints":
+		p.help("give each rule's name as a key, with `allow`, `warn` or `deny` as its value")
 	case len(want.Fields) > 0:
-		p.help("write an object, with keys such as `%s`", want.Fields[0].Key)
+		p.help("write %s", outlineOf(want))
+	}
+}
+
+// outlineOf says how an object of type t is written.
+func outlineOf(t *shape.Type) string {
+	if t.Tag != "" {
+		return "an object whose `" + t.Tag + "` is " + t.Child(t.Tag).String()
+	}
+	var required []string
+	for _, f := range t.Fields {
+		if f.Required {
+			required = append(required, f.Key)
+		}
+	}
+	if required == nil {
+		return "an object, with keys such as `" + t.Fields[0].Key + "`"
+	}
+	return "an object with " + shape.List(required, "and")
+}
+
+// adviseOnList helps with n, which stands where a list of item should.
+func adviseOnList(p problem, n *syntax.Node, item *shape.Type) {
+	switch {
+	case n.Kind == syntax.Object && len(n.Children) == 0:
+		p.help("write an empty list")
+	case n.Kind == syntax.Object && item.Field("name") != nil && item.Field(n.Children[0].Key) == nil:
+		p.help("write a list, and give each %s its name as the key `name`", item.Title)
+	case n.Key == "argv" && strings.Contains(n.Text, " "):
+		p.help("no shell splits it: make the program and each argument an item of a list")
+	case strings.Contains(n.Text, ","):
+		p.help("write a list, with an item for each part between the commas")
+	default:
+		p.help("write it as a list, even for one item")
 	}
 }
 
@@ -223,11 +262,18 @@ func adviseOnString(p problem, n *syntax.Node) {
 		}
 	case n.Get("$file") != nil:
 		p.help("`$file` takes a file's name, and must be the only key of its object")
+	case len(n.Children) == 1 && isFileKey(n.Children[0].Key):
+		p.help("did you mean `$file`?").fix(guess, "change to `$file`")(edit.Key(n.Children[0], "$file"))
 	case n.Get("op") != nil:
 		p.help("this is fixed before the run, so no expression can give it")
 	case notation(n) == syntax.YAML && !strings.Contains(n.Span.Text(), "\n"):
 		p.help("if it is meant as text, put it in quotes: YAML reads `{…}`, `[…]` and `a: b` as structure")
 	}
+}
+
+func isFileKey(key string) bool {
+	_, slip := near.Suggest(key, []string{"$file"})
+	return slip || key == "$ref" || key == "$include"
 }
 
 // replace writes text in the place of n.

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/bpc/bpc/blueprint"
-	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -61,7 +60,7 @@ func (o *object) close() {
 			}
 			if member.Key == "<<" || len(src.Children)-o.taken > maxStrays {
 				o.unread("*")
-			} else if meant, ok := near.Suggest(member.Key, absent); ok {
+			} else if meant, ok := meantKey(member.Key, absent); ok {
 				o.unread(meant)
 			} else {
 				o.strays = append(o.strays, member.Key)
