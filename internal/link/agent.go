@@ -27,15 +27,17 @@ func (l *linker) includeAgent(ref *Reference, depth int) {
 	members = slices.Insert(members, 1, l.defaultKind(ref.Name.Span), made("spec", syntax.Null, "", ref.Name.Span), made("meta", syntax.Null, "", ref.Name.Span))
 
 	var siblings []*syntax.Node
+	declared := depth == 2 && ref.Written.Parent().Key == "agents"
 	for _, sibling := range ref.Written.Children {
 		if sibling == ref.Name {
 			continue
 		}
 		siblings = append(siblings, sibling)
 		// A slip such as `sepc` leaves `spec` out too, so that it is one mistake and not two.
+		// Outside `agents` any key is legal, and so no slip.
 		members = slices.DeleteFunc(members, func(member *syntax.Node) bool {
 			_, slip := near.Suggest(sibling.Key, []string{member.Key})
-			return slip || member.Key == sibling.Key
+			return slip && declared || member.Key == sibling.Key
 		})
 	}
 	ref.Value = new(*ref.Written)

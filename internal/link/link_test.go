@@ -51,6 +51,13 @@ func TestAgentFile(t *testing.T) {
 	}
 }
 
+func TestOutsideAgentsANearKeyReplacesNothing(t *testing.T) {
+	doc := expand("a.json", `{"hints": {"global": {"$agent_md": "a.md", "names": 1, "specs": 2}}}`, Options{Files: memfs.FS{"a.md": "---\nname: a\n---\n"}})
+	if got := syntax.Find(doc.Root, "/hints/global"); got.Get("name") == nil || got.Get("spec") == nil || got.Get("names") == nil {
+		t.Errorf("got %s", jsonOf(got))
+	}
+}
+
 func TestPartsOfAnAgentFile(t *testing.T) {
 	for _, c := range []struct{ markdown, key, want string }{
 		{"---\nname: a\n---", "system_prompt", `""`},

@@ -8,6 +8,7 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/decode"
 	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
@@ -115,7 +116,7 @@ func renderedStrings(t *blueprint.Subprocess, cwd *blueprint.String) []*blueprin
 	return slices.DeleteFunc(slices.Concat(t.Argv, t.Env, []*blueprint.String{t.Stdin, cwd}), func(s *blueprint.String) bool { return s == nil })
 }
 
-var streamModes = []string{"ndjson_lines", "sse_events", "length_prefixed"}
+var streamModes = shape.Texts(shape.Spec("subprocess").Child("stream_mode").Enum)
 
 func (p *Pass) checkStreamMode(n *syntax.Node) {
 	if n.Is(syntax.String) && !slices.Contains(streamModes, n.Text) {

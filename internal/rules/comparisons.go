@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
@@ -19,6 +20,8 @@ type comparison struct {
 	literals []*syntax.Node
 	// inList is set for `in`, and unread when the other side could not be read.
 	inList, unread bool
+	// noList is set for an `in` whose literal is no list: the engine passes over it, and the run fails there.
+	noList bool
 
 	// writer is the step whose output the engine takes the path for, on channel; or nil.
 	writer  *dispatch
@@ -51,6 +54,8 @@ type verdictUses struct {
 	skipped map[string]bool
 	// condsLost is set when a condition may have been lost to a reading error.
 	condsLost bool
+	// emptyGate is set when a pipeline's gate has no verdict to test for.
+	emptyGate bool
 }
 
 func (p *Pass) findVerdictUses() {
@@ -64,7 +69,7 @@ func (p *Pass) findVerdictUses() {
 		v.skipped[literal.Text] = true
 	}
 	byAgent := map[*blueprint.Agent]*contract{}
-	gateLost := p.readerRaised(dslHaltWithoutGate, dslGateOnFanout, dslNilHole, dslLuaOperator, dslUnknownKey)
+	gateLost := v.emptyGate || p.readerRaised(dslHaltWithoutGate, dslGateOnFanout, dslNilHole, dslLuaOperator, dslUnknownKey)
 	for _, a := range p.Blueprint.Agents {
 		if a.Verdict != nil && a.Name != nil && p.agents.get(a.Name.Text) == a {
 			byAgent[a] = newContract(a)
@@ -98,6 +103,7 @@ func (c *contract) declares(value string) bool {
 func (v *verdictUses) noteTest(e blueprint.Expr) bool {
 	switch e := e.(type) {
 	case *blueprint.Logic:
+		v.emptyGate = v.emptyGate || len(e.Args) == 0 && conditionCalled(e.Src) != writtenCondition
 		return true
 	case *blueprint.Unary:
 		return e.Op == blueprint.OpNot
@@ -118,7 +124,7 @@ func (v *verdictUses) noteTest(e blueprint.Expr) bool {
 func (v *verdictUses) noteComparison(subject, other blueprint.Expr, inList bool) {
 	lit, isLit := other.(*blueprint.Lit)
 	_, unread := other.(*blueprint.BadExpr)
-	if !unread && (!isLit || inList && lit.Value.Kind != syntax.Array) {
+	if !unread && !isLit {
 		return
 	}
 	switch subject := subject.(type) {
@@ -126,7 +132,9 @@ func (v *verdictUses) noteComparison(subject, other blueprint.Expr, inList bool)
 		v.condsLost = true
 	case *blueprint.PathExpr:
 		c := comparison{path: subject, printed: subject.Path.String(), inList: inList, unread: unread}
-		if isLit && inList {
+		if isLit && inList && lit.Value.Kind != syntax.Array {
+			c.noList = true
+		} else if isLit && inList {
 			c.literals = lit.Value.Children
 		} else if isLit {
 			c.literals = []*syntax.Node{lit.Value}
@@ -209,6 +217,10 @@ func (p *Pass) doubtMisread() {
 }
 
 func (c *comparison) handle() {
+	if c.noList {
+		c.contract.doubted = true
+		return
+	}
 	if c.unread || c.channel != c.contract.Channel {
 		c.contract.excused = true
 		return
@@ -223,7 +235,7 @@ func (c *comparison) handle() {
 }
 
 // verdictText is a literal as the engine compares it with a contract: a string
-// as it is, and anything else as JSON with its keys in order.
+// as it is, and anything else as JSON with its keys in order and its numbers respelt.
 func verdictText(n *syntax.Node) string {
 	if n.Kind == syntax.String {
 		return n.Text
@@ -232,9 +244,21 @@ func verdictText(n *syntax.Node) string {
 	syntax.Walk(n, func(n *syntax.Node) bool {
 		if n.Kind == syntax.Object {
 			slices.SortFunc(n.Children, func(a, b *syntax.Node) int { return strings.Compare(a.Key, b.Key) })
+		} else if n.Kind == syntax.Number && !isEngineInteger(n.Text) {
+			n.Text = syntax.FloatText(syntax.Float(n))
 		}
 		return true
 	})
 	text, _ := n.MarshalJSON() // a tree always marshals
 	return string(text)
+}
+
+// isEngineInteger reports whether the engine keeps a number whole: it reads `-0`, and what is past 64 bits, as a float.
+func isEngineInteger(number string) bool {
+	if strings.HasPrefix(number, "-") {
+		n, err := strconv.ParseInt(number, 10, 64)
+		return err == nil && n != 0
+	}
+	_, err := strconv.ParseUint(number, 10, 64)
+	return err == nil
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -114,7 +116,8 @@ var workerBindingMissing = &Rule{
 	Good: operatorExample,
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
-			if a.Kind != blueprint.AgentOperator {
+			// An agent that is set up as another kind has an error that says so.
+			if a.Kind != blueprint.AgentOperator || p.likelyKind(a) != "" {
 				continue
 			}
 			b := p.bindingOf(a)
@@ -122,8 +125,7 @@ var workerBindingMissing = &Rule{
 			case b.unknown, backend == blueprint.BackendWSOperator, backend == blueprint.BackendWSClaudeCode:
 			case backend == blueprint.BackendSubprocess && (workerBinding(a) != nil || profileUnknown(a, "worker_binding")):
 			case b.runner == nil:
-				p.Report(agentPlace(a), "%s is of kind `operator` but has no runner", agentCalled(a)).About(a).
-					Helped("give it a `runner` with the backend `ws_operator` and a `variant`, or set `default_runner`")
+				p.reportNoRunner(a)
 			default:
 				p.Report(agentPlace(a), "%s is of kind `operator`, which the backend `%s` cannot serve", agentCalled(a), backend).About(a).
 					Relate(b.runner.Src.Get("backend"), "its runner").
@@ -131,6 +133,21 @@ var workerBindingMissing = &Rule{
 			}
 		}
 	},
+}
+
+func (p *Pass) reportNoRunner(a *blueprint.Agent) {
+	f := p.Report(agentPlace(a), "%s is of kind `operator` but has no runner", agentCalled(a)).About(a).
+		Helped("give it a `runner` with the backend `ws_operator` and a `variant`, or set `default_runner`")
+	if a.Profile == nil || !a.Profile.Extras.Is(syntax.Object) || a.Profile.Src.Span.File == a.Src.Span.File {
+		return
+	}
+	for _, member := range a.Profile.Extras.Children {
+		if meant, ok := near.Suggest(member.Key, []string{"worker_binding"}); ok {
+			f.Related = append(f.Related, diag.Related{Span: member.KeySpan, Message: "the engine does not read this key"})
+			f.suggestKey(member, meant)
+			return
+		}
+	}
 }
 
 var legacyWorkerBinding = &Rule{

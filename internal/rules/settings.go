@@ -5,6 +5,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -54,19 +55,20 @@ func reportRepeats[T any](p *Pass, r *registry[T], fate string) {
 }
 
 func (p *Pass) checkSpecKeys(a *blueprint.Agent) {
-	shape := p.specShapeOf(a)
-	if shape == nil || !a.Spec.Is(syntax.Object) {
+	own, reads := p.specShapeOf(a), shape.Spec(string(a.Kind))
+	if own == nil || !a.Spec.Is(syntax.Object) {
 		return
 	}
+	satisfied := own.satisfied(a.Spec)
 	for _, member := range a.Spec.Children {
-		if slices.Contains(shape.reads, member.Key) {
+		if reads.Field(member.Key) != nil {
 			continue
 		}
-		for _, key := range shape.reads {
+		for _, field := range reads.Fields {
 			// A slip in a key that is needed is an error already.
-			if near.Typo(member.Key, key) && (shape.satisfied(a.Spec) || !slices.Contains(shape.needs, key)) {
+			if near.Typo(member.Key, field.Key) && (satisfied || !slices.Contains(own.needs, field.Key)) {
 				p.ReportKey(member, "an agent of kind `%s` does not read %s from its `spec`", a.Kind, syntax.Quote(member.Key)).
-					suggestKey(member, key).About(a)
+					suggestKey(member, field.Key).About(a)
 				break
 			}
 		}

@@ -55,7 +55,9 @@ var skipOnMissing = &Rule{
 				}
 				f := p.Report(value.Src, "%s may answer %s, which no skip list has", agentCalled(c.agent), syntax.Quote(value.Text)).About(c.agent).
 					Helped("guard the work to skip with an `in` of the step's `.parts.verdict` and a list that has it")
-				if syntax.FormatOf(value.Src) == syntax.Lua {
+				if c.Channel == blueprint.ChannelBody {
+					f.Helped("a skip list reads `.parts.verdict`, so it needs the channel `part`; if the flow skips in another way, allow this rule")
+				} else if syntax.FormatOf(value.Src) == syntax.Lua {
 					f.Helped("add it to `skip_on` of the stage that should be skipped")
 				}
 			}

@@ -11,23 +11,19 @@ import (
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
-// A specShape is what one kind of agent takes from its `spec`.
+// A specShape is what one kind of agent needs in its `spec`.
 type specShape struct {
-	// needs are the keys of which one must be a string, and reads all that are read.
-	needs, reads []string
-	help         string
+	// needs are the keys of which one must be a string.
+	needs []string
+	help  string
 }
 
 var specShapes = map[blueprint.AgentKind]*specShape{
-	blueprint.AgentLua: {[]string{"source", "fn_id"}, []string{"source", "label", "fn_id"},
-		"put the Lua code in `spec.source`, or name a script that the host registers in `spec.fn_id`"},
-	blueprint.AgentRustFn: {[]string{"fn_id"}, []string{"fn_id"},
-		"name a function that the host registers in `spec.fn_id`"},
-	blueprint.AgentOperator: {[]string{"operator_ref"}, []string{"operator_ref"},
-		"name an entry of `operators` in `spec.operator_ref`"},
-	blueprint.AgentSubprocess: {[]string{"program"}, []string{"program", "args", "use_stdin", "stream_mode"},
-		"name the command in `spec.program`, or give the agent a runner with the backend `subprocess`"},
-	blueprint.AgentBlock: {nil, []string{"script_path", "project_root", "mcp_servers", "mcp_rpc_timeout_ms"}, ""},
+	blueprint.AgentLua:        {[]string{"source", "fn_id"}, "put the Lua code in `spec.source`, or name a script that the host registers in `spec.fn_id`"},
+	blueprint.AgentRustFn:     {[]string{"fn_id"}, "name a function that the host registers in `spec.fn_id`"},
+	blueprint.AgentOperator:   {[]string{"operator_ref"}, "name an entry of `operators` in `spec.operator_ref`"},
+	blueprint.AgentSubprocess: {[]string{"program"}, "name the command in `spec.program`, or give the agent a runner with the backend `subprocess`"},
+	blueprint.AgentBlock:      {},
 }
 
 var invalidAgentSpec = &Rule{
@@ -101,7 +97,41 @@ func (p *Pass) reportSpecNeed(a *blueprint.Agent, shape *specShape) {
 		p.ReportKey(member, lacks, agentCalled(a), a.Kind, needs).suggestKey(member, meant).About(a)
 		return
 	}
-	p.Report(cmp.Or(a.Spec, agentPlace(a)), lacks, agentCalled(a), a.Kind, needs).Helped("%s", shape.help).About(a)
+	f := p.Report(cmp.Or(a.Spec, agentPlace(a)), lacks, agentCalled(a), a.Kind, needs).Helped("%s", shape.help).About(a)
+	kind := a.Src.Get("kind")
+	if meant := p.likelyKind(a); meant != "" {
+		f.Helped("by its other settings, its `kind` should be `%s`", meant)
+		if !kindIsDefault(a) {
+			f.guessText(kind, string(meant))
+		}
+	} else if kindIsDefault(a) {
+		f.Helped("%s; or give it another `kind` than the default", shape.help)
+	}
+}
+
+// likelyKind returns the kind that an agent is set up as, if its own kind's needs are not met; or "".
+func (p *Pass) likelyKind(a *blueprint.Agent) blueprint.AgentKind {
+	if own := p.specShapeOf(a); own == nil || own.satisfied(a.Spec) {
+		return ""
+	}
+	for _, kind := range []blueprint.AgentKind{blueprint.AgentRustFn, blueprint.AgentLua, blueprint.AgentOperator, blueprint.AgentSubprocess} {
+		if specShapes[kind].satisfied(a.Spec) {
+			return kind
+		}
+	}
+	switch backend := p.bindingOf(a).backend(); {
+	case a.Spec.Get("script_path") != nil || backend == blueprint.BackendAgentBlock && a.Runner != nil:
+		return blueprint.AgentBlock
+	case backend == blueprint.BackendSubprocess && (a.Runner != nil || a.RunnerRef != nil):
+		return blueprint.AgentSubprocess
+	}
+	return ""
+}
+
+// kindIsDefault reports whether the agent comes from a file, with no `kind` beside the reference.
+func kindIsDefault(a *blueprint.Agent) bool {
+	kind := a.Src.Get("kind")
+	return kind.Span == kind.KeySpan && syntax.FormatOf(kind) == syntax.Computed
 }
 
 // suggestKey makes meant the help and a guess for the key of the member n.

@@ -39,7 +39,7 @@ var verdictChannelMismatch = &Rule{
 	Check: func(p *Pass) {
 		reported := map[*contract]bool{}
 		for _, c := range p.verdicts.comparisons {
-			if c.contract == nil || c.contract.Channel == "" || c.channel == c.contract.Channel || c.unread {
+			if c.contract == nil || c.contract.Channel == "" || c.channel == c.contract.Channel || c.unread || c.noList {
 				continue
 			}
 			a, channel := c.contract.agent, c.contract.Src.Get("channel")

@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bpc/bpc/diag"
@@ -23,7 +24,11 @@ type misspelling struct {
 // slipsOf returns the problems of the required keys among those that were misspelt.
 func (m *Modules) slipsOf(misspelt []misspelling, what string, builder *builders.Builder) (slips []interp.Slip) {
 	for _, s := range misspelt {
-		if key := builder.Key(s.meant); key.Required || key.Holds == builders.AgentName {
+		key := builder.Key(s.meant)
+		if key.Table == &builders.Fanout {
+			key = builder.Key("agent") // which the stage then lacks
+		}
+		if key.Required || key.Holds == builders.AgentName {
 			name, _ := s.key.AsString()
 			m.in.Allocate(512)
 			slips = append(slips, interp.Slip{Key: key.Engine, Problem: diag.Diagnostic{
@@ -38,8 +43,28 @@ func (m *Modules) slipsOf(misspelt []misspelling, what string, builder *builders
 	return slips
 }
 
+// failIfMisspelt raises the error for a table that lacks one of keys at the slip that explains it,
+// in place of that slip's warning.
+func (m *Modules) failIfMisspelt(misspelt []misspelling, what string, keys ...string) {
+	for _, s := range misspelt {
+		if slices.Contains(keys, s.meant) {
+			name, _ := s.key.AsString()
+			site := m.computed(s.key.Site)
+			m.Problems = slices.DeleteFunc(m.Problems, func(d diag.Diagnostic) bool { return d.Span == site.Place().Span })
+			m.in.Spend(len(m.Problems))
+			m.fail(site, "did you mean `"+s.meant+"`?", "%s has no `%s`, and ignores the key %s", what, s.meant, showKey(name))
+		}
+	}
+}
+
 // checkKeys warns of what a builder does not read in its table, and returns the likely slips.
 func (m *Modules) checkKeys(t value, what string, builder *builders.Builder, takesItems bool) (misspelt []misspelling) {
+	if m.isModule(t) {
+		if d := m.warn("dsl-unknown-key", nil); d != nil {
+			d.Message, d.Help = what+" is called with a colon, so it ignores what it is given", dotHelp
+		}
+		return nil
+	}
 	for key, v := range m.in.Pairs(t.AsTable()) {
 		name, isName := key.AsString()
 		n, _ := key.AsInt()
@@ -70,6 +95,9 @@ func keysHelp(builder *builders.Builder) string {
 	return "it reads " + strings.Join(names, ", ")
 }
 
+// keyHabits are the keys that authors reach for, and what the builders call them.
+var keyHabits = map[string]string{"output": "out", "condition": "cond", "fixer": "fix", "retries": "retry"}
+
 func (m *Modules) unknownKey(t *interp.Table, key value, what string, builder *builders.Builder) string {
 	name, _ := key.AsString()
 	m.in.Spend(100 + 100*len(builder.Keys))
@@ -77,7 +105,7 @@ func (m *Modules) unknownKey(t *interp.Table, key value, what string, builder *b
 	meant := ""
 	for _, known := range builder.Keys {
 		if t.Field(known.Name).IsNil() {
-			if absent = append(absent, known.Name); known.Engine == name {
+			if absent = append(absent, known.Name); known.Engine == name || keyHabits[name] == known.Name {
 				meant = known.Name
 			}
 		}

@@ -67,6 +67,13 @@ func New(in *interp.Interp, opts Options) *Modules {
 // IsFlow reports whether v is the module flow_dsl.
 func (m *Modules) IsFlow(v value) bool { return m.flow != nil && v.AsTable() == m.flow }
 
+// isModule reports whether v is one of the modules, which a call with a colon passes first.
+func (m *Modules) isModule(v value) bool {
+	return m.IsFlow(v) || m.blueprint != nil && v.AsTable() == m.blueprint
+}
+
+const dotHelp = "write a dot in place of the colon"
+
 // warn adds a warning for its caller to fill in, or returns nil if the place has it already.
 func (m *Modules) warn(rule string, site *ast.Site) *diag.Diagnostic {
 	if site == nil {

@@ -15,8 +15,11 @@ func (p *pipeline) fanout(s *stage, f field) value {
 		p.fail(agent.key, "put `agent` inside `fanout`, or remove one of them", "%s has both `agent` and `fanout`", s.name)
 	}
 	t, site := p.options(s, f, &builders.Fanout), p.computed(f.key, s.site)
-	p.checkKeys(t, "`fanout`", &builders.Fanout, false)
+	misspelt := p.checkKeys(t, "`fanout`", &builders.Fanout, false)
 	agent, lanes, laneOut, join := p.field(t, "agent"), p.field(t, "lanes"), p.field(t, "lane_out"), p.field(t, "join")
+	if !agent.given() && !lanes.given() {
+		p.failIfMisspelt(misspelt, "the `fanout` of "+s.name, "agent", "lanes")
+	}
 	if agent.given() == lanes.given() {
 		p.fail(site, "`agent` runs one agent on each item, and `lanes` runs a different one in each lane",
 			"the `fanout` of %s needs exactly one of `agent` and `lanes`", s.name)
@@ -47,11 +50,7 @@ func (p *pipeline) fanout(s *stage, f field) value {
 
 // lanes returns the chain of branches that picks a lane's step, and the list of the lanes' names.
 func (p *pipeline) lanes(s *stage, lanes, bind field) (body, list value) {
-	if t := lanes.value.AsTable(); t == nil || p.in.Length(lanes.value) == 0 || p.in.Index(lanes.value, interp.Int(1)).IsNil() {
-		p.fail(SiteOf(lanes.value), "write `lanes = { \"a\", { lane = \"b\", agent = … } }`: a table with keys has no order",
-			"the `lanes` of %s is not a list with at least one lane", s.name)
-	}
-	entries := p.sequence(lanes.value, "`lanes`")
+	entries := p.laneEntries(s, lanes)
 	names := make([]value, len(entries))
 	for i, entry := range slices.Backward(entries) {
 		site := p.computed(SiteOf(entry))
@@ -66,15 +65,39 @@ func (p *pipeline) lanes(s *stage, lanes, bind field) (body, list value) {
 	return body, p.list(SiteOf(lanes.value), names...)
 }
 
+// laneEntries returns the items of `lanes`. Unlike other lists, it may hold nothing else.
+func (p *pipeline) laneEntries(s *stage, lanes field) []value {
+	const usage = "write `lanes = { \"a\", { lane = \"b\", agent = … } }`: a table with keys has no order"
+	t := lanes.value.AsTable()
+	if t == nil || t.Item(1).IsNil() {
+		p.fail(SiteOf(lanes.value), usage, "the `lanes` of %s is not a list with at least one lane", s.name)
+	}
+	var entries []value
+	for v := t.Item(1); !v.IsNil(); v = t.Item(int64(len(entries)) + 1) {
+		entries = p.in.Append(entries, v)
+	}
+	for key := range p.in.Pairs(t) {
+		if n, isIndex := key.AsInt(); !isIndex || n < 1 {
+			p.fail(p.computed(key.Site, t.Site), usage, "the `lanes` of %s has a key, but must be a plain list", s.name)
+		} else if n > int64(len(entries)) {
+			p.fail(p.computed(t.Item(int64(len(entries))+1).Site, t.Site), "add optional lanes with `table.insert`",
+				"entry %d in the `lanes` of %s is nil", len(entries)+1, s.name)
+		}
+	}
+	return entries
+}
+
 func (p *pipeline) lane(s *stage, entry value, site *ast.Site) (step, name value) {
 	agent, input, out := plain("agent", entry), field{name: "input"}, field{name: "out"}
+	var misspelt []misspelling
 	if name = entry; entry.AsTable() != nil {
-		p.checkKeys(entry, "a lane", &builders.Lane, false)
+		misspelt = p.checkKeys(entry, "a lane", &builders.Lane, false)
 		agent, input, out = p.field(entry, "agent"), p.field(entry, "input"), p.field(entry, "out")
 		name = p.field(entry, "lane").or(agent.value).value
 	}
 	text, ok := p.in.Text(name)
 	if !ok {
+		p.failIfMisspelt(misspelt, "this lane of "+s.name, "lane", "agent")
 		p.fail(site, "write a lane as its agent's name, or as `"+builders.Lane.Usage+"`", "this lane of %s has no name", s.name)
 	}
 	note := p.note(s, "lane "+syntax.Quote(text)+" of ")

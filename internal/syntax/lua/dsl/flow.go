@@ -37,7 +37,7 @@ func (m *Modules) Flow() *interp.Table {
 
 // onlyList returns the argument of a builder that takes one list, and warns of any after it.
 func (m *Modules) onlyList(a args, name string) value {
-	if !a.Get(2).IsNil() {
+	if !a.Get(2).IsNil() && !m.isModule(a.Get(1)) {
 		if d := m.warn("dsl-unknown-key", SiteOf(a.Get(2))); d != nil {
 			d.Message = "`" + name + "` takes one list, and ignores this second argument"
 			d.Help = "write `" + name + "{a, b}`, with braces around them all"
@@ -62,6 +62,9 @@ func (m *Modules) nodeBuilder(builder *builders.Builder) interp.Native {
 	name, common := "`F."+builder.Name+"`", &interp.Note{Words: wordsOf(builder)}
 	return func(a args) []value {
 		t := m.table(a.Get(1), name, builder)
+		if m.isModule(t) {
+			m.fail(nil, dotHelp, "%s is called with a colon, so it is given the module in place of its table", name)
+		}
 		slips := m.slipsOf(m.checkKeys(t, name, builder, false), name, builder)
 		fields := append(make([]field, 0, 6), kind(builder.Kind))
 		for _, key := range builder.Keys {

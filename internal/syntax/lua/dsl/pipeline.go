@@ -129,7 +129,8 @@ func (p *pipeline) readFixer(s *stage) *stage {
 	if p.field(s.table, "fanout").given() {
 		p.fail(retry.key, "retry a later stage that reads this one's result", "%s has both `fanout` and `retry`, but a fanout has no verdict to retry on", s.name)
 	}
-	p.checkKeys(p.options(s, retry, &builders.Retry), "`retry`", &builders.Retry, false)
+	misspelt := p.checkKeys(p.options(s, retry, &builders.Retry), "`retry`", &builders.Retry, false)
+	p.failIfMisspelt(misspelt, "the `retry` of "+s.name, "max", "fix")
 	fix := p.field(retry.value, "fix")
 	if !fix.given() {
 		p.fail(retry.key, "add `fix = B.stage \"id\" { agent = … }`", "the `retry` of %s has no `fix`", s.name)
