@@ -69,7 +69,8 @@ type loaded[T any] struct {
 
 // NewLoader returns a Loader that reads through files, as the Options that it gives do.
 func NewLoader(files source.FS) *Loader {
-	cwd, _ := os.Getwd() // without one, relative paths fail where they are read
+	// To the system, `..` is the real parent, whatever link led here. Without a folder, relative paths fail where they are read.
+	cwd, _ := source.Disk{}.RealPath(".")
 	return &Loader{files: files, cwd: cwd, byFolder: map[string]loaded[*file]{}, launches: map[string]loaded[*blueprint.Value]{}}
 }
 
@@ -102,7 +103,7 @@ func (l *Loader) flagOptions() compiler.Options {
 
 // apply lays the sections that match path under the flags, the last section strongest.
 func (l *Loader) apply(f *file, path string) (Settings, error) {
-	rel, inside := Below(f.abs, l.abs(path))
+	rel, inside := l.within(f, path)
 	s := Settings{Options: l.flagOptions(), Excluded: inside && f.exclude.cover(rel)}
 	opts := &s.Options
 	engine := l.Flags.Engine
@@ -132,6 +133,18 @@ func (l *Loader) apply(f *file, path string) (Settings, error) {
 		opts.Launch, err = l.launch(f.path(launch.Text), launch)
 	}
 	return s, err
+}
+
+// within returns the path that f's globs are matched against, and whether it lies in f's folder.
+func (l *Loader) within(f *file, path string) (rel string, inside bool) {
+	if rel, inside = Below(f.abs, l.abs(path)); inside {
+		return rel, true
+	}
+	// One of the two may be named through a link.
+	root, rootErr := l.files.RealPath(f.abs)
+	dir, err := l.files.RealPath(filepath.Dir(path))
+	rel, inside = Below(root, filepath.Join(dir, filepath.Base(path)))
+	return rel, inside && rootErr == nil && err == nil
 }
 
 // path resolves a path written in the file.
@@ -190,7 +203,7 @@ func (l *Loader) search(dir, abs string) (*file, error) {
 	}
 	for _, name := range fileNames {
 		f, err := l.read(filepath.Join(dir, name))
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		if !isAbsent(err) {
 			return f, err
 		}
 	}
@@ -201,6 +214,14 @@ func (l *Loader) search(dir, abs string) (*file, error) {
 		return nil, nil
 	}
 	return l.fileFor(filepath.Join(dir, ".."))
+}
+
+// isAbsent is also true in a folder that may not be searched, as above the one that a CI job is given.
+func isAbsent(err error) bool {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Op == "stat" && errors.Is(err, fs.ErrPermission) {
+		return true
+	}
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // nameInOtherCase finds a BPC.yaml, which macOS and Windows would open as bpc.yaml.

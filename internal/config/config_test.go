@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -63,6 +64,42 @@ func TestAFileNamedInAnyCase(t *testing.T) {
 		inTree(t, map[string]string{name: "engine: 0.26"})
 		if engine := settingsOf(t, "sub/a.bp.json").Options.Engine; engine.HasLet() {
 			t.Errorf("%s: engine %s", name, engine)
+		}
+	}
+}
+
+func TestGlobsMatchInAFolderReachedByALink(t *testing.T) {
+	inTree(t, map[string]string{"repo/bpc.yaml": "exclude: [flows/a.bp.json]", "repo/flows/a.bp.json": ""})
+	if err := os.Symlink("repo/flows", "link"); err != nil {
+		t.Skip(err)
+	}
+	link, _ := filepath.Abs("link")
+	t.Chdir(link)
+	if !settingsOf(t, "a.bp.json").Excluded {
+		t.Error("not by the nearest file")
+	}
+	l := NewLoader(source.Disk{})
+	l.Flags.Config = "../bpc.yaml"
+	if s, err := l.For(filepath.Join(link, "a.bp.json")); err != nil || !s.Excluded {
+		t.Errorf("not by a named file: %v", err)
+	}
+}
+
+// denied is a disk on which one operation is forbidden.
+type denied struct {
+	source.Disk
+	op string
+}
+
+func (d denied) ReadFile(path string, _ int) ([]byte, error) {
+	return nil, &fs.PathError{Op: d.op, Path: path, Err: fs.ErrPermission}
+}
+
+func TestAClosedFolderHasNoFileButAClosedFileIsAnError(t *testing.T) {
+	inTree(t, nil)
+	for op, fails := range map[string]bool{"stat": false, "open": true} {
+		if _, err := NewLoader(denied{op: op}).For("a.bp.json"); (err != nil) != fails {
+			t.Errorf("%s is denied: %v", op, err)
 		}
 	}
 }

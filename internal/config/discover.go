@@ -45,6 +45,6 @@ func (l *Loader) excludes(path string) bool {
 	if f == nil {
 		return false
 	}
-	rel, inside := Below(f.abs, l.abs(path))
+	rel, inside := l.within(f, path)
 	return inside && f.exclude.cover(rel)
 }
