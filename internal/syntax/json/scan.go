@@ -55,9 +55,11 @@ func (p *parser) comment() bool {
 		span := p.File.Span(start, p.at)
 		if last < 0 || strings.TrimSpace(p.text[p.Comments[last].End:start]) != "" {
 			p.slip(span, "JSON has no comments", "remove it, or write the Blueprint in YAML")
-		}
-		if !p.Garbled {
-			p.Comments = append(p.Comments, span)
+			if !p.Garbled {
+				p.Comments = append(p.Comments, span)
+			}
+		} else {
+			p.Comments[last].End = p.at
 		}
 	}
 	return true
