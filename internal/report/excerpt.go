@@ -12,8 +12,7 @@ import (
 // The widths of an excerpt, in terminal cells.
 const (
 	maxWidth = 120
-	// minContext is what a long mark leaves of the text on each side of it.
-	minContext = 20
+	minWidth = 30
 	// reach is how many bytes are looked at, so that a minified file costs no more than another.
 	reach = 8 * maxWidth
 )
@@ -25,7 +24,7 @@ type excerpt struct {
 	indent, width int
 }
 
-func excerptOf(span diag.Span) excerpt {
+func excerptOf(span diag.Span, width int) excerpt {
 	line := span.File.Line(start(span).Line)
 	text := span.File.Text
 	from, to := min(span.Start, line.End), min(span.End, line.End)
@@ -34,11 +33,12 @@ func excerptOf(span diag.Span) excerpt {
 	before, marked, after := cells(text, left, from), cells(text, from, to), cells(text, to, right)
 	cutLeft, cutRight := left > line.Start, right < line.End
 
-	if before.width()+marked.width()+after.width() > maxWidth {
-		if marked.width() > maxWidth-2*minContext {
-			marked, after, cutRight = marked.head(maxWidth-2*minContext), nil, true
+	if before.width()+marked.width()+after.width() > width {
+		// A long mark leaves a third of the room to the text round it.
+		if longest := width * 2 / 3; marked.width() > longest {
+			marked, after, cutRight = marked.head(longest), nil, true
 		}
-		room := maxWidth - marked.width()
+		room := width - marked.width()
 		kept := before.tail(max(room/2, room-after.width()))
 		before, cutLeft = kept, cutLeft || len(kept) < len(before)
 		kept = after.head(room - before.width())

@@ -47,6 +47,18 @@ func TestCaretsStandUnderTheMark(t *testing.T) {
 	}
 }
 
+func TestALineIsCutToTheTerminal(t *testing.T) {
+	d := marking("f", strings.Repeat("a", 100)+"«b»"+strings.Repeat("c", 100))
+	for terminal, want := range map[int]int{80: 80, 10: minWidth + 6, 500: maxWidth + 6} {
+		var out strings.Builder
+		Style{Width: terminal}.Diagnostic(&out, d)
+		lines := strings.Split(out.String(), "\n")
+		if line := []rune(lines[3]); len(line) != want || line[len(lines[4])-1] != 'b' {
+			t.Errorf("in %d cells:\n%s", terminal, &out)
+		}
+	}
+}
+
 const hostile = "a\n::error::x\r%0A ]]></b> \x1b]0;t\x07\u009b\u202e\u2028 ##[error] {0} [a](b)"
 
 func hostileDiagnostic() diag.Diagnostic {

@@ -3,7 +3,11 @@ package report
 import "github.com/bpc/bpc/diag"
 
 // Style says how text for a terminal looks. The zero value has no colour.
-type Style struct{ Colour bool }
+type Style struct {
+	Colour bool
+	// Width is the terminal's, in cells, or 0 if there is none.
+	Width int
+}
 
 // A Paint is the parameters of an SGR escape sequence.
 type Paint string

@@ -63,6 +63,15 @@ type snippets struct {
 	shown string
 }
 
+// width is the room for a line of source. If the terminal wrapped it, the carets would stand under other text.
+func (s *snippets) width() int {
+	if s.style.Width == 0 {
+		return maxWidth
+	}
+	const frame = len(" | ") + 2 // and an ellipsis at each end
+	return min(maxWidth, max(minWidth, s.style.Width-len(s.gutter)-frame))
+}
+
 func (s *snippets) mark(span diag.Span, underline string, paint Paint, label string) {
 	bar := s.gutter + " " + s.style.Paint(Blue, "|")
 	if span.File != s.file {
@@ -75,7 +84,7 @@ func (s *snippets) mark(span diag.Span, underline string, paint Paint, label str
 	if span.File.Text == "" && label == "" {
 		return
 	}
-	e := excerptOf(span)
+	e := excerptOf(span, s.width())
 	number := fmt.Sprintf("%*d |", len(s.gutter), start(span).Line)
 	if line := strings.TrimRight(s.style.Paint(Blue, number)+" "+e.text, " "); line != s.shown {
 		fmt.Fprintf(s.w, "%s\n%s\n", bar, line)
