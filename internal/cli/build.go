@@ -2,8 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -31,9 +29,6 @@ func (a *app) buildCommand() *cobra.Command {
 			if c.outcome != nil {
 				return c.outcome
 			}
-			if c.readFrom(output) {
-				return fmt.Errorf("%s is a source of this Blueprint, and the output would replace it", output)
-			}
 			var out bytes.Buffer
 			report.JSON(&out, c.Value)
 			return a.emit(output, out.Bytes())
@@ -43,35 +38,4 @@ func (a *app) buildCommand() *cobra.Command {
 	addOutputFlag(cmd, &output)
 	addFormatFlag(cmd, &format, report.FormatNames...)
 	return cmd
-}
-
-func addOutputFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVarP(path, "output", "o", "", "write to `FILE` and not to standard output")
-}
-
-// emit writes a result to the file of --output, or to stdout.
-func (a *app) emit(path string, data []byte) error {
-	if path != "" && path != stdin {
-		return writeFile(path, data)
-	}
-	_, _ = a.stdout.Write(data) // Main reports a failure
-	return nil
-}
-
-// readFrom reports whether path is the Blueprint or a file that it references.
-func (c *compiled) readFrom(path string) bool {
-	target, err := os.Stat(path)
-	if err != nil {
-		return false
-	}
-	sources := map[string]bool{c.File.Name: true}
-	for _, ref := range c.References {
-		sources[ref.File.Name] = true
-	}
-	for name := range sources {
-		if info, err := os.Stat(name); err == nil && os.SameFile(info, target) {
-			return true
-		}
-	}
-	return false
 }

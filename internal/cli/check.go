@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
@@ -50,18 +51,27 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
+	if c.isStdout(c.outputFile) {
+		c.outputFile = ""
+	}
 	fixesStdin := c.fix && !c.diff && slices.Contains(paths, stdin)
 	switch {
 	case c.unsafeFixes && !c.fix && !c.diff:
 		return errors.New("--unsafe-fixes needs --fix to apply them, or --diff to see them")
 	case fixesStdin && len(paths) > 1:
 		return errors.New("--fix prints the fixed standard input, so it cannot take other paths with it")
+	case config.NamedAsBlueprint(c.outputFile):
+		return fmt.Errorf("--output-file takes the name of the report to write, but %s is that of a Blueprint", c.outputFile)
 	}
 	jobs := c.collect(paths)
 	c.compileAll(ctx, jobs)
 	jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j.passedOver })
 	if len(jobs) == 0 {
-		return fmt.Errorf("no Blueprint found in %s\nIn a folder, bpc looks for *.bp.json, *.bp.yaml, *.bp.yml and *.bp.lua, and for other JSON or YAML with a top-level `flow` node", strings.Join(paths, ", "))
+		return advisedError{
+			fmt.Errorf("no Blueprint found in %s", strings.Join(paths, ", ")),
+			"In a folder, bpc looks for *.bp.json, *.bp.yaml, *.bp.yml and *.bp.lua, and for other JSON or YAML with a top-level `flow` node.\n" +
+				"It skips what git ignores and what bpc.yaml excludes.",
+		}
 	}
 	for _, j := range jobs {
 		c.relay(j.printed.String())
@@ -118,7 +128,7 @@ func (c *checker) write(r *report.Report, stdoutTaken bool) error {
 	if c.outputFile != "" {
 		var out bytes.Buffer
 		report.Formats[format](&out, &report.Report{Files: r.Files, InRepository: r.InRepository})
-		err, format = writeFile(c.outputFile, out.Bytes()), "text"
+		err, format = c.emit(c.outputFile, out.Bytes()), "text"
 	}
 	switch {
 	case c.diff: // its diagnostics are of a text that is not on the disk

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
-	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/version"
 )
@@ -42,15 +40,14 @@ type app struct {
 	color          string
 	sharedFlags
 	loader    *config.Loader
+	sources   sources
 	readStdin bool
 }
 
 // Main runs bpc with the arguments after its name, and returns its exit code.
 func Main(args []string, streams Streams) int {
 	a := &app{streams: streams, stdout: bufio.NewWriterSize(streams.Out, 64<<10), stderr: bufio.NewWriter(streams.Err)}
-	root := a.rootCommand()
-	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
-	err := guard("", root.Execute)
+	err := guard("", func() error { return a.execute(args) })
 	code, said := errors.AsType[exitCode](err)
 	if err != nil && !said {
 		a.complain(err)
@@ -64,21 +61,37 @@ func Main(args []string, streams Streams) int {
 	return int(code)
 }
 
+// execute runs a command. What fails before it starts is a mistake on the command line.
+func (a *app) execute(args []string) error {
+	root, started := a.rootCommand(), false
+	holdBuiltInsToUsage(root)
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	cmd, err := root.ExecuteC()
+	if err == nil || started {
+		return err
+	}
+	if cmd == root && !strings.HasPrefix(args[0], "-") {
+		err = noSuchCommand(root, args[0])
+	}
+	return usageError{cmd, err}
+}
+
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "bpc",
 		Short: "Check, build, simulate and draw mlua-swarm Blueprints",
 		Long: "bpc checks, builds, simulates and draws mlua-swarm Blueprints written in JSON, YAML or Lua.\n\n" +
 			"It exits 0 with no errors, 1 with errors, and 2 if it could not do the job.",
-		Version:       version.String(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:            version.String(),
+		SilenceErrors:      true,
+		SilenceUsage:       true,
+		DisableSuggestions: true,
 	}
 	root.SetVersionTemplate("bpc {{.Version}}\n")
 	root.SetIn(a.streams.In)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError{cmd, err} })
 	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "when to use colour", "auto", "always", "never")
 	root.AddCommand(
 		a.checkCommand(), a.buildCommand(), a.namesCommand(), a.resolveCommand(),
@@ -87,33 +100,22 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-// A usageError is a mistake on the command line.
-type usageError struct {
-	cmd *cobra.Command
-	error
-}
-
-// oneArgument checks that a command was given the one argument that its usage names.
-func oneArgument(cmd *cobra.Command, args []string) error {
-	if len(args) == 1 {
-		return nil
-	}
-	return usageError{cmd, fmt.Errorf("%s takes one %s, but was given %d", cmd.Name(), strings.Fields(cmd.Use)[1], len(args))}
-}
-
-// complain says on stderr why a job could not be done.
-func (a *app) complain(err error) {
-	if bad, ok := errors.AsType[*config.Error](err); ok {
-		a.diagnose(bad.Diagnostics)
-		return
-	}
-	lead := a.style(a.streams.Err).Paint(report.Red, "bpc:") + " "
-	for line := range strings.Lines(strings.TrimSpace(err.Error())) {
-		fmt.Fprintln(a.stderr, lead+report.Line(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
-		lead = ""
-	}
-	if usage, ok := errors.AsType[usageError](err); ok {
-		fmt.Fprintf(a.stderr, "See '%s --help'.\n", usage.cmd.CommandPath())
+// holdBuiltInsToUsage makes a wrong word after `help` or `completion` a failure, as it is elsewhere.
+func holdBuiltInsToUsage(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if _, _, err := root.Find(args); err != nil {
+					return noSuchCommand(root, args[0])
+				}
+				return nil
+			}
+		case "completion":
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() } // cobra checks arguments only if it can run
+		}
 	}
 }
 
@@ -123,18 +125,4 @@ func (a *app) diagnose(diagnostics []diag.Diagnostic) {
 	for _, d := range diagnostics {
 		style.Diagnostic(a.stderr, d)
 	}
-}
-
-// guard turns a panic in the work on a file into an error, so that it costs no other file.
-func guard(file string, work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			if file != "" {
-				file = " on " + file
-			}
-			err = fmt.Errorf("internal error%s: %v\nThis is a bug in bpc %s. Please report it at %s/issues, with the file and the lines below.\n%s",
-				file, cause, version.String(), version.Home, debug.Stack())
-		}
-	}()
-	return work()
 }

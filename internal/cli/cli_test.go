@@ -42,4 +42,16 @@ func TestEndlessStandardInputIsRefused(t *testing.T) {
 	if code := Main([]string{"check", "-"}, Streams{endless{}, &stdout, io.Discard}); code != 1 || !strings.Contains(stdout.String(), "limit-exceeded") {
 		t.Errorf("exit %d: %s", code, &stdout)
 	}
+	stdout.Reset()
+	if code := Main([]string{"check", "--fix", "-"}, Streams{endless{}, &stdout, io.Discard}); code != 2 || stdout.Len() > 0 {
+		t.Errorf("--fix exits %d, and prints %d bytes", code, stdout.Len())
+	}
+}
+
+func TestAPathStaysOnItsLine(t *testing.T) {
+	var stderr strings.Builder
+	Main([]string{"check", "a\nbpc: b\x1b"}, Streams{Out: io.Discard, Err: &stderr})
+	if want := `bpc: cannot read a\nbpc: b\x1b: it does not exist` + "\n"; stderr.String() != want {
+		t.Errorf("got %q", &stderr)
+	}
 }

@@ -34,7 +34,7 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:     "explain [RULE]",
 		Short:   "Show a rule's page, or list the rules",
 		Example: "  bpc explain maybe-unset-read",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    optionalArgument,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return ruleNames(), cobra.ShellCompDirectiveNoFileComp
 		},

@@ -5,17 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/fix"
-	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/source"
-	"github.com/bpc/bpc/internal/syntax"
 )
 
 type fixOutcome struct {
@@ -62,6 +56,10 @@ func (c *checker) fixAll(ctx context.Context, jobs []*job) (out fixOutcome) {
 // echoFixed prints the fixed standard input, and returns the changes to other files.
 func (c *checker) echoFixed(j *job, changes []fix.Change) []fix.Change {
 	text := j.src
+	if len(text) > source.MaxSize { // the rest was never read, and a part must not pass for the whole
+		j.err = errors.New("standard input is too long to be fixed")
+		return changes
+	}
 	if i := slices.IndexFunc(changes, func(change fix.Change) bool { return change.Name == j.name }); i >= 0 {
 		text = changes[i].After
 		changes = slices.Delete(changes, i, i+1)
@@ -81,30 +79,4 @@ func saveAll(changes []fix.Change) (errs []error) {
 		}
 	}
 	return errs
-}
-
-var diffPaints = map[byte]report.Paint{'-': report.Red, '+': report.Green, '@': report.Cyan}
-
-// showDiff prints a patch. On a terminal, whatever would act is spelt as an escape.
-func (c *checker) showDiff(change fix.Change) {
-	name := report.Plain(filepath.ToSlash(change.Name))
-	before, after := string(change.Before), string(change.After)
-	if old, _, _ := source.Decode(name, change.Before, syntax.Text); len(old.BOM) == 2 {
-		fixed, _, _ := source.Decode(name, change.After, syntax.Text)
-		before, after = old.Text, fixed.Text
-		if fixed.BOM == "" {
-			fmt.Fprintf(c.stdout, "File %s would be saved as UTF-8, and not as UTF-16\n", name)
-		}
-	}
-	style, terminal := c.style(c.streams.Out), isTerminal(c.streams.Out)
-	for line := range strings.Lines(udiff.Unified(name, name, before, after)) {
-		paint, painted := diffPaints[line[0]]
-		if line = strings.TrimSuffix(line, "\n"); terminal {
-			line = report.Plain(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))
-		}
-		if painted {
-			line = style.Paint(paint, line)
-		}
-		fmt.Fprintln(c.stdout, line)
-	}
 }

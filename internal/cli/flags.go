@@ -43,7 +43,6 @@ func (a *app) addSharedFlags(cmd *cobra.Command) {
 	flags.StringVar(&a.stdinName, "stdin-filename", "", "the `PATH` that standard input (-) stands for")
 	flags.StringVar(&a.settings.Config, "config", "", "use this `FILE` and not the nearest bpc.yaml")
 	flags.BoolVar(&a.settings.NoConfig, "no-config", false, "use no bpc.yaml")
-	cmd.MarkFlagsMutuallyExclusive("config", "no-config")
 	cmd.PreRunE = func(*cobra.Command, []string) error { return a.prepare() }
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"json", "yaml", "yml", "lua"}, cobra.ShellCompDirectiveFilterFileExt)
 }
@@ -93,7 +92,7 @@ func addFormatFlag(cmd *cobra.Command, value *string, choices ...string) {
 func choiceFlag(cmd *cobra.Command, flags *pflag.FlagSet, value *string, name, usage string, choices ...string) {
 	*value = choices[0]
 	list := strings.Join(choices, ", ")
-	flags.Func(name, fmt.Sprintf("%s, a `WORD` of %s (default %s)", usage, list, choices[0]), func(text string) error {
+	flags.Func(name, fmt.Sprintf("%s; `WORD` is one of %s (default %s)", usage, list, choices[0]), func(text string) error {
 		if !slices.Contains(choices, text) {
 			return errors.New("it must be one of " + list)
 		}

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/bpc/bpc/internal/graph"
@@ -20,9 +18,6 @@ func (a *app) graphCommand() *cobra.Command {
 			c, err := a.compileReadable(cmd.Context(), args[0])
 			if err != nil {
 				return err
-			}
-			if c.readFrom(output) {
-				return fmt.Errorf("%s is a source of this Blueprint, and the output would replace it", output)
 			}
 			g := graph.New(c.Blueprint, c.Names, c.Diagnostics)
 			draw := g.Mermaid

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,10 +24,13 @@ const stdin = "-"
 
 // prepare acts on the shared flags, once they are all read.
 func (a *app) prepare() (err error) {
+	if a.settings.Config != "" && a.settings.NoConfig {
+		return errors.New("--config and --no-config do not go together")
+	}
 	if a.initCtx != "" {
 		a.settings.Launch, err = a.readValue(a.initCtx)
 	}
-	a.loader = config.NewLoader(source.Disk{})
+	a.loader = config.NewLoader(&a.sources)
 	a.loader.Flags = a.settings
 	return err
 }
@@ -39,7 +43,27 @@ func (a *app) nameOf(path string) string {
 	return path
 }
 
-func (a *app) read(path string) (src []byte, err error) {
+// read reads a path from the command line, which no output may then replace.
+func (a *app) read(path string) ([]byte, error) {
+	a.sources.add(a.nameOf(path))
+	src, err := a.peek(path)
+	if errors.Is(err, source.ErrNotRegular) {
+		err = advisedError{err, "To read from a pipe, send it to standard input and give - as the path."}
+	}
+	return src, err
+}
+
+// readBlueprint is read, but spares the author of an agent's file a list of ways in which it is no Blueprint.
+func (a *app) readBlueprint(path string) ([]byte, error) {
+	src, err := a.read(path)
+	if name := a.nameOf(path); err == nil && strings.EqualFold(filepath.Ext(name), ".md") {
+		return nil, advisedError{fmt.Errorf("%s is Markdown, not a Blueprint", name), "An agent's file is checked with each Blueprint that includes it."}
+	}
+	return src, err
+}
+
+// peek reads a file that may turn out to be no input.
+func (a *app) peek(path string) (src []byte, err error) {
 	switch {
 	case path != stdin:
 		src, err = source.Disk{}.ReadFile(path, source.MaxSize)
@@ -84,7 +108,7 @@ func (a *app) settingsFor(name string, printed io.Writer) (config.Settings, erro
 	return s, err
 }
 
-// relay writes what a script printed on stderr, as text.
+// relay writes lines, such as those that a script printed, on stderr as text.
 func (a *app) relay(printed string) {
 	for line := range strings.Lines(printed) {
 		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
@@ -105,7 +129,7 @@ type compiled struct {
 
 // compile compiles the Blueprint at path, and leaves its diagnostics for the caller to show.
 func (a *app) compile(ctx context.Context, path string) (*compiled, error) {
-	src, err := a.read(path)
+	src, err := a.readBlueprint(path)
 	if err != nil {
 		return nil, err
 	}

@@ -80,14 +80,27 @@ func (c *checker) compileAll(ctx context.Context, jobs []*job) {
 	workers.Wait()
 }
 
-func (c *checker) compileJob(ctx context.Context, j *job) error {
-	src, err := c.read(j.path)
-	if j.found && !config.NamedAsBlueprint(j.name) {
-		// A broken link or a pipe holds no Blueprint; a file that we may not read could.
-		j.passedOver = err == nil && !config.IsBlueprint(j.name, src) || err != nil && !errors.Is(err, fs.ErrPermission)
+func (c *checker) readJob(j *job) ([]byte, error) {
+	if !j.found || config.NamedAsBlueprint(j.name) {
+		return c.readBlueprint(j.path)
 	}
+	src, err := c.peek(j.path)
+	// A broken link or a pipe holds no Blueprint; a file that we may not read could.
+	j.passedOver = err == nil && !config.IsBlueprint(j.name, src) || err != nil && !errors.Is(err, fs.ErrPermission)
+	if !j.passedOver {
+		c.sources.add(j.path)
+	}
+	return src, err
+}
+
+func (c *checker) compileJob(ctx context.Context, j *job) error {
+	src, err := c.readJob(j)
 	if err != nil || j.passedOver {
 		return err
+	}
+	fixing := c.fix || c.diff
+	if fixing {
+		j.src = src
 	}
 	if config.IsConfig(j.name) {
 		if problems := config.Check(j.name, src); len(problems) > 0 {
@@ -97,8 +110,8 @@ func (c *checker) compileJob(ctx context.Context, j *job) error {
 		return nil
 	}
 	s, err := c.settingsFor(j.name, &j.printed)
-	if c.fix || c.diff {
-		j.src, j.options = src, s.Options
+	if fixing {
+		j.options = s.Options
 	}
 	if j.excluded = s.Excluded && c.forceExclude; err != nil || j.excluded {
 		return err

@@ -39,6 +39,8 @@ func (a *app) namesCommand() *cobra.Command {
 			table := nameTable{c.Names, c.Placement, func(string) *string { return nil }}
 			if root, ok := c.Placement.ResolveRoot(a.workDir, a.projectRoot); ok && task != nil {
 				table.fileOf = func(name string) *string { return new(c.Placement.TargetPath(root, *task, name)) }
+			} else if task != nil {
+				fmt.Fprintln(a.stderr, "The steps' files are left out: --task-id also needs --work-dir or --project-root.")
 			}
 			if format == "json" {
 				report.JSON(a.stdout, table.json(warnings))

@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bpc/bpc/analysis/placement"
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 func (a *app) resolveCommand() *cobra.Command {
@@ -100,10 +104,29 @@ func (a *app) printMatch(ctx *blueprint.Value, key placement.ProjectionKey) erro
 	case !ok:
 		a.complain(fmt.Errorf("no match: --path is malformed; write keys as a.b or as [%q]", "a.b"))
 	case depth < len(keys):
-		a.complain(fmt.Errorf("no match: there is no key %q in %s", keys[depth], value.Kind))
+		a.complain(noSuchKey(value, keys[:depth], keys[depth]))
 	default:
 		report.JSON(a.stdout, value)
 		return nil
 	}
 	return errFound
+}
+
+// noSuchKey explains why value, which lies at the keys above, does not have key.
+func noSuchKey(value *blueprint.Value, above []string, key string) error {
+	missing := fmt.Sprintf("no match: there is no key %q", key)
+	if len(above) > 0 {
+		missing += " in " + strings.Join(above, ".")
+	}
+	if value.Kind != syntax.Object {
+		return fmt.Errorf("%s: only an object has keys, and that is %s", missing, value.Kind)
+	}
+	var keys []string
+	for _, member := range value.Children {
+		keys = append(keys, member.Key)
+	}
+	if meant, ok := near.Suggest(key, keys); ok {
+		return fmt.Errorf("%s; did you mean %q?", missing, meant)
+	}
+	return errors.New(missing)
 }

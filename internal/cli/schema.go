@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bpc/bpc/schema"
@@ -13,15 +16,18 @@ func (a *app) schemaCommand() *cobra.Command {
 		Short:     "Print the JSON Schema of a Blueprint, of bpc.yaml or of a projection key",
 		Example:   "  bpc schema --engine 0.26 -o blueprint.schema.json",
 		ValidArgs: []string{"blueprint", "config", "projection-key"},
-		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
-		RunE: func(_ *cobra.Command, args []string) error {
-			switch append(args, "blueprint")[0] {
+		Args:      optionalArgument,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch name := append(args, "blueprint")[0]; name {
+			case "blueprint":
+				return a.emit(output, schema.Blueprint(a.settings.Engine == nil || a.settings.Engine.HasLet()))
 			case "config":
 				return a.emit(output, schema.Config())
 			case "projection-key":
 				return a.emit(output, schema.ProjectionKey())
+			default:
+				return fmt.Errorf("no schema is named %q; there are %s", name, strings.Join(cmd.ValidArgs, ", "))
 			}
-			return a.emit(output, schema.Blueprint(a.settings.Engine == nil || a.settings.Engine.HasLet()))
 		},
 	}
 	a.addEngineFlag(cmd)

@@ -19,7 +19,11 @@ func isTerminal(w io.Writer) bool {
 
 // style returns the look of what is written to one of the streams.
 func (a *app) style(w io.Writer) report.Style {
-	return report.Style{Colour: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(w)}
+	style := report.Style{Colour: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(w)}
+	if f, ok := w.(*os.File); ok {
+		style.Width, _, _ = term.GetSize(int(f.Fd())) // only a terminal has one
+	}
+	return style
 }
 
 // progress keeps a count of the files done on a terminal, until stop is called. A quick run never shows it.

@@ -15,7 +15,7 @@ import (
 
 var errInterrupted = errors.New("interrupted")
 
-// writeFile gives path its new content whole or not at all. It keeps the file's mode, and writes through a link.
+// writeFile gives path its new content whole or not at all. It keeps the file's mode and owner, and writes through a link.
 func writeFile(path string, data []byte) error {
 	// An interrupt waits for the rename, so that no temporary file is left.
 	signals := make(chan os.Signal, 1)
@@ -25,6 +25,8 @@ func writeFile(path string, data []byte) error {
 	switch {
 	case len(signals) > 0:
 		return errInterrupted
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot write %s: its folder does not exist", path)
 	case err != nil:
 		return fmt.Errorf("cannot write %s: %s", path, source.Reason(err))
 	}
@@ -35,6 +37,13 @@ func replace(path string, data []byte, mayBlock func()) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		if target, err := os.Readlink(path); err == nil { // a link to a file that is yet to be made
+			if !filepath.IsAbs(target) {
+				dir, _ := filepath.Split(path) // Join would cancel a `..` against a linked folder
+				target = dir + target
+			}
+			return replace(target, data, mayBlock)
+		}
 		return writeBeside(path, data, nil)
 	case err != nil:
 		return err
@@ -55,13 +64,15 @@ func writeBeside(path string, data []byte, old fs.FileInfo) error {
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".bpc-%x.tmp", rand.Uint64()))
+	dir, _ := filepath.Split(path)
+	temp := fmt.Sprintf("%s.bpc-%x.tmp", dir, rand.Uint64())
 	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	_, err = f.Write(data)
 	if err == nil && old != nil {
+		keepOwner(f, old)
 		err = f.Chmod(old.Mode())
 	}
 	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {

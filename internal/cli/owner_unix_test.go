@@ -1,0 +1,24 @@
+//go:build unix
+
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+func TestAReplacedFileKeepsItsOwner(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a")
+	if err := writeFile(path, nil); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Chown(path, 1234, 5678); err != nil {
+		t.Skip("only root can give a file away")
+	}
+	var stat syscall.Stat_t
+	if err := writeFile(path, []byte("a")); err != nil || syscall.Stat(path, &stat) != nil || stat.Uid != 1234 || stat.Gid != 5678 {
+		t.Errorf("owned by %d:%d (%v)", stat.Uid, stat.Gid, err)
+	}
+}
