@@ -104,6 +104,16 @@ func TestAClosedFolderHasNoFileButAClosedFileIsAnError(t *testing.T) {
 	}
 }
 
+func TestGlobsOfThisFolderAndTheOneAbove(t *testing.T) {
+	inTree(t, map[string]string{"bpc.yaml": "exclude: ./"})
+	if !settingsOf(t, "sub/a.bp.json").Excluded {
+		t.Error("./ does not cover the folder")
+	}
+	if problems := Check("bpc.yaml", []byte(`exclude: [../x, "", a..b]`)); len(problems) != 2 {
+		t.Errorf("got %v", problems)
+	}
+}
+
 func TestAnEmptyFileHidesTheOneAbove(t *testing.T) {
 	inTree(t, map[string]string{"bpc.yaml": "engine: 0.26", "sub/bpc.yml": "# nothing yet\n"})
 	if engine := settingsOf(t, "sub/a.bp.json").Options.Engine; !engine.HasLet() {

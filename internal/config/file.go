@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -235,7 +236,13 @@ func (p *parser) globs(n *syntax.Node) (list globs) {
 			p.report(syntax.Problem(item, "invalid-value", "a glob cannot hold a backslash"), "write folders with `/`, on Windows too")
 		case strings.HasPrefix(item.Text, "!"):
 			p.report(syntax.Problem(item, "invalid-value", "a glob cannot be negated with `!`"), "list only what should match")
-		case item.Text == "" || !doublestar.ValidatePattern(item.Text):
+		case slices.Contains(strings.Split(item.Text, "/"), ".."):
+			p.report(syntax.Problem(item, "invalid-value", "a glob cannot reach outside this file's folder with `..`"), "move the file to a folder that holds what it names")
+		case item.Text == "":
+			p.report(syntax.Problem(item, "invalid-value", "a glob cannot be empty"), "for everything, write `\"**\"`")
+		case path.Clean(item.Text) == ".":
+			list = append(list, "**")
+		case !doublestar.ValidatePattern(item.Text):
 			p.report(syntax.Problem(item, "invalid-value", "%s is not a glob", syntax.Quote(item.Text)), "close each `[` and `{`")
 		default:
 			list = append(list, newGlob(strings.TrimSuffix(item.Text, "/")))
