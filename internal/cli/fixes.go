@@ -17,37 +17,64 @@ type fixOutcome struct {
 	errs  []error
 }
 
-// fixAll fixes the jobs in memory and leaves in each what is still wrong. Then it saves or shows the changes.
-func (c *checker) fixAll(ctx context.Context, jobs []*job) (out fixOutcome) {
-	workspace := fix.NewWorkspace(source.Disk{})
-	before := make([][]diag.Diagnostic, len(jobs))
-	for i, j := range jobs {
-		before[i] = j.diagnostics
-		if !slices.ContainsFunc(j.diagnostics, func(d diag.Diagnostic) bool { _, ok := fix.Best(d, c.unsafeFixes); return ok }) {
+// A repair is what fixing makes of one job, in memory.
+type repair struct {
+	workspace *fix.Workspace
+	// changes are those that the job needs, even if another job makes them too.
+	changes []fix.Change
+	count   int
+	left    []diag.Diagnostic
+}
+
+// repair fixes a job by itself, so that jobs can be fixed in parallel.
+func (c *checker) repair(ctx context.Context, j *job) error {
+	if !slices.ContainsFunc(j.diagnostics, func(d diag.Diagnostic) bool { _, ok := fix.Best(d, c.unsafeFixes); return ok }) {
+		return nil
+	}
+	w := fix.NewWorkspace(source.Disk{})
+	result, count, err := w.Converge(ctx, j.name, j.src, j.options, c.unsafeFixes)
+	if err == nil {
+		j.repair = &repair{w, w.Changes(), count, result.Diagnostics}
+	}
+	return err
+}
+
+// merge brings the repairs together, in order. A job that shares a changed file with an earlier one is fixed again after it.
+func (c *checker) merge(ctx context.Context, jobs []*job) []fix.Change {
+	all := fix.NewWorkspace(source.Disk{})
+	for _, j := range jobs {
+		if j.repair == nil || all.Adopt(j.repair.workspace) {
 			continue
 		}
 		j.err = guard(j.name, func() error {
-			result, count, err := workspace.Converge(ctx, j.name, j.src, j.options, c.unsafeFixes)
+			result, count, err := all.Converge(ctx, j.name, j.src, j.options, c.unsafeFixes)
 			if err == nil {
-				j.diagnostics, out.count = result.Diagnostics, out.count+count
+				j.repair.count, j.repair.left = count, result.Diagnostics
 			}
 			return err
 		})
 	}
-	switch changes := workspace.Changes(); {
-	case c.diff:
+	return all.Changes()
+}
+
+// fixAll saves or shows the repairs, and leaves in each job what is still wrong.
+func (c *checker) fixAll(ctx context.Context, jobs []*job) (out fixOutcome) {
+	changes := c.merge(ctx, jobs)
+	var unsaved map[string]bool
+	if c.diff {
 		for _, change := range changes {
 			c.showDiff(change)
 		}
-	default:
+	} else {
 		if jobs[0].path == stdin {
 			changes = c.echoFixed(jobs[0], changes)
 		}
-		if out.errs = saveAll(changes); len(out.errs) > 0 {
-			// Some fixes are not on the disk, so tell what was found and claim none.
-			for i, j := range jobs {
-				j.diagnostics, out.count = before[i], 0
-			}
+		unsaved, out.errs = saveAll(changes)
+	}
+	for _, j := range jobs {
+		// If a job's fixes are not all on the disk, it tells what was found and claims none.
+		if j.repair != nil && !slices.ContainsFunc(j.repair.changes, func(change fix.Change) bool { return unsaved[change.Real] }) {
+			j.diagnostics, out.count = j.repair.left, out.count+j.repair.count
 		}
 	}
 	return out
@@ -68,15 +95,23 @@ func (c *checker) echoFixed(j *job, changes []fix.Change) []fix.Change {
 	return changes
 }
 
-func saveAll(changes []fix.Change) (errs []error) {
+// saveAll returns the real paths of the files that it did not save. It goes on past an error, but not past an interrupt.
+func saveAll(changes []fix.Change) (unsaved map[string]bool, errs []error) {
+	unsaved, interrupted := map[string]bool{}, false
 	for _, change := range changes {
-		if now, err := (source.Disk{}).ReadFile(change.Name, source.MaxSize); err != nil || !bytes.Equal(now, change.Before) {
-			errs = append(errs, fmt.Errorf("%s changed while it was being checked, so it was not fixed", change.Name))
-		} else if err := writeFile(change.Name, change.After); err != nil {
-			if errs = append(errs, err); errors.Is(err, errInterrupted) {
-				break
-			}
+		if interrupted {
+			unsaved[change.Real] = true
+		} else if err := saveChange(change); err != nil {
+			errs, interrupted = append(errs, err), errors.Is(err, errInterrupted)
+			unsaved[change.Real] = !interrupted // an interrupt lets the write finish
 		}
 	}
-	return errs
+	return unsaved, errs
+}
+
+func saveChange(change fix.Change) error {
+	if now, err := (source.Disk{}).ReadFile(change.Name, source.MaxSize); err != nil || !bytes.Equal(now, change.Before) {
+		return fmt.Errorf("%s changed while it was being checked, so it was not fixed", change.Name)
+	}
+	return writeFile(change.Name, change.After)
 }

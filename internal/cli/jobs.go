@@ -23,9 +23,10 @@ type job struct {
 	// found marks a file from a folder, which is passedOver if it is no Blueprint.
 	found, passedOver, excluded bool
 
-	// src and options are kept only for fixing.
+	// src, options and repair are kept only for fixing.
 	src         []byte
 	options     compiler.Options
+	repair      *repair
 	printed     strings.Builder
 	diagnostics []diag.Diagnostic
 	err         error
@@ -117,10 +118,13 @@ func (c *checker) compileJob(ctx context.Context, j *job) error {
 		return err
 	}
 	result, err := compiler.Compile(ctx, j.name, src, s.Options)
-	if err == nil {
-		j.diagnostics = result.Diagnostics
+	if err != nil {
+		return err
 	}
-	return err
+	if j.diagnostics = result.Diagnostics; fixing {
+		return c.repair(ctx, j)
+	}
+	return nil
 }
 
 // repositoryPaths returns the function that names a file from the root of its

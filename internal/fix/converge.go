@@ -18,7 +18,8 @@ const maxRounds = 100
 
 // A Change is a file's bytes before and after fixing.
 type Change struct {
-	Name          string
+	// Name is the path by which it was first reached, and Real the one without links.
+	Name, Real    string
 	Before, After []byte
 }
 
@@ -59,6 +60,17 @@ func (w *Workspace) Changes() []Change {
 	return slices.DeleteFunc(changes, func(c Change) bool { return bytes.Equal(c.Before, c.After) })
 }
 
+// Adopt takes over the changes of another Workspace, unless the two change the same file.
+func (w *Workspace) Adopt(other *Workspace) bool {
+	for key := range other.changes {
+		if _, ok := w.changes[key]; ok {
+			return false
+		}
+	}
+	maps.Copy(w.changes, other.changes)
+	return true
+}
+
 // Converge fixes a Blueprint and compiles it again until nothing is left to fix.
 // It returns the last result and the number of fixes.
 func (w *Workspace) Converge(ctx context.Context, name string, src []byte, opts compiler.Options, guess bool) (*compiler.Result, int, error) {
@@ -91,7 +103,7 @@ func (w *Workspace) apply(plan Plan) {
 		key := w.key(f.Name)
 		c, ok := w.changes[key]
 		if !ok {
-			c = Change{Name: f.Name, Before: source.Encode(f.Text, f.BOM)}
+			c = Change{Name: f.Name, Real: key, Before: source.Encode(f.Text, f.BOM)}
 		}
 		bom := f.BOM
 		if slices.Contains(plan.PlainUTF8, f) {
