@@ -14,6 +14,11 @@ import (
 
 // A Value is a JSON value with its span. It is the source of every part of the
 // model, and stands for itself where the format allows any value.
+//
+// Its fields are Kind, Text (a string's value, or the JSON of a number or a
+// boolean), Children, Span, and for an object's member Key and KeySpan. Partial
+// marks a container that may have lost children to a reading error. Its methods
+// Is, Get, Parent and Pointer accept nil, and MarshalJSON writes it in order.
 type Value = syntax.Node
 
 // ValueKind is the JSON type of a Value.

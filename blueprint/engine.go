@@ -27,14 +27,14 @@ func ParseEngine(version string) (Engine, error) {
 	return Engine{numbers[0], numbers[1], true}, nil
 }
 
-// AtLeast reports whether e is release major.minor or a later one.
-func (e Engine) AtLeast(major, minor uint64) bool {
+// atLeast reports whether e is release major.minor or a later one.
+func (e Engine) atLeast(major, minor uint64) bool {
 	return !e.pinned || e.major > major || e.major == major && e.minor >= minor
 }
 
 // HasLet reports whether e reads the dialect of 0.29: the node `let`, the path
 // root `ctx`, `max_concurrency` and `timeout_ms`.
-func (e Engine) HasLet() bool { return e.AtLeast(0, 29) }
+func (e Engine) HasLet() bool { return e.atLeast(0, 29) }
 
 // String returns "major.minor", or "latest" for the zero value.
 func (e Engine) String() string {

@@ -41,10 +41,9 @@ func ParsePath(text string) (Path, error) {
 		} else if text[at] != '[' {
 			return Path{}, &PathError{at, keyEnd(text, at), "`.` or `[` must come before this key"}
 		}
-		key, end := "", keyEnd(text, at)
-		if end > at {
-			key = text[at:end]
-		} else {
+		end := keyEnd(text, at)
+		key := text[at:end]
+		if key == "" {
 			var err *PathError
 			if key, end, err = bracketKey(text, at); err != nil {
 				return Path{}, err

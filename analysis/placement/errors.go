@@ -16,7 +16,7 @@ const (
 	// EmptyDirTemplate is an empty `dir_template`.
 	EmptyDirTemplate ErrorKind = "EmptyDirTemplate"
 	// MissingTaskIdPlaceholder is a `dir_template` without `{task_id}`.
-	MissingTaskIdPlaceholder ErrorKind = "MissingTaskIdPlaceholder" //nolint:revive,staticcheck // the engine's spelling
+	MissingTaskIdPlaceholder ErrorKind = "MissingTaskIdPlaceholder" //nolint:revive // the engine's spelling
 	// AbsolutePath is a `dir_template` that starts with `/`.
 	AbsolutePath ErrorKind = "AbsolutePath"
 	// ParentDirComponent is a `dir_template` with a segment `..`.

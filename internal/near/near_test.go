@@ -11,7 +11,7 @@ func TestTypo(t *testing.T) {
 		got, want string
 		typo      bool
 	}{
-		{"sumary", "summary", true}, {"reveiw", "review", true}, {"ID", "id", true}, {"drat", "draft", true},
+		{"summry", "summary", true}, {"reivew", "review", true}, {"ID", "id", true}, {"drat", "draft", true},
 		{"plan", "plan", false}, {"pln", "plan", false}, {"items", "item", false}, {"report", "reports", false},
 		{"step1", "step2", false}, {"review2", "review", false}, {"patch", "batch", false}, {"sumry", "summary", false},
 	} {

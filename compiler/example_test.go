@@ -1,0 +1,30 @@
+package compiler_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/bpc/bpc/compiler"
+)
+
+func ExampleCompile() {
+	src := []byte(`id: triage
+flow:
+  kind: step
+  ref: planer
+  in: {op: path, at: $.issue}
+  out: {op: path, at: $.plan}
+agents:
+  - {name: planner, kind: rust_fn, spec: {fn_id: plan}}
+`)
+	result, err := compiler.Compile(context.Background(), "triage.bp.yaml", src, compiler.Options{Files: compiler.Disk()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, d := range result.Diagnostics {
+		at := d.Span.File.Position(d.Span.Start)
+		fmt.Printf("%s:%d:%d: %s: %s; %s\n", d.Span.File.Name, at.Line, at.Column, d.Severity, d.Message, d.Help)
+	}
+	// Output: triage.bp.yaml:4:8: error: no agent is named "planer"; did you mean "planner"?
+}
