@@ -52,7 +52,7 @@ func (m *Modules) failIfMisspelt(misspelt []misspelling, what string, keys ...st
 			site := m.computed(s.key.Site)
 			m.Problems = slices.DeleteFunc(m.Problems, func(d diag.Diagnostic) bool { return d.Span == site.Place().Span })
 			m.in.Spend(len(m.Problems))
-			m.fail(site, "did you mean `"+s.meant+"`?", "%s has no `%s`, and ignores the key %s", what, s.meant, showKey(name))
+			m.failSlip(s.key.Site, s.meant, showKey(s.meant), "%s has no `%s`, and ignores the key %s", what, s.meant, showKey(name))
 		}
 	}
 }

@@ -45,6 +45,9 @@ type Modules struct {
 	stages   map[*interp.Table]*ast.Site
 	// authoring holds the texts for B.take_authoring_warnings.
 	authoring []value
+	// slip is the last error that came of a misspelling, and slipFixes mend it.
+	slip      *interp.Error
+	slipFixes []diag.Fix
 }
 
 type warning struct {
@@ -92,6 +95,13 @@ func (m *Modules) warn(rule string, site *ast.Site) *diag.Diagnostic {
 // fail raises the error that the engine's module raises here, in the author's words.
 func (m *Modules) fail(site *ast.Site, help, format string, values ...any) {
 	m.in.Throw(&interp.Error{Site: site, Plain: true, Message: fmt.Sprintf(format, values...), Help: help})
+}
+
+// failSlip is fail for the name written at site, where meant was intended. Explain adds the fix.
+func (m *Modules) failSlip(site *ast.Site, meant, shown, format string, values ...any) {
+	m.slip = &interp.Error{Site: site, Message: fmt.Sprintf(format, values...), Help: "did you mean " + shown + "?"}
+	m.slipFixes = renaming(site, meant)
+	m.in.Throw(m.slip)
 }
 
 // A field is a value that the author gave, and the key that it stands under, if that is known.

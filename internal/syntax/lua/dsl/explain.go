@@ -13,6 +13,8 @@ import (
 // Explain adds to the diagnostic of a failure what knowing the modules can add.
 func (m *Modules) Explain(err *interp.Error, d *diag.Diagnostic) {
 	switch {
+	case err == m.slip:
+		d.Message, d.Fixes = err.Message, m.slipFixes
 	case err.Missing != nil:
 		m.explainMissing(err.Missing, err.Owner, d)
 	case err.Operator == nil || !m.isExpr(err.Operands[0]) && !m.isExpr(err.Operands[1]):

@@ -80,11 +80,11 @@ func (p *pipeline) choice(f field, builder *builders.Builder) string {
 	for i, v := range values {
 		help += fmt.Sprintf("%s %q", ","[:min(i, 1)], v)
 	}
-	if meant, ok := near.Suggest(text, values); ok {
-		help = fmt.Sprintf("did you mean %q?", meant)
-	}
 	if isString {
 		got = syntax.Quote(text)
+	}
+	if meant, ok := near.Suggest(text, values); ok {
+		p.failSlip(f.value.Site, meant, syntax.Quote(meant), "`%s` cannot be %s", f.name, got)
 	}
 	p.fail(SiteOf(f.value), help, "`%s` cannot be %s", f.name, got)
 	return ""

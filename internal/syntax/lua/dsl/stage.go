@@ -1,7 +1,6 @@
 package dsl
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/bpc/bpc/internal/near"
@@ -59,12 +58,14 @@ func (p *pipeline) resolved(f field) field {
 	id := p.field(f.value, "stage_id").value
 	out := p.in.RawGet(p.outs, id)
 	if out.IsNil() {
-		name, help := p.in.ToString(id), "`B.from` takes the id of a stage, or of a fixer, of the same pipeline"
+		p.failIfMisspelt(p.misspelt, "this stage", "retry") // the id may be its fixer's
+		const message = "`B.from` names %s, but the pipeline has no such stage"
+		name := p.in.ToString(id)
 		p.in.Spend(100 * len(p.stages))
 		if meant, ok := near.Suggest(name, p.outs.Names(1000)); ok {
-			help = fmt.Sprintf("did you mean %s?", syntax.Quote(meant))
+			p.failSlip(id.Site, meant, syntax.Quote(meant), message, syntax.Quote(name))
 		}
-		p.fail(id.Site, help, "`B.from` names %s, but the pipeline has no such stage", syntax.Quote(name))
+		p.fail(id.Site, "`B.from` takes the id of a stage, or of a fixer, of the same pipeline", message, syntax.Quote(name))
 	}
 	return f.with(p.derived(out, "", SiteOf(f.value)))
 }
