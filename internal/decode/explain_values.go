@@ -29,9 +29,11 @@ func (e *explainer) value(n *syntax.Node, want *shape.Type) {
 		e.number(n, want)
 	case want.Name == "Version" && !isSemver(n.Text): // the schema's pattern stops a digit short of 64 bits
 		e.report(syntax.Problem(n, "invalid-value", "%s must be a version of three numbers, but this is %s", nameOf(n), syntax.Quote(n.Text))).
-			help("write \"0.1.0\", or leave the key out; a version of your own goes in `metadata.version_label`")
+			help(versionHelp)
 	}
 }
+
+const versionHelp = "write \"0.1.0\", or leave the key out; a version of your own goes in `metadata.version_label`"
 
 func (e *explainer) path(n *syntax.Node) {
 	_, err := blueprint.ParsePath(n.Text)
@@ -141,6 +143,8 @@ func (e *explainer) wrongType(n *syntax.Node, want *shape.Type) {
 		p.help("to read the agent from this file, give its name as the key `$agent_md` of an object")
 	case want.Name == "Runner" && n.Kind == syntax.String:
 		p.help("an agent picks a named runner with `runner_ref`; this key takes an object with a `backend`")
+	case want.Name == "Version":
+		p.help(versionHelp)
 	case want.Path:
 		adviseOnPath(p, n)
 	case want.Takes(syntax.String) && len(want.Enum) == 0:

@@ -52,15 +52,14 @@ type verdictUses struct {
 	comparisons []comparison
 	// skipped holds the strings of every skip list.
 	skipped map[string]bool
-	// condsLost is set when a condition may have been lost to a reading error.
-	condsLost bool
+	// lostTests are the conditions, and the sides of them, that could not be read.
+	lostTests loss
 	// emptyGate is set when a pipeline's gate has no verdict to test for.
 	emptyGate bool
 }
 
 func (p *Pass) findVerdictUses() {
 	v := &p.verdicts
-	v.condsLost = p.stepsLost
 	for _, cond := range p.conds {
 		blueprint.WalkExpr(cond, v.noteTest)
 	}
@@ -79,6 +78,20 @@ func (p *Pass) findVerdictUses() {
 	}
 	if len(v.contracts) > 0 && len(v.comparisons) > 0 {
 		p.matchComparisons(byAgent)
+	}
+	p.excuseLost(byAgent)
+}
+
+// excuseLost marks the contracts whose step or whose test may be in a part that could not be read.
+func (p *Pass) excuseLost(byAgent map[*blueprint.Agent]*contract) {
+	v := &p.verdicts
+	for _, c := range v.contracts {
+		c.excused = c.excused || p.lostNodes.mayName(c.agent.Name.Text) || v.lostTests.total
+	}
+	for _, d := range p.dispatches {
+		if c := byAgent[d.agent]; c != nil && (p.lostNodes.mayTest(d.Out) || v.lostTests.mayTest(d.Out)) {
+			c.excused = true
+		}
 	}
 }
 
@@ -108,7 +121,7 @@ func (v *verdictUses) noteTest(e blueprint.Expr) bool {
 	case *blueprint.Unary:
 		return e.Op == blueprint.OpNot
 	case *blueprint.BadExpr:
-		v.condsLost = true
+		v.lostTests.addTest(e)
 	case *blueprint.Binary:
 		switch e.Op {
 		case blueprint.OpIn:
@@ -129,15 +142,17 @@ func (v *verdictUses) noteComparison(subject, other blueprint.Expr, inList bool)
 	}
 	switch subject := subject.(type) {
 	case *blueprint.BadExpr:
-		v.condsLost = true
+		v.lostTests.addTest(subject)
 	case *blueprint.PathExpr:
 		c := comparison{path: subject, printed: subject.Path.String(), inList: inList, unread: unread}
-		if isLit && inList && lit.Value.Kind != syntax.Array {
-			c.noList = true
-		} else if isLit && inList {
-			c.literals = lit.Value.Children
-		} else if isLit {
+		switch {
+		case unread:
+		case !inList:
 			c.literals = []*syntax.Node{lit.Value}
+		case lit.Value.Kind == syntax.Array:
+			c.literals = lit.Value.Children
+		default:
+			c.noList = true
 		}
 		v.comparisons = append(v.comparisons, c)
 	}

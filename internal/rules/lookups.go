@@ -24,8 +24,8 @@ type lookups struct {
 	assigns []*blueprint.Assign
 	// unresolved counts the steps whose ref names no agent.
 	unresolved int
-	// stepsLost is set when a node or a step's ref could not be read.
-	stepsLost bool
+	// lostNodes are the nodes that could not be read, and the steps whose ref could not.
+	lostNodes loss
 
 	// commands are the subprocess agents that run a template.
 	commands []command
@@ -81,7 +81,7 @@ func (l *lookups) noteNode(n blueprint.Node) bool {
 				l.unresolved++
 			}
 		} else {
-			l.stepsLost = true
+			l.lostNodes.addNode(n, l.agents)
 		}
 		l.dispatches = append(l.dispatches, d)
 	case *blueprint.Branch:
@@ -95,7 +95,7 @@ func (l *lookups) noteNode(n blueprint.Node) bool {
 			l.assigns = append(l.assigns, n)
 		}
 	case *blueprint.BadNode:
-		l.stepsLost = true
+		l.lostNodes.addNode(n, l.agents)
 	}
 	return true
 }

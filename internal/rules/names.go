@@ -79,14 +79,11 @@ var auditStepUnknown = &Rule{
 	Bad:     auditExample.with("steps: [planner]", "steps: [plan]"),
 	Good:    auditExample,
 	Check: func(p *Pass) {
-		if p.stepsLost {
-			return
-		}
 		var refs *near.Index
 		var meantByRefs map[string]bool
 		for _, audit := range p.Blueprint.Audits {
 			for _, entry := range audit.Steps {
-				if entry.Text == "*" || p.Names.Entry(entry.Text) != nil {
+				if entry.Text == "*" || p.Names.Entry(entry.Text) != nil || p.lostNodes.mayName(entry.Text) {
 					continue
 				}
 				if refs == nil {

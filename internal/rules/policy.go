@@ -139,20 +139,24 @@ var contextStepUnknown = &Rule{
 	Bad:  withPolicy("{steps_exclude: [planer]}"),
 	Good: withPolicy("{steps_exclude: [planner]}"),
 	Check: func(p *Pass) {
-		if p.stepsLost || p.agents.incomplete {
+		if p.agents.incomplete {
 			return
 		}
 		var names *near.Index
+		var projected map[string]*blueprint.Agent
 		check := func(policy *blueprint.ContextPolicy, a *blueprint.Agent) {
 			if policy == nil {
 				return
 			}
 			for _, entry := range slices.Concat(policy.Steps, policy.StepsExclude) {
-				if _, resolves := p.Names.Resolve(entry.Text); resolves {
+				if _, resolves := p.Names.Resolve(entry.Text); resolves || p.lostNodes.mayName(entry.Text) {
 					continue
 				}
 				if names == nil {
-					names = near.NewIndex(p.stepNames())
+					names, projected = near.NewIndex(p.stepNames()), p.agentsByProjectionName()
+				}
+				if owner := projected[entry.Text]; owner != nil && p.lostNodes.mayName(owner.Name.Text) {
+					continue
 				}
 				if f := p.reportContextStep(entry, names); f != nil {
 					f.About(a)

@@ -132,7 +132,7 @@ var unusedAgent = &Rule{
 	Bad:     plannerExample(plainPlanner + "\n  - {name: reviser, kind: rust_fn, spec: {fn_id: revise}}"),
 	Good:    plannerExample(plainPlanner),
 	Check: func(p *Pass) {
-		if p.stepsLost || p.unresolved > 0 || p.Blueprint.Unknown("audits") || p.readerRaised(dslNilHole, dslUnknownKey, dslLuaOperator) {
+		if p.unresolved > 0 || p.Blueprint.Unknown("audits") || p.readerRaised(dslNilHole, dslUnknownKey, dslLuaOperator) {
 			return
 		}
 		for name := range p.audited {
@@ -141,7 +141,7 @@ var unusedAgent = &Rule{
 			}
 		}
 		for _, a := range p.Blueprint.Agents {
-			if a.Name != nil && !p.isUsed(a) && p.agents.get(a.Name.Text) == a {
+			if a.Name != nil && !p.isUsed(a) && p.agents.get(a.Name.Text) == a && !p.lostNodes.mayName(a.Name.Text) {
 				p.Report(a.Name.Src, "no step or audit uses %s", agentCalled(a)).Helped("add a step that dispatches it, or remove it").About(a)
 			}
 		}

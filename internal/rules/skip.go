@@ -50,7 +50,7 @@ var skipOnMissing = &Rule{
 	Check: func(p *Pass) {
 		for _, c := range p.verdicts.contracts {
 			for _, value := range c.Values {
-				if !p.wantsSkipList(value.Text, c.agent) || c.excused || c.doubted || p.verdicts.condsLost {
+				if !p.wantsSkipList(value.Text, c.agent) || c.excused || c.doubted || p.lostNodes.mayName(value.Text) || p.verdicts.lostTests.mayName(value.Text) {
 					continue
 				}
 				f := p.Report(value.Src, "%s may answer %s, which no skip list has", agentCalled(c.agent), syntax.Quote(value.Text)).About(c.agent).

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
@@ -37,13 +38,14 @@ var invalidAgentSpec = &Rule{
 	Bad:  plannerExample(plainPlanner).with("fn_id: plan", "fn: plan"),
 	Good: plannerExample(plainPlanner),
 	Check: func(p *Pass) {
+		slips := map[diag.Span]bool{} // an alias or a Lua function lets many agents share one
 		for _, a := range p.Blueprint.Agents {
 			shape := p.specShapeOf(a)
 			if shape == nil {
 				continue
 			}
 			if !shape.satisfied(a.Spec) {
-				p.reportSpecNeed(a, shape)
+				p.reportSpecNeed(a, shape, slips)
 			}
 			switch a.Kind {
 			case blueprint.AgentSubprocess:
@@ -81,7 +83,7 @@ func (s *specShape) slip(spec *syntax.Node) (*syntax.Node, string) {
 	return nil, ""
 }
 
-func (p *Pass) reportSpecNeed(a *blueprint.Agent, shape *specShape) {
+func (p *Pass) reportSpecNeed(a *blueprint.Agent, shape *specShape, slips map[diag.Span]bool) {
 	for _, key := range shape.needs {
 		if n := a.Spec.Get(key); n != nil {
 			p.Report(n, "`spec.%s` of %s is %s, but must be a string", key, agentCalled(a), n.Kind).Helped("%s", shape.help).About(a)
@@ -94,7 +96,10 @@ func (p *Pass) reportSpecNeed(a *blueprint.Agent, shape *specShape) {
 	const lacks = "%s is of kind `%s` but has no `spec.%s`"
 	needs := strings.Join(shape.needs, "` or `spec.")
 	if member, meant := shape.slip(a.Spec); member != nil {
-		p.ReportKey(member, lacks, agentCalled(a), a.Kind, needs).suggestKey(member, meant).About(a)
+		if !slips[member.KeySpan] {
+			slips[member.KeySpan] = true
+			p.ReportKey(member, lacks, agentCalled(a), a.Kind, needs).suggestKey(member, meant).About(a)
+		}
 		return
 	}
 	f := p.Report(cmp.Or(a.Spec, agentPlace(a)), lacks, agentCalled(a), a.Kind, needs).Helped("%s", shape.help).About(a)

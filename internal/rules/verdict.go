@@ -166,7 +166,7 @@ func (p *Pass) unhandled(c *contract) (left []*blueprint.String, refused, denied
 	rule := p.catalogue.named("verdict-value-unhandled")
 	refused = p.Blueprint.Metadata.StrictVerdictHandling || p.Levels.written(rule, c.agent) == blueprint.Deny
 	denied = refused || p.Levels.of(rule, c.agent) == blueprint.Deny
-	if c.excused || p.verdicts.condsLost || c.doubted && !refused {
+	if c.excused || c.doubted && !refused {
 		return nil, refused, denied
 	}
 	next := 0 // c.values has each text once, in this order
