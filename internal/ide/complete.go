@@ -45,6 +45,8 @@ type Completion struct {
 	// notation of TextMate and LSP. Its later lines leave out the indentation of
 	// the cursor's line, which editors add to a snippet.
 	Snippet string
+	// Also has the comma that the entry before lacks, if it does.
+	Also []diag.Edit
 }
 
 // TriggerCharacters are those after which an editor should ask for completions unprompted.
@@ -72,7 +74,7 @@ func (v *View) Complete(f *diag.File, offset int) []Completion {
 	completions := make([]Completion, 0, len(offers))
 	for _, o := range offers {
 		if done, ok := c.render(o); ok && o.value.text != marker {
-			done.Edit.Span.File = f
+			done.Edit.Span.File, done.Also = f, c.also
 			completions = append(completions, done)
 		}
 	}

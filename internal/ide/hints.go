@@ -16,6 +16,7 @@ type Hint struct {
 
 // Hints returns, after each step's ref in f, its canonical name where that differs.
 func (v *View) Hints(f *diag.File) []Hint {
+	v = v.recovered()
 	var hints []Hint
 	for _, m := range v.index().mentions {
 		if m.step == nil || !m.literal() {

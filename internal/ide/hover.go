@@ -22,7 +22,8 @@ type Hover struct {
 
 // Hover explains what is under the cursor, or returns nil.
 func (v *View) Hover(f *diag.File, offset int) *Hover {
-	for _, explain := range []func(*page, *diag.File, int) diag.Span{v.hoverBuilder, v.hoverPath, v.hoverName, v.hoverFile, v.hoverFormat} {
+	v = v.recovered()
+	for _, explain := range []func(*page, *diag.File, int) diag.Span{v.hoverBuilder, v.hoverPath, v.hoverName, v.hoverStage, v.hoverVerdict, v.hoverFile, v.hoverFormat} {
 		var p page
 		if span := explain(&p, f, offset); len(p.markdown) > 0 {
 			return &Hover{span, strings.Join(p.markdown, "\n\n"), strings.Join(p.plain, "\n\n")}

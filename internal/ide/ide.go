@@ -34,11 +34,15 @@ type View struct {
 	result *compiler.Result
 	host   Host
 	index  func() *index
+	// recovered is the view to find one's way by. Nothing that edits may rest on it.
+	recovered func() *View
 }
 
 // New returns the view of a result.
 func New(result *compiler.Result, host Host) *View {
-	return &View{result: result, host: host, index: sync.OnceValue(func() *index { return newIndex(result) })}
+	v := &View{result: result, host: host, index: sync.OnceValue(func() *index { return newIndex(result) })}
+	v.recovered = sync.OnceValue(v.withoutBrokenLine)
+	return v
 }
 
 func sameFile(a, b *diag.File) bool { return a == b || a != nil && b != nil && a.Name == b.Name }

@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -41,6 +42,9 @@ func (c *completer) inLua(f *diag.File, cursor int) []offer {
 	c.site = &site{word: w, layout: layoutAt(f, syntax.Lua, cursor), hole: member("", marker)}
 	c.script = scanScript(w.replacedBy(quotedMarker))
 	s := c.script
+	for _, table := range s.tables {
+		table.returned = table.returned && sameFile(f, c.result.File) // a module returns no Blueprint
+	}
 	i := sort.Search(len(s.tokens), func(i int) bool { return s.tokens[i].Start >= w.start })
 	if s.text(i) != quotedMarker {
 		return nil
@@ -56,7 +60,13 @@ func (c *completer) inLua(f *diag.File, cursor int) []offer {
 		if next := s.text(i + 1); !slices.Contains([]string{"=", ",", ";", "}", ""}, next) {
 			c.trail = ","
 		}
+		if last := s.tokens[i-1]; last.Kind != token.Symbol && last.Kind != token.Keyword || slices.Contains([]string{"}", ")", "]", "true", "false", "end"}, last.Text) {
+			c.separateFrom(last.End)
+		}
 		return c.luaKeys(in)
+	}
+	if s.text(i-1) == "require" && w.quote != "" || s.text(i-2) == "require" && s.text(i-1) == "(" {
+		return offersOf(CompletionName, "built-in module", []string{builders.FlowModule, builders.BlueprintModule})
 	}
 	if callee := s.callee(i); callee != nil {
 		return c.argument(callee, i)
@@ -184,13 +194,25 @@ func (c *completer) luaKeys(in *frame) []offer {
 	if in.asTree(c.hole) && usualKind(c.typeAt(c.hole.Parent())) == syntax.Object {
 		return append(offers, slices.DeleteFunc(c.keys(c.hole.Parent()), func(o offer) bool { return o.label == "$agent_md" && in.takenBy("agent") })...)
 	}
-	table := find(c.result.Value, func(n *syntax.Node) bool {
-		return n.Kind >= syntax.Array && n.Span.Start == in.start && sameFile(n.Span.File, c.file)
-	})
-	if table != nil && usualKind(c.typeAt(table)) == syntax.Object {
-		offers = append(offers, c.keys(table)...)
+	return append(offers, c.keysByUse()...)
+}
+
+// keysByUse runs the script with the marker for a key, to see where its table ends up.
+func (c *completer) keysByUse() []offer {
+	standIn := "[" + quotedMarker + "]"
+	if !c.hasValue {
+		standIn += " = 0" + cmp.Or(strings.TrimPrefix(c.mended, quotedMarker), c.trail)
 	}
-	return offers
+	edits := append(slices.Clone(c.also), diag.Edit{Span: c.file.Span(c.start, c.end), NewText: standIn})
+	r := c.recompile(edits)
+	if r == nil {
+		return nil
+	}
+	n := find(r.Value, func(n *syntax.Node) bool { return n.Key == marker })
+	if n == nil || usualKind(c.typeAt(n.Parent())) != syntax.Object {
+		return nil
+	}
+	return c.keys(n.Parent())
 }
 
 // argument offers what a builder takes at token i.

@@ -50,9 +50,9 @@ func (s *script) verdicts() []offer {
 
 func (s *script) stages() []offer {
 	var ids []string
-	for i := range s.tokens {
-		if b := s.builderAt(i); b != nil && b.Name == "stage" && s.argument(i+1) != "" {
-			ids = append(ids, s.argument(i+1))
+	for _, m := range s.stageMentions(nil) {
+		if m.declares {
+			ids = append(ids, m.id)
 		}
 	}
 	return offersOf(CompletionName, "stage", ids)

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/syntax"
 )
 
 // Definition returns where the thing under the cursor comes from: a name's
 // declaration, the writers of a path that is read, a verdict's contract, or the start of a referenced file.
 func (v *View) Definition(f *diag.File, offset int) []diag.Span {
+	v = v.recovered()
 	for _, link := range v.Links(f) {
 		if touches(link.Span, f, offset) {
 			return []diag.Span{link.Target.Span(0, 0)}
@@ -26,25 +26,22 @@ func (v *View) Definition(f *diag.File, offset int) []diag.Span {
 			return []diag.Span{declaration.span()}
 		}
 	}
-	return v.verdictDefinition(f, offset)
-}
-
-// verdictDefinition leads from a literal in a comparison to that value in the agent's contract.
-func (v *View) verdictDefinition(f *diag.File, offset int) []diag.Span {
-	n := find(v.result.Value, func(n *syntax.Node) bool {
-		return n.Kind == syntax.String && touches(n.Span, f, offset) && comparedWith(n) != nil
-	})
-	if n == nil {
-		return nil
-	}
-	for _, judge := range judgesAt(v.result.Blueprint, comparedWith(n).Text) {
-		for _, value := range judge.Verdict.Values {
-			if value.Text == n.Text {
-				return []diag.Span{syntax.Mark(value.Src)}
-			}
+	var spans []diag.Span
+	for _, o := range v.otherOccurrences(f, offset) {
+		if o.Defines {
+			spans = append(spans, o.Span)
 		}
 	}
-	return nil
+	return slices.Compact(spans)
+}
+
+// otherOccurrences returns those of the stage or the verdict under a cursor.
+func (v *View) otherOccurrences(f *diag.File, offset int) []Occurrence {
+	if at, found := v.stageAt(f, offset); at != nil {
+		return found
+	}
+	_, found := v.verdictAt(f, offset)
+	return found
 }
 
 // An Occurrence is one place where a name or a path stands.
@@ -58,6 +55,7 @@ type Occurrence struct {
 // file, in order. Of a path it takes the part up to the cursor's key, and returns
 // the reads and writes of that place and of all below it, and the writes above it.
 func (v *View) References(f *diag.File, offset int) []Occurrence {
+	v = v.recovered()
 	x := v.index()
 	var found []Occurrence
 	if at := x.accessAt(f, offset); at != nil {
@@ -74,6 +72,8 @@ func (v *View) References(f *diag.File, offset int) []Occurrence {
 				found = append(found, Occurrence{Span: used})
 			}
 		}
+	} else {
+		found = v.otherOccurrences(f, offset)
 	}
 	found = slices.DeleteFunc(found, func(o Occurrence) bool { return o.Span.File == nil })
 	slices.SortStableFunc(found, func(a, b Occurrence) int { return compareSpans(a.Span, b.Span) })

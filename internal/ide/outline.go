@@ -37,6 +37,7 @@ type Symbol struct {
 // Outline returns the flow's nodes and the declarations that are written in f,
 // nested as they are in the text.
 func (v *View) Outline(f *diag.File) []Symbol {
+	v = v.recovered()
 	var flat []Symbol
 	add := func(s Symbol) {
 		if sameFile(s.Span.File, f) {

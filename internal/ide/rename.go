@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/analysis/claims"
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
@@ -48,7 +50,38 @@ func (v *View) renamable(f *diag.File, offset int) (*mention, []*mention, error)
 			return nil, nil, fmt.Errorf("the %s %s is computed at %s, so that use cannot be renamed", m.space, syntax.Quote(m.text), v.where(m.node.Span))
 		}
 	}
+	if n := v.unreadUse(at.text, all); n != nil {
+		return nil, nil, fmt.Errorf("mend the error around %s first: the %s there could be a use of the name", v.where(n.Span), syntax.Quote(at.text))
+	}
 	return at, all, nil
+}
+
+// unreadUse returns a string with the name's text in a part that did not fit the format, or nil.
+func (v *View) unreadUse(text string, known []*mention) *syntax.Node {
+	var unread []*syntax.Node
+	nodeType := shape.Root(true).Child("flow")
+	blueprint.Walk(v.result.Blueprint.Flow, func(n blueprint.Node) bool {
+		// A node that is missing has its parent's source, whose kind is known.
+		if _, bad := n.(*blueprint.BadNode); bad && nodeType.Of(n.Source()) == nodeType {
+			unread = append(unread, n.Source())
+		}
+		return true
+	})
+	for _, d := range v.result.Diagnostics {
+		if d.Rule == "unknown-field" || d.Rule == "wrong-type" {
+			unread = append(unread, follow(v.result.Value, d.Pointer))
+		}
+	}
+	read := map[*syntax.Node]bool{}
+	for _, m := range known {
+		read[m.node] = true
+	}
+	for _, part := range unread {
+		if n := find(part, func(n *syntax.Node) bool { return n.Kind == syntax.String && n.Text == text && !read[n] }); n != nil {
+			return n
+		}
+	}
+	return nil
 }
 
 // unreadable reports whether d means that part of the Blueprint is missing from its model.

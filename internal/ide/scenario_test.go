@@ -203,7 +203,7 @@ func (w workspace) completions(all []ide.Completion, pick string) (lines []strin
 		case pick == c.Label && asSnippet:
 			return []string{c.Snippet}
 		case pick == c.Label:
-			return w.changes([]diag.Edit{c.Edit}, false)
+			return w.changes(append([]diag.Edit{c.Edit}, c.Also...), false)
 		}
 	}
 	if pick == "details" {

@@ -32,6 +32,8 @@ type site struct {
 	mended string
 	// lead and trail go round what is inserted: a space, a dash or a comma that is missing.
 	lead, trail string
+	// also is what is missing further off.
+	also []diag.Edit
 	// afterKey is set for a block YAML value on its key's line, where no block can start.
 	afterKey bool
 }
@@ -46,7 +48,11 @@ func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
 	s := &site{word: line.word, layout: layoutAt(f, format, cursor), hasValue: strings.HasPrefix(line.restOfLine(), ":")}
 	s.block = !inBrackets && line.closers == ""
 	isValue := line.isValue || format == syntax.JSON && s.before() == ':' && !s.hasValue
-	if s.start > 0 && f.Text[s.start-1] == ':' && s.start == s.end {
+	switch before := f.Text[:s.start]; {
+	case s.start != s.end:
+	case format == syntax.YAML && strings.HasSuffix(before, categoryPrefix): // this colon is part of a key
+		s.start, isValue = s.start-len(categoryPrefix), false
+	case strings.HasSuffix(before, ":"):
 		s.lead = " "
 	}
 	if s.afterKey = s.block && isValue; s.afterKey {
@@ -56,6 +62,11 @@ func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
 	}
 	if format == syntax.JSON && !s.hasValue && strings.IndexByte(`"{`, s.after()) >= 0 {
 		s.trail = ","
+	} else if format == syntax.YAML && strings.HasPrefix(f.Text[s.end:], "#") {
+		s.trail = " "
+	}
+	if format == syntax.JSON && strings.IndexByte("\x00{[,:", s.before()) < 0 {
+		s.separateFrom(len(strings.TrimRight(f.Text[:s.start], " \t\r\n")))
 	}
 	standIn := s.lead + quotedMarker
 	if !isValue && !s.hasValue {
@@ -73,6 +84,18 @@ func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
 		return s
 	}
 	return nil
+}
+
+// categoryPrefix starts the keys of `lints` that name a category.
+const categoryPrefix = "category:"
+
+// separateFrom sees to a comma after the entry that ends at an offset.
+func (s *site) separateFrom(end int) {
+	if end == s.start {
+		s.lead = ", "
+	} else {
+		s.also = []diag.Edit{{Span: s.file.Span(end, end), NewText: ","}}
+	}
 }
 
 // unclosedAfter reports whether the next line does not go on with the brackets that the word's line opens.

@@ -67,6 +67,9 @@ func checkEveryFeature(t testing.TB, v *ide.View, f *diag.File, at int) {
 	for _, c := range v.Complete(f, at) {
 		valid("a completion", c.Edit.Span)
 		require(holds(c.Edit.Span) && !strings.ContainsAny(c.Edit.Span.Text(), "\r\n"), "a completion's range must hold the cursor, on one line", c.Label)
+		for _, e := range c.Also {
+			require(e.Span.End < c.Edit.Span.Start, "a completion's other edits must lie apart from it", c.Label)
+		}
 		require(c.Label != "" && !strings.ContainsAny(c.Label+c.Detail, "\r\n"), "a completion's label must be one line", c.Label)
 		require(!strings.Contains(c.Label+c.Edit.NewText, "bpc_cursor"), "the cursor's marker must not show", c.Label)
 	}

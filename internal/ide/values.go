@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -53,6 +52,12 @@ func (c *completer) values(n *syntax.Node) []offer {
 		return booleans()
 	}
 	offers := c.snippets(n)
+	if at := compared(n); at != nil && n.Key != "haystack" && c.format != syntax.Lua {
+		literals := mapValues(distinct(verdictOffers(judgesOf(c.model().Blueprint).at(at.Text))), func(verdict draft) draft {
+			return object("", str("op", "lit"), str("value", verdict.text)).inlined()
+		})
+		offers = append(literals, offers...)
+	}
 	for _, value := range t.Enum {
 		offers = append(offers, textOffer(CompletionValue, value.Text, "", value.Description))
 	}
@@ -199,77 +204,3 @@ func (c *completer) files(key string) []offer {
 	return distinct(append(files, folders...))
 }
 
-// compared returns the path string that the literal expression lit is compared with, or nil.
-func compared(lit *syntax.Node) *syntax.Node {
-	comparison := lit.Parent()
-	other := map[string]string{"lhs": "rhs", "rhs": "lhs", "haystack": "needle"}[keyOf(lit)]
-	if op := textAt(comparison, "op"); other == "" || op != "eq" && op != "ne" && op != "in" {
-		return nil
-	}
-	if at := comparison.Get(other).Get("at"); at.Is(syntax.String) {
-		return at
-	}
-	return nil
-}
-
-// comparedWith is compared for the literal's value, or for an item of it.
-func comparedWith(value *syntax.Node) *syntax.Node {
-	if value.Parent().Is(syntax.Array) {
-		value = value.Parent()
-	}
-	if keyOf(value) != "value" {
-		return nil
-	}
-	return compared(value.Parent())
-}
-
-// verdicts offers the values of the agents whose verdict the word is compared with.
-func (c *completer) verdicts() []offer {
-	r := c.model()
-	var offers []offer
-	for _, n := range append(c.nodesIn(r), c.hole) {
-		if at := comparedWith(n); at != nil {
-			offers = append(offers, verdictOffers(judgesAt(r.Blueprint, at.Text))...)
-		}
-	}
-	return distinct(offers)
-}
-
-func verdictOffers(judges []*blueprint.Agent) (offers []offer) {
-	for _, a := range judges {
-		if a.Verdict != nil {
-			for _, value := range a.Verdict.Values {
-				offers = append(offers, textOffer(CompletionValue, value.Text, "verdict of "+a.Name.String(), ""))
-			}
-		}
-	}
-	return offers
-}
-
-// judgesAt returns the agents whose verdict lands at a path, the last in the document first, as the engine has it.
-func judgesAt(b *blueprint.Blueprint, text string) []*blueprint.Agent {
-	path, err := blueprint.ParsePath(text)
-	if err != nil {
-		return nil
-	}
-	var judges []*blueprint.Agent
-	byName := b.AgentsByName()
-	blueprint.Walk(b.Flow, func(n blueprint.Node) bool {
-		if step, ok := n.(*blueprint.Step); ok {
-			out, isPath := step.Out.(*blueprint.PathExpr)
-			if a := byName[step.Ref.String()]; isPath && a != nil && a.Verdict != nil && path.Equal(verdictPath(out.Path, a.Verdict)) {
-				judges = append(judges, a)
-			}
-		}
-		return true
-	})
-	slices.Reverse(judges)
-	return judges
-}
-
-func verdictPath(out blueprint.Path, contract *blueprint.Verdict) blueprint.Path {
-	if contract.Channel == blueprint.ChannelPart {
-		return out.Child("parts", "verdict")
-	}
-	return out
-}

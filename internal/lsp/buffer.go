@@ -10,6 +10,7 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/lua/builders"
 )
 
 // A buffer is one version of an open document. It never changes.
@@ -60,10 +61,17 @@ func (b *buffer) findRole() role {
 		return configFile
 	// While its flow is being retyped a Blueprint does not look like one.
 	case b.role == blueprintFile && (strings.Contains(b.text, "flow") || strings.Contains(b.text, "agents")),
-		config.IsBlueprint(b.name, []byte(b.text)):
+		config.IsBlueprint(b.name, []byte(b.text)), b.isUntitledScript():
 		return blueprintFile
 	}
 	return bystander
+}
+
+// isUntitledScript reports whether b is Lua that uses the builders and, having no name, can be nobody's module.
+func (b *buffer) isUntitledScript() bool {
+	format, _ := syntax.FormatOfName(b.name)
+	return format == syntax.Lua && strings.HasPrefix(b.uri, "untitled:") &&
+		(strings.Contains(b.text, builders.FlowModule) || strings.Contains(b.text, builders.BlueprintModule))
 }
 
 const bom = "\uFEFF"

@@ -93,7 +93,7 @@ func (c *check) host(ctx context.Context, compile compileFunc) ide.Host {
 	return ide.Host{
 		Engine:   c.options.Engine,
 		Includes: c.options.Includes,
-		List:     list,
+		List:     c.snapshot.list,
 		Recompile: func(texts map[string]string) *compiler.Result {
 			files := maps.Clone(c.snapshot)
 			for name, text := range texts {

@@ -59,5 +59,8 @@ func (r *request) completionItem(c ide.Completion) protocol.CompletionItem {
 		item.InsertTextMode = new(protocol.InsertTextModeAsIs)
 	}
 	item.TextEdit = edit
+	for _, e := range c.Also {
+		item.AdditionalTextEdits = append(item.AdditionalTextEdits, protocol.TextEdit{Range: r.rangeOf(e.Span), NewText: e.NewText})
+	}
 	return item
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
@@ -143,8 +144,8 @@ func stampOf(path string) stamp {
 	return stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
 }
 
-// list returns the names in a folder, those of folders ending in a slash.
-func list(dir string) []string {
+// list returns the names in a folder, those of folders ending in a slash. Unsaved files are among them.
+func (s snapshot) list(dir string) []string {
 	entries, _ := os.ReadDir(dir) // a half-typed folder has none
 	names := make([]string, len(entries))
 	for i, entry := range entries {
@@ -153,5 +154,11 @@ func list(dir string) []string {
 			names[i] += "/"
 		}
 	}
-	return names
+	for key := range s {
+		if filepath.Dir(key) == filepath.Clean(dir) {
+			names = append(names, filepath.Base(key))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

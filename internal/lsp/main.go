@@ -32,6 +32,7 @@ Flags:
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	flags := pflag.NewFlagSet("bp-lsp", pflag.ContinueOnError)
 	flags.Bool("stdio", false, "talk on standard input and output, as is the default")
+	flags.Int("clientProcessId", 0, "accepted and ignored: the server ends with its input")
 	showVersion := flags.Bool("version", false, "print the version")
 	flags.Usage = func() { fmt.Fprint(stdout, usage, flags.FlagUsages()) }
 	err := flags.Parse(args)

@@ -57,7 +57,7 @@ func TestLifecycle(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var stdout, stderr bytes.Buffer
-			code := Main([]string{"--stdio"}, strings.NewReader(c.input), &stdout, &stderr)
+			code := Main([]string{"--stdio", "--clientProcessId=7"}, strings.NewReader(c.input), &stdout, &stderr)
 			if replies := strings.Join(outcome.FindAllString(stdout.String(), -1), " "); replies != c.replies || code != c.code {
 				t.Errorf("got %s and exit code %d, want %s and %d", replies, code, c.replies, c.code)
 			}
