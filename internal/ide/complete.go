@@ -103,6 +103,8 @@ type offer struct {
 	members bool
 	// asItem starts a block list with the value.
 	asItem bool
+	// comma parts the value from the Lua field on the next line.
+	comma bool
 }
 
 func textOffer(kind CompletionKind, text, detail, doc string) offer {
@@ -211,6 +213,9 @@ func (c *completer) render(o offer) (Completion, bool) {
 		p.value(d, indent)
 	}
 	p.write(c.trail)
+	if o.comma {
+		p.write(",")
+	}
 	done.Edit.NewText, done.Snippet = p.result()
 	return done, true
 }

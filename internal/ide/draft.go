@@ -21,8 +21,10 @@ type draft struct {
 	// inline keeps a container on one line.
 	inline bool
 	// call names the Lua builder that takes the value.
-	call  string
-	items []draft
+	call string
+	// withID puts an open string between the builder and its table.
+	withID bool
+	items  []draft
 }
 
 func str(key, text string) draft { return draft{key: key, kind: syntax.String, text: text} }
@@ -138,6 +140,11 @@ func (p *pen) asBlock(d draft) bool { return p.block && !d.inline && len(d.items
 func (p *pen) call(d draft, indent string) {
 	p.write(d.call)
 	d.call = ""
+	if d.withID {
+		p.write(" ")
+		p.text(draft{open: true})
+		p.write(" ")
+	}
 	if d.kind == syntax.Array || d.kind == syntax.Object {
 		p.value(d, indent)
 		return

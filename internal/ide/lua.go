@@ -124,6 +124,8 @@ func (c *completer) members(list []builders.Builder, module, next string) []offe
 		o := offer{label: b.Name, detail: b.Usage, doc: b.Doc, kind: CompletionFunction, value: draft{kind: syntax.Null, text: b.Name}}
 		if !called {
 			o.value = callDraft(&b, module)
+			// A node is whole, whereas a method may follow an expression.
+			o.comma = o.value.kind >= syntax.Array && strings.HasSuffix(c.mended, ",")
 		}
 		offers = append(offers, o)
 	}
@@ -137,6 +139,8 @@ func callDraft(b *builders.Builder, module string) draft {
 		return draft{kind: syntax.Null, text: b.Name + rest}
 	case b.Name == "p":
 		return draft{call: b.Name, kind: syntax.String, text: "$.", open: true}
+	case b.Name == "stage":
+		return draft{call: b.Name, withID: true, kind: syntax.Object, inline: true, items: []draft{builderValue(*b.Key("agent"), "")}}
 	case rest[0] == ' ' || b.Name == "call_extern":
 		return draft{call: b.Name, kind: syntax.String, open: true}
 	case rest[0] == '(':

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"bytes"
 	"runtime"
 	"strings"
 	"testing"
@@ -39,10 +40,14 @@ func BenchmarkMemory(b *testing.B) {
 	}
 }
 
-// BenchmarkEdit times an edit and its diagnostics over the protocol, beside the compiler alone.
+// BenchmarkEdit times an edit to a Blueprint with one mistake, and its diagnostics
+// over the protocol, beside the compiler alone.
 func BenchmarkEdit(b *testing.B) {
-	blueprint := workload.Blueprint(workload.Options{Steps: 1000})
-	for name, src := range map[string][]byte{"a.bp.json": blueprint.JSON(), "a.bp.yaml": blueprint.YAML()} {
+	small, large := workload.Blueprint(workload.Options{Steps: 20}), workload.Blueprint(workload.Options{Steps: 1000})
+	for name, src := range map[string][]byte{
+		"20.bp.json": small.JSON(), "20.bp.yaml": small.YAML(), "1000.bp.json": large.JSON(), "1000.bp.yaml": large.YAML(),
+	} {
+		src = bytes.Replace(src, []byte(`"step"`), []byte(`"ste"`), 1)
 		b.Run(name+"/compiler", func(b *testing.B) {
 			for b.Loop() {
 				if _, err := compiler.Compile(b.Context(), name, src, compiler.Options{}); err != nil {
