@@ -2,6 +2,10 @@
 // which are given the Blueprint schema. From the top of the repository:
 //
 //	npm ci --prefix bench/lsp && go run ./bench/lsp
+//
+// Memory over 10,000 edits has a benchmark of its own:
+//
+//	go test ./internal/lsp -run '^$' -bench Memory -benchtime 1x
 package main
 
 import (
