@@ -18,8 +18,24 @@ type Bound struct {
 // Calls bounds the agent calls of a run, on the given launch if there is one: in all, and by agent.
 // Audits are not counted.
 func (f *Flow) Calls() (total Bound, byAgent map[string]Bound) {
-	t := f.launched.tally(f.launched.blueprint.Flow)
-	return t.total, t.byAgent
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	t := counter{f.launched, map[*blueprint.Fanout]int{}}.tally(f.launched.blueprint.Flow, 1)
+	for name, b := range t.byAgent {
+		t.byAgent[name] = b.distinct()
+	}
+	return t.total.distinct(), t.byAgent
+}
+
+// distinct lists a fanout once, although each lane of an outer one has met it.
+func (b Bound) distinct() Bound {
+	seen := map[*blueprint.Fanout]bool{}
+	b.PerItemOf = slices.DeleteFunc(b.PerItemOf, func(f *blueprint.Fanout) bool {
+		again := seen[f]
+		seen[f] = true
+		return again
+	})
+	return b
 }
 
 type tally struct {
@@ -68,13 +84,53 @@ func (t tally) times(count int, n blueprint.Node) tally {
 	return t
 }
 
-func (a *analysis) tally(n blueprint.Node) tally {
-	d := a.decisions[n]
+// A lane is one visit to the body of a fanout over count known items, of which oneOf's variables from first on pick one.
+type lane struct {
+	fanout       *blueprint.Fanout
+	first, count int
+	outer        *lane
+}
+
+// A counter tallies calls, with the item fixed of some fanouts that it is in.
+type counter struct {
+	*analysis
+	items map[*blueprint.Fanout]int
+}
+
+// mostLanes is how many lanes of nested fanouts are tallied one by one.
+const mostLanes = 64
+
+// ways reports whether a decision is taken, and not taken, in the lanes of the fixed items.
+func (c counter) ways(d *decision) (yes, no bool) {
+	if len(c.items) == 0 {
+		return d.yes, d.no
+	}
+	for _, v := range d.visits {
+		c.refuel(256)
+		for l := v.within; l != nil; l = l.outer {
+			if item, fixed := c.items[l.fanout]; fixed {
+				for i := max(item, 1); i < l.count; i++ {
+					v.runs = c.and(v.runs, c.plain[l.first+i-1]^truth(i != item))
+				}
+			}
+		}
+		yes, no = yes || c.meets(v.runs, v.taken), no || c.meets(v.runs, v.taken.not())
+	}
+	return yes && d.yes, no && d.no
+}
+
+// tally counts the calls under n, which is being tallied for this many lanes.
+func (c counter) tally(n blueprint.Node, lanes int) tally {
+	d := c.decisions[n]
+	var yes, no bool
+	if d != nil {
+		yes, no = c.ways(d)
+	}
 	arm := func(n blueprint.Node, reached bool) tally {
 		if !reached {
 			return tally{}
 		}
-		return a.tally(n)
+		return c.tally(n, lanes)
 	}
 	var t tally
 	switch n := n.(type) {
@@ -82,16 +138,23 @@ func (a *analysis) tally(n blueprint.Node) tally {
 		t = tally{Bound{Most: 1}, map[string]Bound{n.Ref.String(): {Most: 1}}}
 	case *blueprint.Seq:
 		for _, child := range n.Children {
-			t = t.with(a.tally(child), plus)
+			t = t.with(c.tally(child, lanes), plus)
 		}
 	case *blueprint.Branch:
-		t = arm(n.Then, d.yes).with(arm(n.Else, d.no), larger)
+		t = arm(n.Then, yes).with(arm(n.Else, no), larger)
 	case *blueprint.Try:
-		t = a.tally(n.Body).with(arm(n.Catch, d.no), plus)
+		t = c.tally(n.Body, lanes).with(arm(n.Catch, no), plus)
 	case *blueprint.Loop:
-		t = arm(n.Body, d.most > 0).times(d.most, n)
+		t = arm(n.Body, yes && d.most > 0).times(d.most, n)
 	case *blueprint.Fanout:
-		t = arm(n.Body, d.yes).times(d.most, n)
+		if !yes || d.most < 2 || d.most*lanes > mostLanes {
+			return arm(n.Body, yes).times(d.most, n)
+		}
+		for item := range d.most {
+			c.items[n] = item
+			t = t.with(c.tally(n.Body, d.most*lanes), plus)
+		}
+		delete(c.items, n)
 	}
 	return t
 }

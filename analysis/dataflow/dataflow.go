@@ -32,10 +32,15 @@ type Flow struct {
 // Analyze analyses the flow of b, which may be partly broken. The launch is the
 // ctx that is merged over `default_init_ctx`, or nil if that is not known.
 func Analyze(b *blueprint.Blueprint, launch *blueprint.Value) *Flow {
-	size := 0
+	size, readsWhole := 0, false
 	blueprint.Walk(b.Flow, func(n blueprint.Node) bool {
 		size++
-		blueprint.WalkExpr(blueprint.Input(n), func(blueprint.Expr) bool { size++; return true })
+		blueprint.WalkExpr(blueprint.Input(n), func(e blueprint.Expr) bool {
+			size++
+			read, ok := e.(*blueprint.PathExpr)
+			readsWhole = readsWhole || ok && len(read.Path.Keys) == 0
+			return true
+		})
 		return true
 	})
 	agents := b.AgentsByName()
@@ -47,7 +52,7 @@ func Analyze(b *blueprint.Blueprint, launch *blueprint.Value) *Flow {
 			objects: map[*blueprint.Value]*atom{}, texts: map[*blueprint.Value]string{}, derived: map[derivation]*atom{},
 			faultAt: map[blueprint.Expr]*finding{}, decisions: make(map[blueprint.Node]*decision, size/8),
 		}
-		a.start(launch)
+		a.start(launch, readsWhole)
 		a.run(b.Flow)
 		return a
 	}
@@ -63,7 +68,7 @@ func Analyze(b *blueprint.Blueprint, launch *blueprint.Value) *Flow {
 }
 
 // start sets the ctx that a run begins with.
-func (a *analysis) start(launch *blueprint.Value) {
+func (a *analysis) start(launch *blueprint.Value, readsWhole bool) {
 	defaults := a.blueprint.DefaultInitCtx
 	a.runs, a.launchKnown = always, launch != nil
 	a.root.setPreset(defaults)
@@ -71,6 +76,10 @@ func (a *analysis) start(launch *blueprint.Value) {
 	case launch == nil:
 		a.ctx = only(anything(free))
 		a.ctx[0].sym.place = a.root
+		if !readsWhole {
+			// Only a read of `$` can tell a launch that is no object, and the runs that have written nothing need not be kept apart.
+			a.ctx = only(&atom{form: object, rank: rankObject, sym: a.ctx[0].sym})
+		}
 	case launch.Is(blueprint.ObjectValue) && defaults.Is(blueprint.ObjectValue):
 		a.ctx = only(&atom{form: object, rank: rankObject, members: a.withMembers(a.withMembers(0, defaults), launch)})
 	default:

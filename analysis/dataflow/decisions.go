@@ -26,7 +26,10 @@ type decision struct {
 	most int
 }
 
-type visit struct{ runs, taken cond }
+type visit struct {
+	runs, taken cond
+	within      *lane
+}
 
 const unknownWidth = -1
 
@@ -40,7 +43,7 @@ func (a *analysis) decide(n blueprint.Node, c cond) *decision {
 		d = &decision{node: n}
 		a.decisions[n], a.decided = d, append(a.decided, d)
 	}
-	d.visits = append(d.visits, visit{a.runs, c})
+	d.visits = append(d.visits, visit{a.runs, c, a.within})
 	yes, no := a.meets(a.runs, c), a.meets(a.runs, c.not())
 	d.yes, d.no = d.yes || yes, d.no || no
 	_, isBranch := n.(*blueprint.Branch)

@@ -49,7 +49,9 @@ type logic struct {
 	memos []memo
 	// fuel is the work left for the whole analysis, and steps for one operation.
 	fuel, steps int
-	givenUp     int
+	// credit is like fuel, but grows only with the nodes visited. Without it, the ctx itself is forgotten.
+	credit  int
+	givenUp int
 }
 
 const (
@@ -64,7 +66,7 @@ func newLogic(size int) logic {
 	}
 	return logic{
 		forks: make([]fork, 1, size+1), choices: make([]choice, 1, size/2+1), plain: make([]cond, 1, size/2+1),
-		unique: make(map[fork]cond, size/2), memos: make([]memo, memos), fuel: 200_000 + 30*size,
+		unique: make(map[fork]cond, size/2), memos: make([]memo, memos), fuel: 200_000 + 30*size, credit: 250_000 + 30*size,
 	}
 }
 
@@ -110,6 +112,12 @@ func (l *logic) refuel(least int) { l.fuel = max(l.fuel, least) }
 
 // and returns a vague variable where the true answer would cost too much.
 func (l *logic) and(a, b cond) cond {
+	if a == always {
+		return b
+	}
+	if b == always {
+		return a
+	}
 	l.steps = l.allowance()
 	c := l.conjoin(a, b)
 	if l.steps < 0 {
@@ -141,6 +149,7 @@ func (l *logic) conjoin(a, b cond) cond {
 		return never
 	}
 	l.fuel--
+	l.credit--
 	variable := max(l.top(a), l.top(b))
 	aNo, aYes := l.split(a, variable)
 	bNo, bYes := l.split(b, variable)

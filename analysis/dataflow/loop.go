@@ -128,6 +128,9 @@ func (a *analysis) lastRounds(n *blueprint.Loop, done, most int) {
 // afterSomeRounds is ctx with each write of a loop's body made, or not made.
 func (a *analysis) afterSomeRounds(ctx value, shape *loopShape) value {
 	for _, w := range shape.writes {
+		if a.credit < -mostDebt {
+			return only(anything(vague))
+		}
 		var v value
 		switch n := w.node.(type) {
 		case *blueprint.Step:

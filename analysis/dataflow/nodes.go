@@ -62,6 +62,8 @@ type position struct {
 	node blueprint.Node
 	// way holds the turns that enclose the node.
 	way *turn
+	// within is the innermost lane whose items are known.
+	within *lane
 	// catching is set where a failure does not end the run; guarded, where a try takes it.
 	catching, guarded bool
 	// probing is set in the operand of an `exists`.
@@ -83,6 +85,7 @@ func (a *analysis) mayFail(runs cond) {
 func (a *analysis) run(n blueprint.Node) {
 	a.node = n
 	a.record(n)
+	a.credit += creditPerVisit
 	if a.passes == 0 {
 		a.refuel(64)
 	}
@@ -233,13 +236,18 @@ func asJSON(text string) *atom {
 }
 
 // oneOf is any of count values, which must be at least one.
+// Each but the first has a variable, and they are made in a row: the last that is true picks its value.
 func (a *analysis) oneOf(count int, c choice, nth func(int) value) value {
 	if count > mostAlternatives {
 		return only(anything(vague))
 	}
+	first := len(a.plain)
+	for range count - 1 {
+		a.choose(c)
+	}
 	v := nth(0)
 	for i := 1; i < count; i++ {
-		v = a.either(a.choose(c), nth(i), v)
+		v = a.either(a.plain[first+i-1], nth(i), v)
 	}
 	return v
 }
@@ -260,12 +268,12 @@ func (a *analysis) fanout(n *blueprint.Fanout) {
 		filled = always
 	}
 	a.decide(n, filled).widen(items)
-	lane := a.arm(filled, true, func() { a.lane(n, items) })
+	end := a.arm(filled, true, func() { a.runLane(n, items) })
 	switch {
 	case n.Join == "":
 		a.write(n.Out, only(anything(vague)))
 	case picksOne:
-		a.write(n.Out, lane.orNone().writtenBy(n))
+		a.write(n.Out, end.orNone().writtenBy(n))
 	default:
 		list := unknownOf(vague, rankArray, rankObject)
 		list.sym.length = width
@@ -273,8 +281,8 @@ func (a *analysis) fanout(n *blueprint.Fanout) {
 	}
 }
 
-// lane runs one lane, which stands for each.
-func (a *analysis) lane(n *blueprint.Fanout, items value) {
+// runLane runs one lane, which stands for each.
+func (a *analysis) runLane(n *blueprint.Fanout, items value) {
 	a.rounds++
 	// Where lanes may fail, an item that makes its lane fail is no mistake.
 	forgiving, c := n.Join != blueprint.JoinAll && n.Join != blueprint.JoinRace, free
@@ -288,7 +296,11 @@ func (a *analysis) lane(n *blueprint.Fanout, items value) {
 		case list.form == unknown:
 			each = only(anything(list.sym.choice))
 		case list.rank == rankArray && len(list.src.Children) > 0:
-			each = a.oneOf(len(list.src.Children), c, func(i int) value { return only(a.literal(list.src.Children[i])) })
+			first, count := len(a.plain), len(list.src.Children)
+			each = a.oneOf(count, c, func(i int) value { return only(a.literal(list.src.Children[i])) })
+			if len(items) == 1 && count <= mostAlternatives {
+				a.within = &lane{n, first, count, a.within}
+			}
 		}
 		for _, x := range each {
 			x.when = a.and(x.when, list.when)

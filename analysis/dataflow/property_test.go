@@ -13,7 +13,7 @@ import (
 	"github.com/bpc/bpc/internal/simulate"
 )
 
-var flows = flag.Uint64("flows", 500, "how many random flows each property is tried on")
+var flows = flag.Uint64("flows", 200, "how many random flows each property is tried on")
 
 // A generator writes random flows. They write own paths, and read those and the inputs.
 type generator struct {

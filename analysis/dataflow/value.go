@@ -63,8 +63,14 @@ var (
 	noValue, falseValue, trueValue = only(nothing), only(falseAtom), only(trueAtom)
 )
 
-// mostAlternatives is how many are told apart in one place.
-const mostAlternatives = 24
+const (
+	// mostAlternatives is how many are told apart in one place.
+	mostAlternatives = 24
+	// mostDebt is how far credit may be overdrawn while only inner objects are forgotten, and not the whole ctx.
+	mostDebt = 50_000
+	// creditPerVisit is several times what a node of a usual flow costs.
+	creditPerVisit = 32
+)
 
 func only(x *atom) value { return value{{when: always, atom: x}} }
 
@@ -161,6 +167,7 @@ func (a *analysis) either(c cond, yes, no value) value {
 		return no
 	}
 	a.fuel--
+	a.credit -= len(yes) + len(no)
 	v := make(value, 0, min(len(yes)+len(no), mostAlternatives))
 	for _, x := range no {
 		x.when = a.and(x.when, c.not())
@@ -184,6 +191,8 @@ func (a *analysis) add(v value, x alt) value {
 		}
 		switch {
 		case x.atom == y.atom, x.form == constant && *x.atom == *y.atom:
+		case x.form == object && (a.credit < 0 && a.merging > 0 || a.credit < -mostDebt):
+			v[i].atom = unknownOf(vague, rankObject, rankEnd)
 		case x.form == object && x.sym == y.sym && x.verdict == y.verdict && (a.fuel > 0 || a.merging < 2):
 			a.merging++
 			v[i].atom = &atom{form: object, rank: rankObject, sym: x.sym, verdict: x.verdict,
