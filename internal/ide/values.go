@@ -203,4 +203,3 @@ func (c *completer) files(key string) []offer {
 	}
 	return distinct(append(files, folders...))
 }
-
