@@ -3,7 +3,7 @@ package rules
 import "github.com/bpc/bpc/internal/syntax"
 
 // The Lua reader raises these while it runs a script.
-var luaRules = []*Rule{luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslHaltWithoutGate, dslGateOnFanout}
+var luaRules = []*Rule{luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslExprInLiteral, dslHaltWithoutGate, dslGateOnFanout}
 
 // luaFlow is an example with a flow and no agents.
 func luaFlow(flow string) Example {
@@ -83,6 +83,19 @@ var dslLuaOperator = &Rule{
 		"of whether a value is there, such as `opts.cond or F.lit(true)` and `cond == nil`, are not reported.",
 	Bad:  luaFlow(`F.assign { at = F.p("$.small"), value = F.p("$.size") == 3 }`),
 	Good: luaFlow(`F.assign { at = F.p("$.small"), value = F.p("$.size"):eq(3) }`),
+}
+
+var dslExprInLiteral = &Rule{
+	Name: "dsl-expr-in-literal", Category: Suspicious,
+	Summary: "An expression value or a `B.from` stands inside a literal, where nothing is read.",
+	Why: "A table that is given where an expression belongs is a literal as a whole. A path inside it is never read: the agent " +
+		"gets the builder's own table, such as `{\"ast\": …}`, in place of the value. To pass several values, assign each " +
+		"under one path and pass that. `B.from` is understood only by a pipeline's stages; elsewhere, write the path with `F.p`.",
+	Bad: luaFlow(`F.assign { at = F.p("$.task"), value = { issue = F.p("$.issue"), tries = 3 } }`),
+	Good: luaFlow(`F.seq {
+    F.assign { at = F.p("$.task.issue"), value = F.p("$.issue") },
+    F.assign { at = F.p("$.task.tries"), value = 3 },
+  }`),
 }
 
 var dslHaltWithoutGate = &Rule{

@@ -25,6 +25,7 @@ type converter struct {
 	open        []*interp.Table
 	nodes, text int
 	slab        []syntax.Node
+	inLiteral   bool
 	// faults are the values that could not be converted, one for each place. They
 	// are told once the tree is whole, and they have pointers.
 	faults  []fault
@@ -131,6 +132,9 @@ func (c *converter) table(n *syntax.Node, t *interp.Table) {
 	}
 	c.open = append(c.open, t)
 	c.in.Visit(t.Site)
+	if c.inLiteral {
+		c.modules.CheckLeak(t)
+	}
 	if t.Len() > 0 {
 		c.array(n, t)
 	} else {
@@ -197,7 +201,10 @@ func (c *converter) object(n *syntax.Node, t *interp.Table) {
 			c.badKey(n, key)
 			return
 		}
+		outside := c.inLiteral
+		c.inLiteral = outside || name == "value" && dsl.IsLiteral(t)
 		child := c.convert(v, n.Span)
+		c.inLiteral = outside
 		place(child, name, key.Site, n, t.Note)
 		children = append(children, child)
 	}

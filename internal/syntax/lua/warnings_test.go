@@ -103,6 +103,25 @@ func TestHoles(t *testing.T) {
 	})
 }
 
+func TestExpressionsInLiterals(t *testing.T) {
+	const rule = "dsl-expr-in-literal "
+	for input, want := range map[string]string{
+		`{ task = F.p "$.a" }`:                   rule + `«F.p "$.a"»`,
+		`F.lit { { 1, a:len() } }`:               rule + `«a:len()»`,
+		`F.lit(a)`:                               rule + `«F.p "$.a"»`,
+		`a:eq { a, a }`:                          rule + `«F.p "$.a"»`,
+		`B.from "plan"`:                          rule + `«B.from "plan"»`,
+		`{ ast = 1, op = "lit", value = { 2 } }`: "",
+		`{ cond = F.unwrap(a) }`:                 "",
+		`F.all { a, F.lit { 1 }, a }`:            "",
+	} {
+		script := `local a = F.p "$.a" F.lit { unused = a } return { flow = F.step { input = ` + input + ` } }`
+		if got := found(eval(t, script, lua.Options{})); got != want {
+			t.Errorf("%s\n got %s\nwant %s", input, got, want)
+		}
+	}
+}
+
 func TestGateWarnings(t *testing.T) {
 	checkWarnings(t, `local lanes = { agent = "a" } `, map[string]string{
 		`B.pipeline { B.stage "a" {}, halt_on = { "X" } }`:                                        "dsl-halt-without-gate «halt_on»",
