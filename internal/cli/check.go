@@ -81,7 +81,7 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 		fixes = c.fixAll(ctx, jobs)
 	}
 	r := c.newReport(jobs)
-	errs := append(fixes.errs, c.write(r, fixesStdin))
+	errs := append(slices.Clip(fixes.errs), c.write(r, fixesStdin))
 	for _, f := range r.Files {
 		errs = append(errs, f.Err)
 	}
