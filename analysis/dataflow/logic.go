@@ -41,9 +41,11 @@ type memo struct{ a, b, both cond }
 
 // logic holds every cond of one analysis.
 type logic struct {
-	forks   []fork
-	unique  map[fork]cond
-	choices []choice
+	forks []fork
+	// firstForks holds the first few forks on each variable, which are all that most have, and unique the rest.
+	firstForks [][4]cond
+	unique     map[fork]cond
+	choices    []choice
 	// plain holds each variable as a cond.
 	plain []cond
 	memos []memo
@@ -66,13 +68,14 @@ func newLogic(size int) logic {
 	}
 	return logic{
 		forks: make([]fork, 1, size+1), choices: make([]choice, 1, size/2+1), plain: make([]cond, 1, size/2+1),
-		unique: make(map[fork]cond, size/2), memos: make([]memo, memos), fuel: 200_000 + 30*size, credit: 250_000 + 30*size,
+		firstForks: make([][4]cond, 1, size/2+1), unique: map[fork]cond{},
+		memos: make([]memo, memos), fuel: 200_000 + 30*size, credit: 250_000 + 30*size,
 	}
 }
 
 func (l *logic) choose(c choice) cond {
 	l.forks = append(l.forks, fork{int32(len(l.choices)), never, always})
-	l.choices = append(l.choices, c)
+	l.choices, l.firstForks = append(l.choices, c), append(l.firstForks, [4]cond{})
 	l.plain = append(l.plain, cond(len(l.forks)-1)<<1)
 	return l.plain[len(l.plain)-1]
 }
@@ -85,6 +88,15 @@ func (l *logic) fork(variable int32, no, yes cond) cond {
 	f := fork{variable, no ^ flip, yes ^ flip}
 	if f.no == never && f.yes == always {
 		return l.plain[variable] ^ flip
+	}
+	for i, c := range l.firstForks[variable] {
+		if c == never {
+			c = cond(len(l.forks)) << 1
+			l.forks, l.firstForks[variable][i] = append(l.forks, f), c
+		}
+		if l.forks[c>>1] == f {
+			return c ^ flip
+		}
 	}
 	c, ok := l.unique[f]
 	if !ok {

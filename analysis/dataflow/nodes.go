@@ -276,7 +276,7 @@ func (a *analysis) fanout(n *blueprint.Fanout) {
 		a.write(n.Out, end.orNone().writtenBy(n))
 	default:
 		list := unknownOf(vague, rankArray, rankObject)
-		list.sym.length = width
+		list.sym.length, list.sym.outcomes = width, n.Join == blueprint.JoinAllSettled
 		a.write(n.Out, only(list))
 	}
 }
@@ -293,6 +293,8 @@ func (a *analysis) runLane(n *blueprint.Fanout, items value) {
 	for _, list := range items {
 		var each value
 		switch {
+		case list.form == unknown && list.sym.outcomes:
+			each = a.laneOutcome()
 		case list.form == unknown:
 			each = only(anything(list.sym.choice))
 		case list.rank == rankArray && len(list.src.Children) > 0:
@@ -314,4 +316,15 @@ func (a *analysis) runLane(n *blueprint.Fanout, items value) {
 	if n.Join == blueprint.JoinAllSettled {
 		a.failed = failed
 	}
+}
+
+// laneOutcome is an item of what `all_settled` gives. Which of its keys go together is not followed.
+func (a *analysis) laneOutcome() value {
+	members := a.with(0, a.key("status"), errorText(vague))
+	for _, name := range []string{"value", "reason"} {
+		x := anything(vague)
+		x.sym.parent, x.sym.presence, x.sym.hasPresence = a.chaos.sym, a.choose(vague), true
+		members = a.with(members, a.key(name), value{{when: always, unchecked: true, atom: x}})
+	}
+	return only(&atom{form: object, rank: rankObject, members: members})
 }

@@ -57,6 +57,8 @@ type symbol struct {
 	choice   choice
 	// whole is set for a number with no fraction.
 	whole bool
+	// outcomes is set for the list that `all_settled` gives.
+	outcomes bool
 	// presence is when a member of another symbol is there; see analysis.present.
 	presence    cond
 	hasPresence bool

@@ -118,6 +118,12 @@ func (x *atom) cut(after bool) cut {
 }
 
 func (a *analysis) key(name string) key {
+	// Most paths are read soon after they are first written.
+	for i := len(a.names) - 1; i >= max(len(a.names)-4, 0); i-- {
+		if a.names[i] == name {
+			return key(i)
+		}
+	}
 	k, ok := a.keys[name]
 	if !ok {
 		k = key(len(a.names))

@@ -260,8 +260,17 @@ var impossibleRead = &Rule{
 			f.suggestPath(read, inParts)
 		case scope.Lookup(holder.Path.Child("parts", "verdict")).Verdict:
 			f.Helped("an agent with a `part` verdict gives `out` and `parts`: read %s or %s", shownPath(inOut), shownPath(inParts))
+		case !slices.Contains(holder.Kinds, syntax.Object) && !slices.Contains(holder.Kinds, syntax.Null):
+			f.Helped("only an object has keys: read %s itself", shownPath(holder.Path))
+		case isLaneOutcome(scope, holder.Path):
+			f.Helped("`all_settled` gives each lane's `status`, and its `value` or `reason`: read %s", shownPath(holder.Path.Child("value").Child(rest...)))
 		default:
 			f.Helped("write the key after %s is set, or read another path", shownPath(holder.Path))
 		}
 	}),
+}
+
+// isLaneOutcome reports whether path holds an item of what `all_settled` gives.
+func isLaneOutcome(scope dataflow.Scope, path blueprint.Path) bool {
+	return scope.Lookup(path.Child("status")).Presence == dataflow.Set && scope.Lookup(path.Child("reason")).Presence == dataflow.Unknown
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
@@ -86,6 +87,11 @@ func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string) (
 		return "`len` needs a list, an object or a string, but " + is(0), "measure another value"
 	}
 	both := factTold(got[0]) + " and " + factTold(got[1])
+	for i := range got {
+		if got[1-i].Kinds == nil {
+			both = factTold(got[i])
+		}
+	}
 	switch binary.Op {
 	case blueprint.OpIn:
 		return "`in` looks in a list, but " + is(1), "give it a list, or compare with `eq`"
@@ -93,6 +99,11 @@ func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string) (
 		message = fmt.Sprintf("`%s` needs two numbers or two strings, but gets %s", binary.Op, both)
 	default:
 		message = fmt.Sprintf("`%s` needs two numbers, but gets %s", binary.Op, both)
+	}
+	for _, operand := range got {
+		if binary.Op == blueprint.OpAdd && slices.Equal(operand.Kinds, []syntax.Kind{syntax.String}) {
+			return message, "`add` does not join text, and the engine converts nothing: write a number without quotes"
+		}
 	}
 	return message, "the engine converts nothing: write a number without quotes, and measure a list with `len`"
 }

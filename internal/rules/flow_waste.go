@@ -38,6 +38,9 @@ var constantCondition = &Rule{
 			case syntax.Origin(c.Node.Source()) != "":
 				f = p.Report(exprPlace(cond), "%s %s applies", syntax.Origin(c.Node.Source()), map[bool]string{true: "always", false: "never"}[c.Taken]).
 					Helped("change what it tests for, or remove it")
+			case isLoop && !readsCtx(c.Turn):
+				f = p.Report(exprPlace(cond), "this loop never runs, because its `cond` is %s", shownExpr(cond)).
+					Helped("a loop runs while its `cond` holds: change the condition, or remove the loop")
 			case isLoop:
 				f = p.Report(exprPlace(cond), "this loop never runs, because %s is false at the start", shownExpr(cond)).
 					Helped("a loop runs while its `cond` holds: change the condition, or remove the loop")
@@ -47,7 +50,11 @@ var constantCondition = &Rule{
 					is, dead = "true", "else"
 				}
 				dead = syntax.Word(c.Node.Source(), dead)
-				f = p.Report(exprPlace(cond), "%s is always %s here, so `%s` never runs", shownExpr(cond), is, dead).
+				what := shownExpr(cond)
+				if !readsCtx(c.Turn) {
+					what = "this condition"
+				}
+				f = p.Report(exprPlace(cond), "%s is always %s here, so `%s` never runs", what, is, dead).
 					Helped("change the condition, or keep only the arm that runs")
 			}
 			if c.Because != nil {
