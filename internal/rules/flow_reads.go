@@ -192,7 +192,7 @@ var misspeltRead = &Rule{
 	Why: "Unless the launch passes this very path, the run ends with `PathNotFound`. A path is near if it differs in letter " +
 		"case alone, or by one slip in a key of five letters or more. If the launch does pass it, say so with `--init-ctx` " +
 		"or give it a value in `default_init_ctx`.",
-	Bad:  summarised.with("in: {op: path, at: $.summary}", "in: {op: path, at: $.sumary}"),
+	Bad:  summarised.with("in: {op: path, at: $.summary}", "in: {op: path, at: $.summry}"),
 	Good: summarised,
 	Check: failedReads(dataflow.Misspelt, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		p.reportFault(fault, read.At, "nothing writes %s, but %s is set here", shownPath(read.Path), shownPath(*fault.Near)).
@@ -200,8 +200,8 @@ var misspeltRead = &Rule{
 	}),
 }
 
-func (f *Finding) suggestPath(read *blueprint.PathExpr, meant blueprint.Path) *Finding {
-	return f.Helped("did you mean %s?", shownPath(meant)).guessText(read.At, meant.String())
+func (f *Finding) suggestPath(read *blueprint.PathExpr, meant blueprint.Path) {
+	f.Helped("did you mean %s?", shownPath(meant)).guessText(read.At, meant.String())
 }
 
 var missingInput = &Rule{

@@ -45,6 +45,9 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 		if _, isLit := operands[i].(*blueprint.Lit); isLit {
 			return "gets " + factTold(got[i])
 		}
+		if got[i].Kinds == nil {
+			return "the conditions on the way here rule that out for " + shownExpr(operands[i])
+		}
 		return shownExpr(operands[i]) + " is " + factTold(got[i])
 	}
 	var message, help string
@@ -86,26 +89,28 @@ func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string) (
 	if !ok {
 		return "`len` needs a list, an object or a string, but " + is(0), "measure another value"
 	}
-	both := factTold(got[0]) + " and " + factTold(got[1])
-	for i := range got {
-		if got[1-i].Kinds == nil {
-			both = factTold(got[i])
-		}
-	}
-	switch binary.Op {
-	case blueprint.OpIn:
+	if binary.Op == blueprint.OpIn {
 		return "`in` looks in a list, but " + is(1), "give it a list, or compare with `eq`"
-	case blueprint.OpLt, blueprint.OpLte, blueprint.OpGt, blueprint.OpGte:
-		message = fmt.Sprintf("`%s` needs two numbers or two strings, but gets %s", binary.Op, both)
-	default:
-		message = fmt.Sprintf("`%s` needs two numbers, but gets %s", binary.Op, both)
 	}
-	for _, operand := range got {
+	needs, takes := "two numbers", []syntax.Kind{syntax.Number}
+	if slices.Contains([]blueprint.Op{blueprint.OpLt, blueprint.OpLte, blueprint.OpGt, blueprint.OpGte}, binary.Op) {
+		needs, takes = "two numbers or two strings", append(takes, syntax.String)
+	}
+	but := "gets " + factTold(got[0]) + " and " + factTold(got[1])
+	help = "the engine converts nothing: write a number without quotes, and measure a list with `len`"
+	for i, operand := range got {
+		fits := operand.Kinds == nil || slices.ContainsFunc(operand.Kinds, func(k syntax.Kind) bool { return slices.Contains(takes, k) })
+		switch unknown := got[1-i].Kinds == nil; {
+		case unknown && fits:
+			but = is(1 - i)
+		case unknown:
+			but = is(i)
+		}
 		if binary.Op == blueprint.OpAdd && slices.Equal(operand.Kinds, []syntax.Kind{syntax.String}) {
-			return message, "`add` does not join text, and the engine converts nothing: write a number without quotes"
+			help = "`add` does not join text, and the engine converts nothing: write a number without quotes"
 		}
 	}
-	return message, "the engine converts nothing: write a number without quotes, and measure a list with `len`"
+	return fmt.Sprintf("`%s` needs %s, but %s", binary.Op, needs, but), help
 }
 
 var writeTargetNotPath = &Rule{

@@ -76,11 +76,12 @@ func (f *Finding) relateWriters(writers []blueprint.Node, path blueprint.Path, w
 }
 
 // relateTurn points at what decides a turn.
-func (f *Finding) relateTurn(t dataflow.Turn, message string) *Finding {
+func (f *Finding) relateTurn(t dataflow.Turn, message string) {
+	at := memberPlace(t.Node, "kind")
 	if cond := blueprint.Input(t.Node); cond != nil {
-		return f.Relate(exprPlace(cond), "%s", message)
+		at = exprPlace(cond)
 	}
-	return f.Relate(memberPlace(t.Node, "kind"), "%s", message)
+	f.Relate(at, "%s", message)
 }
 
 // turnTold says when a run takes a turn, as a clause to follow "when".

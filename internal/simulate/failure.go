@@ -45,7 +45,7 @@ func (f *Failure) help(format string, args ...any) *Failure {
 // blame says so if the culprit is only our stand-in for an agent's answer.
 func (f *Failure) blame(culprit *Value) *Failure {
 	if agent := culprit.standsInFor; agent != nil {
-		f.help("that value is a placeholder: say what agent %s answers with `--answer %s=VALUE`", syntax.Quote(*agent), *agent)
+		return f.help("that value is a placeholder: say what agent %s answers with `--answer %s=VALUE`", syntax.Quote(*agent), *agent)
 	}
 	return f
 }
