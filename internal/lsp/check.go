@@ -25,7 +25,8 @@ type check struct {
 	client   *client
 	cancel   context.CancelFunc
 	// turn lets one check of a document run at a time.
-	turn chan struct{}
+	turn     chan struct{}
+	settings *settings
 
 	// The workspace's lock guards these.
 	finished bool
@@ -71,7 +72,7 @@ func (c *check) diagnose(ctx context.Context, compile compileFunc, prints io.Wri
 	if c.buffer.role == configFile {
 		return config.Check(name, src), nil
 	}
-	settings, settingsErr := config.NewLoader(c.files).For(name)
+	settings, settingsErr := c.settings.load(name, c.files)
 	c.options = settings.Options
 	c.options.Print = prints
 	var err error

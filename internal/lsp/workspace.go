@@ -128,11 +128,16 @@ func (w *workspace) start(b *buffer) {
 	}
 	ctx, cancel := context.WithCancel(w.ctx)
 	c := &check{buffer: b, snapshot: w.buffers, client: w.client, cancel: cancel, done: make(chan struct{})}
+	c.settings = new(settings)
 	previous := w.checks[b.key]
 	w.checks[b.key] = c
 	if previous != nil {
 		w.stopIfUnwanted(previous)
 		c.turn, c.reads = previous.turn, previous.reads
+		// Any cause but the document's own edit may be a change to its settings.
+		if previous.buffer != b {
+			c.settings = previous.settings
+		}
 	} else {
 		c.turn = make(chan struct{}, 1)
 	}
