@@ -126,6 +126,8 @@ func placesOf(f *rules.Finding) []diag.Span {
 	return places
 }
 
+const maxStale = 10_000
+
 // stale reports the comments that silence nothing. A rule's silence counts only where judged says so.
 func (s *ignores) stale(judged func(*diag.File, *rules.Rule) bool) []*rules.Finding {
 	var findings []*rules.Finding
@@ -135,10 +137,13 @@ func (s *ignores) stale(judged func(*diag.File, *rules.Rule) bool) []*rules.Find
 		return f
 	}
 	for _, ig := range s.all {
-		if len(ig.names) == 0 {
+		if len(ig.names) == 0 && len(findings) < maxStale {
 			report(ig.comment, "this comment names no rule, so it silences nothing").Helped("name the rule, as in `bpc:ignore unused-agent`")
 		}
 		for i, name := range ig.names {
+			if len(findings) == maxStale {
+				return findings
+			}
 			text := name.span.Text()
 			switch r := rules.Named(text); {
 			case name.used:

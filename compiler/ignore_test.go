@@ -50,3 +50,12 @@ agents:
 		}
 	}
 }
+
+func TestStaleCommentsAreShownUpToALimit(t *testing.T) {
+	for comments, want := range map[int]int{10_000: 10_000, 10_001: 10_000} {
+		text := strings.Repeat("# bpc:ignore unused-agent\n", comments) + "{id: a, flow: {kind: seq, children: []}}"
+		if got := len(compile(t, "a.bp.yaml", text, compiler.Options{}).Diagnostics); got != want {
+			t.Errorf("%d comments give %d diagnostics, want %d", comments, got, want)
+		}
+	}
+}

@@ -21,6 +21,8 @@ const (
 	maxText = 64 << 20
 	// maxLookups bounds the paths that are tried: names times include folders.
 	maxLookups = 200_000
+	// maxFailures bounds the references that give no file, each of which is a diagnostic.
+	maxFailures = 10_000
 )
 
 // A Reference is one `$file` or `$agent_md`.
@@ -57,8 +59,8 @@ type linker struct {
 	// byName and byPath make one search of each name, and one read of each file.
 	byName, byPath map[string]*file
 	// What has been spent of the limits. Once exhausted, nothing more is read.
-	text, nodes, lookups int
-	exhausted            bool
+	text, nodes, lookups, failures int
+	exhausted                      bool
 }
 
 // Expand replaces the references in doc's tree, and adds their problems and
@@ -88,6 +90,11 @@ func (l *linker) expand(n *syntax.Node, depth int) *syntax.Node {
 		l.includeText(&ref)
 	} else {
 		l.includeAgent(&ref, depth)
+	}
+	if ref.File == nil && !l.exhausted {
+		if l.failures++; l.failures > maxFailures {
+			l.exhaust(name, fmt.Sprintf("more than %d references give no file", maxFailures))
+		}
 	}
 	syntax.Replace(n, ref.Value)
 	l.references = append(l.references, ref)

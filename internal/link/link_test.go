@@ -171,6 +171,12 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%.40s: got %q, want %q", text, got, want)
 		}
 	}
+	for n, want := range map[int]string{maxFailures: unresolved, 3 * maxFailures: "limit-exceeded"} {
+		found := expand("a.json", repeat(n, `{"$file": "none"}`), Options{Files: files}).Problems
+		if last := found[len(found)-1]; last.Rule != want || len(found) > maxFailures+2 {
+			t.Errorf("%d missing files give %d problems, ending in %v", n, len(found), last)
+		}
+	}
 	folders := list(1000, func(i int) string { return fmt.Sprintf(`"%d"`, i) })
 	names := list(1000, func(i int) string { return fmt.Sprintf(`{"$file": "%d"}`, i) })
 	counted := &countingFS{}
