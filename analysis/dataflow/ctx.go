@@ -129,8 +129,9 @@ func destination(target blueprint.Expr) (blueprint.Path, bool) {
 	case *blueprint.PathExpr:
 		return e.Path, true
 	case *blueprint.Lit:
+		const likely = 32 // no limit on paths has been applied to a literal
 		path, err := blueprint.ParsePath(e.Value.Text)
-		return path, err == nil
+		return path, err == nil && len(path.Keys) <= likely
 	}
 	return blueprint.Path{}, false
 }

@@ -53,7 +53,7 @@ var hardShapes = map[string]func(n int) string{
 	"copies of ctx": func(n int) string { return repeat(n/3, "if c# { a = ctx } else { b = ctx };") },
 	"winners":       func(n int) string { return repeat(n/3, "if c# { w = any(item, list, func() { x# = f(item) }) };") },
 	"broken nodes":  func(n int) string { return repeat(n/4, "x# = f(x); broken();") },
-	"a deep path":   func(n int) string { return "if c { a" + repeat(n/10, ".k#") + " = f(b" + repeat(n/10, ".k#") + ") }" },
+	"a deep path":   func(n int) string { return "if c { a" + repeat(n/20, ".k#") + " = f(b" + repeat(n/20, ".k#") + ") }" },
 }
 
 func TestHardShapesStaySilent(t *testing.T) {

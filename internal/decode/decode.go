@@ -18,13 +18,18 @@ type decoder struct {
 	engine blueprint.Engine
 	// asked is a stack of the keys that the open objects have looked for.
 	asked []string
-	// misfits are the objects in which something did not fit.
+	// misfits are the objects in which something did not fit, and faults counts those things.
 	misfits []*syntax.Node
+	faults  int
 	// strays are the unknown keys that are no slip for a known one.
 	strays []string
+	// keys counts those of all paths so far, and refusal is set once a path is past a limit.
+	keys    int
+	refusal []diag.Diagnostic
 }
 
 func (d *decoder) misfit(n *syntax.Node) {
+	d.faults++
 	if last := len(d.misfits) - 1; last < 0 || d.misfits[last] != n {
 		d.misfits = append(d.misfits, n)
 	}
@@ -35,6 +40,9 @@ func (d *decoder) misfit(n *syntax.Node) {
 func Blueprint(root *syntax.Node, engine blueprint.Engine) (*blueprint.Blueprint, []diag.Diagnostic) {
 	d := &decoder{engine: engine}
 	b := d.root(root)
+	if d.refusal != nil { // to analyse what came before the limit would be slow
+		b.Flow = &blueprint.BadNode{Part: blueprint.Part{Src: root, Unread: []string{"*"}}}
+	}
 	return b, d.explain(root, "Blueprint")
 }
 

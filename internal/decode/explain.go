@@ -9,9 +9,6 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// maxProblems bounds what is explained, which costs far more than to decode.
-const maxProblems = 10_000
-
 // An explainer asks the schema what is wrong with each misfit, and words the answer.
 type explainer struct {
 	engine blueprint.Engine
@@ -28,10 +25,10 @@ type explainer struct {
 // explain says what is wrong with the misfits in top, a value of the named type.
 func (d *decoder) explain(top *syntax.Node, name string) []diag.Diagnostic {
 	if len(d.misfits) == 0 {
-		return nil
+		return d.refusal
 	}
 	newer := d.engine.HasLet()
-	e := &explainer{engine: d.engine, newer: newer, top: top, topType: shape.Named(name, newer)}
+	e := &explainer{engine: d.engine, newer: newer, top: top, topType: shape.Named(name, newer), problems: d.refusal}
 	e.misfits, e.variants = map[*syntax.Node]bool{}, map[*syntax.Node]*shape.Type{}
 	var once []*syntax.Node
 	for _, n := range d.misfits {

@@ -29,6 +29,30 @@ func TestTooManyProblemsEndInALimit(t *testing.T) {
 	}
 }
 
+func TestAFloodOfMisfitsIsNotReadToItsEnd(t *testing.T) {
+	flood := strings.Repeat("{},", 10*maxProblems) + "{}"
+	b, problems := Blueprint(parse([]byte(`{"id":"a","flow":{"kind":"seq","children":[`+flood+`]},"agents":[`+flood+`]}`)).Root, blueprint.Engine{})
+	if read := len(b.Flow.(*blueprint.Seq).Children) + len(b.Agents); read > 6*maxProblems || !b.Unknown("agents") {
+		t.Errorf("%d items were read", read)
+	}
+	if last := problems[len(problems)-1]; last.Rule != "limit-exceeded" {
+		t.Errorf("the problems end in %v", last)
+	}
+}
+
+func TestLimitsOnPaths(t *testing.T) {
+	for _, c := range []struct{ paths, keys, problems int }{
+		{1, maxPathKeys, 0}, {2, maxPathKeys + 1, 1}, {maxKeys / 500, 500, 0}, {maxKeys/500 + 2, 500, 1},
+	} {
+		let := `{"kind":"let","at":"$` + strings.Repeat(".a", c.keys) + `","value":{"op":"lit","value":1}}`
+		text := `{"id":"a","flow":{"kind":"seq","children":[` + strings.Repeat(let+",", c.paths-1) + let + `]}}`
+		_, problems := Blueprint(parse([]byte(text)).Root, blueprint.Engine{})
+		if len(problems) != c.problems || c.problems > 0 && problems[0].Rule != "limit-exceeded" {
+			t.Errorf("%d paths of %d keys: %v", c.paths, c.keys, problems)
+		}
+	}
+}
+
 func TestManyUnknownKeysAreSummedUp(t *testing.T) {
 	text := `{"id":"a","flow":{"kind":"seq","children":[]}`
 	for i := range 1000 {

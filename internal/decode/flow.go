@@ -80,6 +80,9 @@ func (o *object) children() []blueprint.Node {
 	}
 	if list != nil {
 		for _, item := range list.Children {
+			if o.flooded() {
+				return append(children, o.nodeOf("children", nil))
+			}
 			children = append(children, o.nodeOf("children", item))
 		}
 	}
@@ -114,6 +117,9 @@ func (o *object) path(key string, n *syntax.Node) (blueprint.Path, bool) {
 	path, err := blueprint.ParsePath(n.Text)
 	if err != nil {
 		o.wrong(key, n)
+	} else if !o.affords(path, n) {
+		o.unread(key)
+		return path, false
 	} else if path.Ctx && !o.engine.HasLet() {
 		o.misfit(o.part.Src)
 	}
@@ -181,6 +187,9 @@ func (o *object) args() []blueprint.Expr {
 	}
 	if list != nil {
 		for _, item := range list.Children {
+			if o.flooded() {
+				return append(args, o.exprOf("args", nil))
+			}
 			args = append(args, o.exprOf("args", item))
 		}
 	}

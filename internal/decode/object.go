@@ -227,6 +227,10 @@ func declarations[T interface{ Unknown(...string) bool }](o *object, key, id str
 	}
 	list := make([]T, 0, len(n.Children))
 	for _, item := range n.Children {
+		if o.flooded() {
+			o.unread(key)
+			break
+		}
 		if !isObject(item) {
 			o.wrong(key, item)
 			continue
