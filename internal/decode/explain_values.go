@@ -18,6 +18,7 @@ import (
 // value reports n, which the schema refused as a value of type want.
 func (e *explainer) value(n *syntax.Node, want *shape.Type) {
 	switch {
+	case syntax.Unclosed(n), n.Span.Start == n.Span.End && syntax.Unclosed(n.Parent()): // the syntax error is the mistake
 	case e.earlyTarget(n, want), want.Path && (e.standIn(n) || e.builtTarget(n)):
 	case !want.Takes(n.Kind):
 		e.wrongType(n, want)

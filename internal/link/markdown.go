@@ -47,7 +47,7 @@ func readAgent(f *diag.File) *agentFile {
 	}
 	matter := doc.Root
 	switch {
-	case doc.Garbled || matter.Kind == syntax.Invalid:
+	case doc.Garbled || matter.Kind == syntax.Invalid || matter.Kind == syntax.Array && syntax.Unclosed(matter):
 		return a
 	case matter.Kind != syntax.Object && matter.Kind != syntax.Null:
 		a.refuse(syntax.Mark(matter), "the front matter is "+matter.Kind.String()+", not `key: value` lines", "start it with `name: …`, with a space after the colon")
@@ -110,6 +110,7 @@ func (a *agentFile) name(matter *syntax.Node, opening diag.Span) *syntax.Node {
 	switch name := matter.Get("name"); {
 	case name.Is(syntax.String) || name.Is(syntax.Invalid):
 		return name
+	case syntax.Unclosed(name): // the syntax error is the mistake
 	case name.Is(syntax.Null):
 		a.refuse(name.KeySpan, "the agent's `name` has no value", "give the name that steps call this agent by")
 	case name != nil:

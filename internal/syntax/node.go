@@ -178,3 +178,13 @@ func Walk(n *Node, visit func(*Node) bool) {
 func Whole(n *Node) bool {
 	return n.Kind != Invalid && !n.Partial && !slices.ContainsFunc(n.Children, func(c *Node) bool { return !Whole(c) })
 }
+
+// Unclosed reports whether n opens with a bracket that is never closed. It may
+// have been meant as text, so not even its kind is sure.
+func Unclosed(n *Node) bool {
+	if n == nil || !n.Partial {
+		return false
+	}
+	text := n.Span.Text()
+	return strings.HasPrefix(text, "[") && !strings.HasSuffix(text, "]") || strings.HasPrefix(text, "{") && !strings.HasSuffix(text, "}")
+}
