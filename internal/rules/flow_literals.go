@@ -17,13 +17,18 @@ var pathAsLiteral = &Rule{
 	Good: summarised,
 	Check: func(p *Pass) {
 		for _, q := range p.quotedPaths().inOrder {
-			f := p.Report(q.Value, "this is the text %s, not the value at that path", syntax.Quote(q.Value.Text)).
-				Labelled("a literal").Relate(q.used.At, "%s is a path here", shownPath(q.used.Path)).Helped("%s", pathAdvice(q.Lit, "make it a `path` expression"))
-			if e, ok := edit.LitToPath(q.Src); ok {
-				f.Guess("make it a path", e)
-			}
+			p.Report(q.Value, "this is the text %s, not the value at that path", syntax.Quote(q.Value.Text)).
+				Labelled("a literal").Relate(q.used.At, "%s is a path here", shownPath(q.used.Path)).suggestPathExpr(q.Lit)
 		}
 	},
+}
+
+// suggestPathExpr makes it the help, and a guess, that the literal e was meant as the path that it spells.
+func (f *Finding) suggestPathExpr(e blueprint.Expr) {
+	f.Helped("%s", pathAdvice(e, "make it a `path` expression"))
+	if change, ok := edit.LitToPath(e.Source()); ok {
+		f.Guess("make it a path", change)
+	}
 }
 
 // quotedPath returns the path that e spells, if it is a literal string.

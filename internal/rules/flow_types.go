@@ -55,7 +55,7 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 	case dataflow.NotBoolean:
 		message, help = "a branch needs true or false, but "+is(0), "compare it with something, or test it with `exists`"
 	case dataflow.NotList:
-		message, help = "a fanout needs a list of items, but "+is(0), pathAdvice(e, "give it a list, such as `"+spelt(e.Source(), "[a, b]", `{ "a", "b" }`)+"`")
+		message, help = "a fanout needs a list of items, but "+is(0), "give it a list, such as `"+spelt(e.Source(), "[a, b]", `{ "a", "b" }`)+"`"
 	case dataflow.NoItems:
 		message = fmt.Sprintf("the join `%s` needs at least one item, but this list is empty", fault.Node.(*blueprint.Fanout).Join)
 		help = "give it an item, or join with `all`"
@@ -70,6 +70,9 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 		message, help = operationTold(e, got, is)
 	}
 	f := p.reportFault(fault, exprPlace(e), "%s", message).Helped("%s", help)
+	if _, quoted := quotedPath(e); quoted {
+		f.suggestPathExpr(e)
+	}
 	for i, operand := range operands {
 		if read, ok := operand.(*blueprint.PathExpr); ok && got[i].Kinds != nil {
 			path := read.Path

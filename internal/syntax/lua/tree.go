@@ -21,8 +21,9 @@ const maxText = 64 << 20
 type converter struct {
 	*run
 	doc *syntax.Document
-	// open are the tables being converted, outermost first.
-	open        []*interp.Table
+	// open are the tables being converted, outermost first, and cyclic the nodes of those that hold themselves.
+	open        []openTable
+	cyclic      []*syntax.Node
 	nodes, text int
 	slab        []syntax.Node
 	inLiteral   bool
@@ -31,6 +32,11 @@ type converter struct {
 	faults  []fault
 	faulted map[diag.Span]bool
 	literals
+}
+
+type openTable struct {
+	*interp.Table
+	node *syntax.Node
 }
 
 type fault struct {
@@ -44,6 +50,9 @@ func (r *run) document(result interp.Value) *syntax.Document {
 	for _, f := range c.faults {
 		f.problem.Pointer = f.node.Pointer()
 		c.doc.Problems = append(c.doc.Problems, f.problem)
+	}
+	for _, n := range c.cyclic { // such a table has no value as JSON to find more fault with
+		n.Kind, n.Children = syntax.Invalid, nil
 	}
 	r.modules.Problems = slices.DeleteFunc(r.modules.Problems, func(d diag.Diagnostic) bool { return c.faulted[d.Span] })
 	c.offerWraps()
@@ -122,7 +131,8 @@ func (c *converter) string(n *syntax.Node, s string, site *ast.Site) {
 }
 
 func (c *converter) table(n *syntax.Node, t *interp.Table) {
-	if slices.Contains(c.open, t) {
+	if i := slices.IndexFunc(c.open, func(o openTable) bool { return o.Table == t }); i >= 0 {
+		c.cyclic = append(c.cyclic, c.open[i].node)
 		c.refuse(n, n.Span, "this table holds itself, so it cannot become JSON", "to repeat part of a flow, use `F.loop_`")
 		return
 	}
@@ -130,7 +140,7 @@ func (c *converter) table(n *syntax.Node, t *interp.Table) {
 		c.tooDeep(n)
 		return
 	}
-	c.open = append(c.open, t)
+	c.open = append(c.open, openTable{t, n})
 	c.in.Visit(t.Site)
 	if c.inLiteral {
 		c.modules.CheckLeak(t)
