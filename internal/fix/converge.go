@@ -44,14 +44,10 @@ func (w *Workspace) key(path string) string {
 
 // ReadFile implements source.FS.
 func (w *Workspace) ReadFile(path string, limit int) ([]byte, error) {
-	return w.read(path, func() ([]byte, error) { return w.FS.ReadFile(path, limit) })
-}
-
-func (w *Workspace) read(path string, unchanged func() ([]byte, error)) ([]byte, error) {
 	if c, ok := w.changes[w.key(path)]; ok {
 		return c.After, nil
 	}
-	return unchanged()
+	return w.FS.ReadFile(path, limit)
 }
 
 // Changes returns the files that differ, in order of name.
@@ -76,8 +72,10 @@ func (w *Workspace) Adopt(other *Workspace) bool {
 func (w *Workspace) Converge(ctx context.Context, name string, src []byte, opts compiler.Options, guess bool) (*compiler.Result, int, error) {
 	opts.Files, opts.Print = w, nil
 	compile := func() (*compiler.Result, error) {
-		current, _ := w.read(name, func() ([]byte, error) { return src, nil })
-		return compiler.Compile(ctx, name, current, opts)
+		if c, ok := w.changes[w.key(name)]; ok {
+			return compiler.Compile(ctx, name, c.After, opts)
+		}
+		return compiler.Compile(ctx, name, src, opts)
 	}
 	result, err := compile()
 	fixed := 0

@@ -65,14 +65,18 @@ func (p Plan) touches(e diag.Edit) bool {
 }
 
 // Text returns f's text after the plan's edits.
-func (p Plan) Text(f *diag.File) string {
+func (p Plan) Text(f *diag.File) string { return Apply(f.Text, p.Edits[f]) }
+
+// Apply returns text after edits, which are in order of place. Where two overlap, both their texts go in.
+func Apply(text string, edits []diag.Edit) string {
 	var out strings.Builder
+	out.Grow(len(text))
 	done := 0
-	for _, e := range p.Edits[f] {
-		out.WriteString(f.Text[done:e.Span.Start])
+	for _, e := range edits {
+		out.WriteString(text[done:max(done, e.Span.Start)])
 		out.WriteString(e.NewText)
-		done = e.Span.End
+		done = max(done, e.Span.End)
 	}
-	out.WriteString(f.Text[done:])
+	out.WriteString(text[done:])
 	return out.String()
 }

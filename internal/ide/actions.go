@@ -90,7 +90,7 @@ func (v *View) declareAgent(d *diag.Diagnostic) *Action {
 	if d.Rule != "unresolved-agent-ref" && d.Rule != "unresolved-audit-agent" {
 		return nil
 	}
-	missing := follow(v.result.Value, d.Pointer)
+	missing := syntax.Find(v.result.Value, d.Pointer)
 	if !missing.Is(syntax.String) {
 		return nil
 	}

@@ -65,17 +65,6 @@ func layoutAt(f *diag.File, format syntax.Format, offset int) layout {
 	return l
 }
 
-func lineStart(text string, offset int) int { return strings.LastIndexAny(text[:offset], "\r\n") + 1 }
-
-func lineEnd(text string, offset int) int {
-	if i := strings.IndexAny(text[offset:], "\r\n"); i >= 0 {
-		return offset + i
-	}
-	return len(text)
-}
-
-func marginOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-
 // A pen writes drafts as plain text and as a snippet at once.
 type pen struct {
 	layout

@@ -8,11 +8,13 @@
 package ide
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/fix"
 )
 
 // A Host is what the features need from outside. Either function may be nil,
@@ -45,21 +47,23 @@ func New(result *compiler.Result, host Host) *View {
 	return v
 }
 
-func sameFile(a, b *diag.File) bool { return a == b || a != nil && b != nil && a.Name == b.Name }
-
-// touches reports whether a cursor is in span or at either end of it.
-func touches(span diag.Span, f *diag.File, offset int) bool {
-	return span.Start <= offset && offset <= span.End && sameFile(span.File, f)
+// recompile compiles the Blueprint with edits, which are in order, applied. It may return nil.
+func (v *View) recompile(edits []diag.Edit) *compiler.Result {
+	if v.host.Recompile == nil {
+		return nil
+	}
+	byFile := map[string][]diag.Edit{}
+	for _, e := range edits {
+		byFile[e.Span.File.Name] = append(byFile[e.Span.File.Name], e)
+	}
+	texts := map[string]string{}
+	for file, edits := range byFile {
+		texts[file] = fix.Apply(edits[0].Span.File.Text, edits)
+	}
+	return v.host.Recompile(texts)
 }
 
-func encloses(outer, inner diag.Span) bool {
-	return touches(outer, inner.File, inner.Start) && inner.End <= outer.End
+// unreadable reports whether d means that part of the Blueprint is missing from its model.
+func unreadable(d diag.Diagnostic) bool {
+	return d.Severity == diag.Error && slices.Contains([]string{"syntax-error", "lua-error", "nesting-too-deep", "limit-exceeded"}, d.Rule)
 }
-
-// A place identifies a span, whichever reading of its file it came from.
-type place struct {
-	file       string
-	start, end int
-}
-
-func placeOf(span diag.Span) place { return place{span.File.Name, span.Start, span.End} }

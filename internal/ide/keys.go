@@ -26,14 +26,12 @@ func (c *completer) keys(holder *syntax.Node) []offer {
 			offers = append(offers, o)
 		}
 	case t.File && len(holder.Children) == 1:
-		offers = append(offers, keyOffer(stringField("$file", fileKeyDoc), false))
+		offers = append(offers, keyOffer(fileField, false))
 	default:
 		offers = fieldOffers(t, holder)
 	}
 	return slices.DeleteFunc(offers, func(o offer) bool { return holder.Get(o.value.key) != nil })
 }
-
-const fileKeyDoc = "A file whose text stands here as a string. It is looked for beside the Blueprint, then in the include folders."
 
 func fieldOffers(t *shape.Type, holder *syntax.Node) []offer {
 	fields := t.Fields
@@ -122,7 +120,7 @@ func (c *completer) snippets(n *syntax.Node) []offer {
 	switch {
 	case typeName(t) == "Agent":
 		for _, kind := range t.Field("kind").Type.Enum {
-			spec := object("spec", fill(specTypes[kind.Text].Fields[0])).inlined()
+			spec := object("spec", fill(shape.Spec(kind.Text).Fields[0])).inlined()
 			add(kind.Text+" agent", kind.Description, object("", fill(t.Field("name")), str("kind", kind.Text), spec))
 		}
 		add("agent from a file", t.Field("$agent_md").Description, object("", fill(t.Field("$agent_md"))))

@@ -98,22 +98,13 @@ func (s *script) closersAfter(i int, w word) string {
 // byUse goes by where the script puts the string, which only running it can tell.
 func (c *completer) byUse() []offer {
 	var offers []offer
-	for _, n := range firstOfEachKey(c.nodesIn(c.model())) {
+	for _, n := range firstOfEach(c.nodesIn(c.model()), keyOf) {
 		offers = append(offers, c.values(n)...)
 	}
 	if len(offers) == 0 && strings.HasPrefix(c.typed(), "$") {
 		offers = c.paths(false)
 	}
 	return distinct(offers)
-}
-
-func firstOfEachKey(nodes []*syntax.Node) []*syntax.Node {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(nodes, func(n *syntax.Node) bool {
-		again := seen[n.Key]
-		seen[n.Key] = true
-		return again
-	})
 }
 
 // members offers the builders of a module, or the methods of an expression.
@@ -278,10 +269,7 @@ func (c *completer) luaField(in *frame, name string) (offers []offer, known bool
 	case key.Name == "gate" || key.Name == "chain":
 		return booleans(), true
 	}
-	for _, value := range key.Values {
-		offers = append(offers, textOffer(CompletionValue, value, "", ""))
-	}
-	return offers, true
+	return offersOf(CompletionValue, "", key.Values), true
 }
 
 // haltingVerdicts offers the values of the agents that a list is compared with or, if it is not yet, of all.

@@ -21,13 +21,6 @@ func (s *script) strings(key string, test func(*frame) bool) (texts []string) {
 	return texts
 }
 
-func offersOf(kind CompletionKind, detail string, texts []string) (offers []offer) {
-	for _, text := range texts {
-		offers = append(offers, textOffer(kind, text, detail, ""))
-	}
-	return distinct(offers)
-}
-
 func (s *script) names(space namespace) []offer {
 	texts := s.strings("name", func(f *frame) bool { return cmp.Or(f.parent.under, parentUnder(f.parent)) == listOf[space] })
 	if space == agents {

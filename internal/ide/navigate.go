@@ -1,9 +1,7 @@
 package ide
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/diag"
 )
@@ -83,8 +81,4 @@ func (v *View) References(f *diag.File, offset int) []Occurrence {
 // Highlights returns the References that are in f.
 func (v *View) Highlights(f *diag.File, offset int) []Occurrence {
 	return slices.DeleteFunc(v.References(f, offset), func(o Occurrence) bool { return !sameFile(o.Span.File, f) })
-}
-
-func compareSpans(a, b diag.Span) int {
-	return cmp.Or(strings.Compare(a.File.Name, b.File.Name), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
 }

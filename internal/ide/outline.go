@@ -6,6 +6,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -124,20 +125,22 @@ func nodeSymbol(n blueprint.Node) Symbol {
 	s := Symbol{Name: kind.Text, Kind: SymbolControl, Span: src.Span, Selection: syntax.Mark(kind)}
 	switch n := n.(type) {
 	case *blueprint.Step:
-		s.Kind, s.Detail = SymbolStep, "→ "+exprText(n.Out)
+		s.Kind, s.Detail = SymbolStep, "→ "+phrase.Expr(n.Out)
 		if n.Ref != nil {
 			s.Name, s.Selection = oneLine(n.Ref.Text), syntax.Mark(n.Ref.Src)
 		}
 	case *blueprint.Assign:
-		s.Kind, s.Detail = SymbolAssign, exprText(n.At)+" = "+exprText(n.Value)
+		s.Kind, s.Detail = SymbolAssign, phrase.Expr(n.At)+" = "+phrase.Expr(n.Value)
 	case *blueprint.Branch:
-		s.Detail = exprText(n.Cond)
+		s.Detail = phrase.Expr(n.Cond)
 	case *blueprint.Fanout:
-		s.Detail = exprText(n.Items) + " → " + exprText(n.Out)
+		s.Detail = phrase.Expr(n.Items) + " → " + phrase.Expr(n.Out)
 	case *blueprint.Loop:
-		s.Detail = fmt.Sprintf("while %s, at most %d", exprText(n.Cond), n.Max)
+		s.Detail = fmt.Sprintf("while %s, at most %d", phrase.Expr(n.Cond), n.Max)
 	}
-	s.Detail = oneLineOrEmpty(s.Detail)
+	if !printable(s.Detail) {
+		s.Detail = syntax.Quote(s.Detail)
+	}
 	// An alias, or the call of a Lua helper, is where the node stands in the flow.
 	if via := syntax.ViaOf(src); via != nil && (via.Shared || s.Kind != SymbolControl) {
 		s.Span = via.Span

@@ -69,7 +69,7 @@ func (v *View) unreadUse(text string, known []*mention) *syntax.Node {
 	})
 	for _, d := range v.result.Diagnostics {
 		if d.Rule == "unknown-field" || d.Rule == "wrong-type" {
-			unread = append(unread, follow(v.result.Value, d.Pointer))
+			unread = append(unread, syntax.Find(v.result.Value, d.Pointer))
 		}
 	}
 	read := map[*syntax.Node]bool{}
@@ -82,11 +82,6 @@ func (v *View) unreadUse(text string, known []*mention) *syntax.Node {
 		}
 	}
 	return nil
-}
-
-// unreadable reports whether d means that part of the Blueprint is missing from its model.
-func unreadable(d diag.Diagnostic) bool {
-	return d.Severity == diag.Error && slices.Contains([]string{"syntax-error", "lua-error", "nesting-too-deep", "limit-exceeded"}, d.Rule)
 }
 
 // Rename returns the edits that give the name under the cursor a new one, in the
@@ -214,27 +209,4 @@ func (e expectation) firstSurprise(before, after *syntax.Node) *syntax.Node {
 		}
 	}
 	return nil
-}
-
-// recompile compiles the Blueprint with edits, which are in order, applied. It may return nil.
-func (v *View) recompile(edits []diag.Edit) *compiler.Result {
-	if v.host.Recompile == nil {
-		return nil
-	}
-	byFile := map[string][]diag.Edit{}
-	for _, e := range edits {
-		byFile[e.Span.File.Name] = append(byFile[e.Span.File.Name], e)
-	}
-	texts := map[string]string{}
-	for file, edits := range byFile {
-		var out strings.Builder
-		text, at := edits[0].Span.File.Text, 0
-		for _, e := range edits {
-			out.WriteString(text[at:max(at, e.Span.Start)])
-			out.WriteString(e.NewText)
-			at = max(at, e.Span.End)
-		}
-		texts[file] = out.String() + text[at:]
-	}
-	return v.host.Recompile(texts)
 }

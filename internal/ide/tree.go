@@ -1,7 +1,6 @@
 package ide
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/bpc/bpc/diag"
@@ -24,31 +23,6 @@ func (v *View) formatOf(f *diag.File) syntax.Format {
 		return syntax.JSON
 	}
 	return syntax.YAML
-}
-
-var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
-
-// follow returns the value at a pointer, or nil.
-func follow(n *syntax.Node, pointer string) *syntax.Node {
-	if n, whole := followAsFar(n, pointer); whole {
-		return n
-	}
-	return nil
-}
-
-// followAsFar returns the last value on the way to a pointer, and whether that is the end of it.
-func followAsFar(n *syntax.Node, pointer string) (*syntax.Node, bool) {
-	for _, part := range strings.Split(pointer, "/")[1:] {
-		next := n.Get(pointerUnescaper.Replace(part))
-		if i, err := strconv.Atoi(part); err == nil && n.Is(syntax.Array) && 0 <= i && i < len(n.Children) {
-			next = n.Children[i]
-		}
-		if next == nil {
-			return n, false
-		}
-		n = next
-	}
-	return n, true
 }
 
 // find returns the first value in a tree that passes a test, or nil.

@@ -1,24 +1,14 @@
 package ide
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// The schema lets an agent's `spec` and a step's literal input be any value, but
-// the engine reads some keys of them. These types describe those.
-
-func stringField(key, description string, values ...string) *shape.Field {
-	t := &shape.Type{Kinds: []syntax.Kind{syntax.String}}
-	for _, value := range values {
-		t.Enum = append(t.Enum, shape.Value{Text: value})
-	}
-	return &shape.Field{Key: key, Description: description, Type: t}
-}
-
-func kindField(key, description string, kinds ...syntax.Kind) *shape.Field {
+func newField(key, description string, kinds ...syntax.Kind) *shape.Field {
 	return &shape.Field{Key: key, Description: description, Type: &shape.Type{Kinds: kinds}}
 }
 
@@ -26,31 +16,13 @@ func objectType(fields ...*shape.Field) *shape.Type {
 	return &shape.Type{Kinds: []syntax.Kind{syntax.Object}, Title: "object", Fields: fields}
 }
 
-var specTypes = map[string]*shape.Type{
-	"operator": objectType(stringField("operator_ref", "The name of an entry of `operators`.")),
-	"rust_fn":  objectType(stringField("fn_id", "The id of a function that the host registers.")),
-	"lua": objectType(
-		stringField("source", "The agent's Lua code."),
-		stringField("fn_id", "The id of a script that the host registers, in place of `source`."),
-		stringField("label", "A name for the code in `source`."),
-	),
-	"subprocess": objectType(
-		stringField("program", "The command to run, unless the agent has a `subprocess` runner."),
-		kindField("args", "The command's arguments.", syntax.Array),
-		kindField("use_stdin", "Whether the input is given on standard input.", syntax.Bool),
-		stringField("stream_mode", "How the command's output is cut into events.", "ndjson_lines", "sse_events", "length_prefixed"),
-	),
-	"agent_block": objectType(
-		stringField("script_path", "The script to run. It cannot go with `mcp__` tools."),
-		stringField("project_root", "The folder of the project to work in."),
-		kindField("mcp_servers", "The MCP servers that the agent may use."),
-		kindField("mcp_rpc_timeout_ms", "How long to wait for an MCP server, in milliseconds.", syntax.Number),
-	),
-}
+// fileField is the one key of a file reference.
+var fileField = newField("$file", "A file whose text stands here as a string. It is looked for beside the Blueprint, then in the include folders.", syntax.String)
 
+// stepMetaType is what the engine reads of a step's literal input, which to the schema is any value.
 var stepMetaType = objectType(
-	stringField("ref", "The name of an entry of `metas`."),
-	kindField("inline", "Context for this step, written in place."),
+	newField("ref", "The name of an entry of `metas`.", syntax.String),
+	newField("inline", "Context for this step, written in place."),
 )
 
 // frontMatterType describes the top of an agent's Markdown file.
@@ -64,7 +36,8 @@ var frontMatterType = sync.OnceValue(func() *shape.Type {
 	return t
 })
 
-// typeBelow returns the type of n's place in a tree of type root, or nil.
+// typeBelow returns the type of n's place in a tree of type root, or nil. Unlike
+// the schema, it knows what is in an agent's `spec` and in a `$step_meta`.
 func typeBelow(root *shape.Type, n *syntax.Node) *shape.Type {
 	parent := n.Parent()
 	if parent == nil {
@@ -79,20 +52,13 @@ func typeBelow(root *shape.Type, n *syntax.Node) *shape.Type {
 	case n.Key == "spec" && holder.Name == "Agent":
 		kind := textAt(parent, "kind")
 		if kind == "" && parent.Get("$agent_md") != nil {
-			kind = defaultKind(parent)
+			kind = cmp.Or(textAt(parent.Parent().Parent(), "default_agent_kind"), "operator")
 		}
-		if specTypes[kind] != nil {
-			return specTypes[kind]
+		if spec := shape.Spec(kind); spec != nil {
+			return spec
 		}
 	}
 	return holder.Of(parent).Child(n.Key)
-}
-
-func defaultKind(agent *syntax.Node) string {
-	if kind := textAt(agent.Parent().Parent(), "default_agent_kind"); kind != "" {
-		return kind
-	}
-	return "operator"
 }
 
 // usualKind returns the kind of value that a type most often has; Invalid for any.

@@ -1,10 +1,11 @@
 package ide
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -31,7 +32,7 @@ func (c *completer) values(n *syntax.Node) []offer {
 	switch {
 	case n.Key == "$file" || n.Key == "$agent_md":
 		return c.files(n.Key)
-	case n.Key == "operator_ref" && holder == specTypes["operator"]:
+	case n.Key == "operator_ref" && holder == shape.Spec("operator"):
 		return c.declared(operators)
 	case n.Key == "ref" && holder == stepMetaType:
 		return c.declared(metas)
@@ -63,7 +64,7 @@ func (c *completer) values(n *syntax.Node) []offer {
 	}
 	if t.File && n.Key == "system_prompt" {
 		file := object("", draft{key: "$file", kind: syntax.String, open: true}).inlined()
-		offers = append(offers, offer{label: "$file", detail: "text from a file", doc: fileKeyDoc, kind: CompletionSnippet, value: file})
+		offers = append(offers, offer{label: "$file", detail: "text from a file", doc: fileField.Description, kind: CompletionSnippet, value: file})
 	}
 	return offers
 }
@@ -71,13 +72,6 @@ func (c *completer) values(n *syntax.Node) []offer {
 func booleans() (offers []offer) {
 	for _, text := range []string{"true", "false"} {
 		offers = append(offers, offer{label: text, kind: CompletionValue, value: draft{kind: syntax.Bool, text: text}})
-	}
-	return offers
-}
-
-func mapValues(offers []offer, change func(draft) draft) []offer {
-	for i := range offers {
-		offers[i].value = change(offers[i].value)
 	}
 	return offers
 }
@@ -125,17 +119,6 @@ func (c *completer) stepNames() []offer {
 	return distinct(append(canonical, others...))
 }
 
-func distinct(offers []offer) []offer {
-	seen := make(map[string]bool, len(offers))
-	return slices.DeleteFunc(offers, func(o offer) bool {
-		again := seen[o.value.text]
-		seen[o.value.text] = true
-		return again
-	})
-}
-
-var listOf = map[namespace]string{agents: "agents", operators: "operators", runners: "runners", metas: "metas", templates: "subprocesses"}
-
 // declared offers the names of one list of declarations.
 func (c *completer) declared(space namespace) []offer {
 	root := c.model().Value
@@ -156,50 +139,9 @@ func (c *completer) declared(space namespace) []offer {
 
 // variantOf returns a declaration's kind or backend, or "".
 func variantOf(declaration *syntax.Node) string {
-	if kind := textAt(declaration, "kind"); kind != "" {
-		return kind
-	}
-	return textAt(declaration.Get("runner"), "backend")
+	return cmp.Or(textAt(declaration, "kind"), textAt(declaration.Get("runner"), "backend"))
 }
 
 func descriptionOf(declaration *syntax.Node) string {
-	if text := textAt(declaration.Get("meta"), "description"); text != "" {
-		return text
-	}
-	return textAt(declaration.Get("profile"), "description")
-}
-
-// files offers what is in the folder typed so far, wherever the engine would look for it.
-func (c *completer) files(key string) []offer {
-	typed := c.typed()
-	folder := typed[:strings.LastIndexByte(typed, '/')+1]
-	onlyFolders := key == "blueprint_ref_includes"
-	if c.host.List == nil || strings.HasPrefix(folder, "/") || !onlyFolders && slices.Contains(strings.Split(folder, "/"), "..") {
-		return nil
-	}
-	home := filepath.Dir(c.result.File.Name)
-	roots := []string{home}
-	if !onlyFolders {
-		for _, include := range c.result.Blueprint.RefIncludes {
-			if filepath.IsAbs(include.Text) {
-				roots = append(roots, include.Text)
-			} else {
-				roots = append(roots, filepath.Join(home, include.Text))
-			}
-		}
-		roots = append(roots, c.host.Includes...)
-	}
-	var files, folders []offer
-	for _, root := range roots {
-		for _, entry := range c.host.List(filepath.Join(root, filepath.FromSlash(folder))) {
-			switch {
-			case strings.HasPrefix(entry, ".") && !strings.HasPrefix(typed[len(folder):], "."):
-			case strings.HasSuffix(entry, "/"):
-				folders = append(folders, textOffer(CompletionFolder, folder+entry, "", ""))
-			case key == "$file" || key == "$agent_md" && strings.EqualFold(filepath.Ext(entry), ".md"):
-				files = append(files, textOffer(CompletionFile, folder+entry, "", ""))
-			}
-		}
-	}
-	return distinct(append(files, folders...))
+	return cmp.Or(textAt(declaration.Get("meta"), "description"), textAt(declaration.Get("profile"), "description"))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/builders"
 )
@@ -110,11 +111,6 @@ func applyChanges(text string, changes []any) string {
 }
 
 func applyRun(text string, run []diag.Edit) string {
-	var parts []string
-	at := 0
-	for _, e := range slices.Backward(run) {
-		parts = append(parts, text[at:e.Span.Start], e.NewText)
-		at = e.Span.End
-	}
-	return strings.Join(append(parts, text[at:]), "")
+	slices.Reverse(run)
+	return fix.Apply(text, run)
 }

@@ -30,8 +30,8 @@ type document struct {
 	key, uri string
 	// version is nil if it is not open.
 	version *int32
-	// indent is 1 if the editor counts a byte-order mark that the compiler's text lacks.
-	indent uint32
+	// bomWidth is 1 if the editor counts a byte-order mark that the compiler's text lacks.
+	bomWidth uint32
 }
 
 func (c *check) converter() *converter {
@@ -53,7 +53,7 @@ func (c *converter) document(f *diag.File) document {
 	} else {
 		d = document{key: b.key, uri: b.uri, version: &b.version}
 		if b.showsBOM() {
-			d.indent = 1
+			d.bomWidth = 1
 		}
 	}
 	c.documents[f] = d
@@ -64,7 +64,7 @@ func (c *converter) document(f *diag.File) document {
 func (c *converter) span(f *diag.File, r protocol.Range) diag.Span {
 	for _, p := range []*protocol.Position{&r.Start, &r.End} {
 		if p.Line == 0 {
-			p.Character -= min(p.Character, c.document(f).indent)
+			p.Character -= min(p.Character, c.document(f).bomWidth)
 		}
 	}
 	return spanOf(f, r)
@@ -74,7 +74,7 @@ func (c *converter) position(f *diag.File, offset int) protocol.Position {
 	line, character := f.UTF16(offset)
 	p := protocol.Position{Line: uint32(line), Character: uint32(character)}
 	if line == 0 {
-		p.Character += c.document(f).indent
+		p.Character += c.document(f).bomWidth
 	}
 	return p
 }

@@ -37,9 +37,9 @@ type server struct {
 	log     *log.Logger
 
 	// Only the reading goroutine changes these.
-	phase     phase
-	workspace *workspace
-	sync      *protocol.Handler
+	phase         phase
+	workspace     *workspace
+	notifications *protocol.Handler
 
 	// cancels has the context.CancelFunc of each request being answered, by its jsonrpc2.ID.
 	cancels  sync.Map
@@ -103,14 +103,14 @@ func (s *server) initialize(ctx context.Context, conn *jsonrpc2.Conn, msg *glsp.
 		return nil, invalidParams(err)
 	}
 	s.workspace = newWorkspace(ctx, client, conn, s.compile, s.log)
-	s.sync = s.workspace.handler()
+	s.notifications = s.workspace.handler()
 	s.phase = running
 	return client.offer(), nil
 }
 
 func (s *server) notified(msg *glsp.Context) error {
 	if msg.Method != protocol.MethodCancelRequest {
-		_, err := dispatch(s.sync, msg)
+		_, err := dispatch(s.notifications, msg)
 		if rpcErr, ok := errors.AsType[*jsonrpc2.Error](err); ok && rpcErr.Code == jsonrpc2.CodeMethodNotFound {
 			return nil
 		}

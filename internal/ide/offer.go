@@ -1,0 +1,51 @@
+package ide
+
+import (
+	"slices"
+)
+
+// An offer is a completion before it is put in the file's notation.
+type offer struct {
+	label, detail, doc string
+	kind               CompletionKind
+	// value is what to write. With a key, it is a member to add.
+	value draft
+	// members writes an object's members without its brackets.
+	members bool
+	// asItem starts a block list with the value.
+	asItem bool
+	// comma parts the value from the Lua field on the next line.
+	comma bool
+}
+
+func textOffer(kind CompletionKind, text, detail, doc string) offer {
+	return offer{label: oneLine(text), detail: oneLineOrEmpty(detail), doc: doc, kind: kind, value: str("", text)}
+}
+
+func offersOf(kind CompletionKind, detail string, texts []string) (offers []offer) {
+	for _, text := range texts {
+		offers = append(offers, textOffer(kind, text, detail, ""))
+	}
+	return distinct(offers)
+}
+
+func mapValues(offers []offer, change func(draft) draft) []offer {
+	for i := range offers {
+		offers[i].value = change(offers[i].value)
+	}
+	return offers
+}
+
+func distinct(offers []offer) []offer {
+	return firstOfEach(offers, func(o offer) string { return o.value.text })
+}
+
+// firstOfEach drops the items whose key an earlier one has.
+func firstOfEach[T any](items []T, key func(T) string) []T {
+	seen := make(map[string]bool, len(items))
+	return slices.DeleteFunc(items, func(item T) bool {
+		again := seen[key(item)]
+		seen[key(item)] = true
+		return again
+	})
+}

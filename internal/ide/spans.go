@@ -1,0 +1,51 @@
+package ide
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/bpc/bpc/diag"
+)
+
+func sameFile(a, b *diag.File) bool { return a == b || a != nil && b != nil && a.Name == b.Name }
+
+// touches reports whether a cursor is in span or at either end of it.
+func touches(span diag.Span, f *diag.File, offset int) bool {
+	return span.Start <= offset && offset <= span.End && sameFile(span.File, f)
+}
+
+func encloses(outer, inner diag.Span) bool {
+	return touches(outer, inner.File, inner.Start) && inner.End <= outer.End
+}
+
+// A place identifies a span, whichever reading of its file it came from.
+type place struct {
+	file       string
+	start, end int
+}
+
+func placeOf(span diag.Span) place { return place{span.File.Name, span.Start, span.End} }
+
+func unquoted(span diag.Span) diag.Span {
+	if text := span.Text(); len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0] {
+		return span.File.Span(span.Start+1, span.End-1)
+	}
+	return span
+}
+
+func width(span diag.Span) int { return span.End - span.Start }
+
+func compareSpans(a, b diag.Span) int {
+	return cmp.Or(strings.Compare(a.File.Name, b.File.Name), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
+}
+
+func lineStart(text string, offset int) int { return strings.LastIndexAny(text[:offset], "\r\n") + 1 }
+
+func lineEnd(text string, offset int) int {
+	if i := strings.IndexAny(text[offset:], "\r\n"); i >= 0 {
+		return offset + i
+	}
+	return len(text)
+}
+
+func marginOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
