@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/version"
@@ -98,31 +97,4 @@ func (a *app) rootCommand() *cobra.Command {
 		a.inputsCommand(), a.simulateCommand(), a.graphCommand(), a.explainCommand(), a.schemaCommand(),
 	)
 	return root
-}
-
-// holdBuiltInsToUsage makes a wrong word after `help` or `completion` a failure, as it is elsewhere.
-func holdBuiltInsToUsage(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd()
-	for _, cmd := range root.Commands() {
-		switch cmd.Name() {
-		case "help":
-			cmd.Args = func(_ *cobra.Command, args []string) error {
-				if _, _, err := root.Find(args); err != nil {
-					return noSuchCommand(root, args[0])
-				}
-				return nil
-			}
-		case "completion":
-			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() } // cobra checks arguments only if it can run
-		}
-	}
-}
-
-// diagnose writes diagnostics on stderr, as every command but check does.
-func (a *app) diagnose(diagnostics []diag.Diagnostic) {
-	style := a.style(a.streams.Err)
-	for _, d := range diagnostics {
-		style.Diagnostic(a.stderr, d)
-	}
 }

@@ -3,23 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"runtime/debug"
 	"strings"
 
-	"github.com/spf13/cobra"
-
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
-	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/version"
 )
-
-// A usageError is a mistake on the command line.
-type usageError struct {
-	cmd *cobra.Command
-	error
-}
 
 // An advisedError has lines of our own to follow it. The error may quote a user, so it is kept to one line.
 type advisedError struct {
@@ -58,34 +49,21 @@ func guard(file string, work func() error) (err error) {
 	return work()
 }
 
-// oneArgument checks that a command was given the one argument that its usage names.
-func oneArgument(cmd *cobra.Command, args []string) error {
-	if len(args) == 1 {
-		return nil
+// diagnose writes diagnostics on stderr, as every command but check does.
+func (a *app) diagnose(diagnostics []diag.Diagnostic) {
+	style := a.style(a.streams.Err)
+	for _, d := range diagnostics {
+		style.Diagnostic(a.stderr, d)
 	}
-	return fmt.Errorf("%s takes one %s, but was given %d", cmd.Name(), strings.Fields(cmd.Use)[1], len(args))
 }
 
-// optionalArgument checks that a command was given at most one argument.
-func optionalArgument(cmd *cobra.Command, args []string) error {
-	if len(args) <= 1 {
-		return nil
+// relay writes lines, such as those that a script printed, on stderr as text.
+func (a *app) relay(printed string) {
+	for line := range strings.Lines(printed) {
+		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+		for i, field := range fields {
+			fields[i] = report.Line(field)
+		}
+		fmt.Fprintln(a.stderr, strings.Join(fields, "\t"))
 	}
-	return fmt.Errorf("%s takes at most one argument, but was given %d", cmd.Name(), len(args))
-}
-
-// noSuchCommand guesses what was meant by a word in place of a command.
-func noSuchCommand(root *cobra.Command, word string) error {
-	known := []string{"--version"}
-	for _, cmd := range root.Commands() {
-		known = append(known, cmd.Name())
-	}
-	meant, ok := near.Suggest(word, known)
-	if _, err := os.Stat(word); err == nil {
-		meant, ok = "check "+word, true
-	}
-	if ok {
-		return fmt.Errorf("no command is named %q; did you mean 'bpc %s'?", word, meant)
-	}
-	return fmt.Errorf("no command is named %q", word)
 }

@@ -72,7 +72,7 @@ func (a *app) printCalls(flow *dataflow.Flow) {
 	for _, name := range slices.Sorted(maps.Keys(byAgent)) {
 		most := callCount(byAgent[name])
 		if len(byAgent[name].PerItemOf) > 0 {
-			most += ", and more with each further item of " + itemsTold(byAgent[name].PerItemOf)
+			most += ", and more with each further item of " + itemsText(byAgent[name].PerItemOf)
 		}
 		rows = append(rows, []string{name, most})
 	}
@@ -87,7 +87,7 @@ func (a *app) printCalls(flow *dataflow.Flow) {
 		return
 	}
 	fmt.Fprintf(a.stdout, "\nThe width of the fanout over %s is not known before the run. With one item, a run makes at most %s.\n",
-		report.Line(itemsTold(total.PerItemOf)), calls)
+		report.Line(itemsText(total.PerItemOf)), calls)
 }
 
 func callCount(b dataflow.Bound) string {
@@ -97,7 +97,7 @@ func callCount(b dataflow.Bound) string {
 	return strconv.FormatInt(b.Most, 10)
 }
 
-func itemsTold(fanouts []*blueprint.Fanout) string {
+func itemsText(fanouts []*blueprint.Fanout) string {
 	const most = 3
 	lists := itemsOf(fanouts)
 	if len(lists) > most {

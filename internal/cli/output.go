@@ -41,8 +41,8 @@ func addOutputFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVarP(path, "output", "o", "", "write to `FILE` and not to standard output")
 }
 
-// names reports whether path is the file behind a stream. Replacing that would lose what `>>` keeps.
-func names(path string, stream io.Writer) bool {
+// isBehind reports whether path is the file behind a stream. Replacing that would lose what `>>` keeps.
+func isBehind(path string, stream io.Writer) bool {
 	f, ok := stream.(*os.File)
 	if !ok {
 		return false
@@ -53,7 +53,7 @@ func names(path string, stream io.Writer) bool {
 }
 
 func (a *app) isStdout(path string) bool {
-	return path == "" || path == stdin || names(path, a.streams.Out)
+	return path == "" || path == stdin || isBehind(path, a.streams.Out)
 }
 
 // emit writes a result to the file of an output flag, or to stdout.
@@ -64,7 +64,7 @@ func (a *app) emit(path string, data []byte) error {
 	switch {
 	case a.isStdout(path):
 		_, _ = a.stdout.Write(data) // Main reports a failure
-	case names(path, a.streams.Err):
+	case isBehind(path, a.streams.Err):
 		_, _ = a.stderr.Write(data)
 	default:
 		return writeFile(path, data)

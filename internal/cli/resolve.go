@@ -35,13 +35,9 @@ func (a *app) resolveCommand() *cobra.Command {
 				key.Step = placement.Some(*step)
 			}
 			if file != "" {
-				c, err := a.compile(cmd.Context(), file)
+				c, err := a.compileAccepted(cmd.Context(), file)
 				if err != nil {
 					return err
-				}
-				if c.HasErrors() {
-					a.diagnose(c.Diagnostics)
-					return errFound
 				}
 				if output := c.outputOf(step, value); output != nil {
 					value, key.Step = output, placement.Optional{}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	stdjson "encoding/json"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,7 +14,6 @@ import (
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
@@ -38,32 +37,30 @@ func (a *app) simulateCommand() *cobra.Command {
 		Example: "  bpc simulate review.bp.yaml --init-ctx launch.json --answer reviewer=BLOCKED --answer reviewer=PASS",
 		Args:    oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := a.compile(cmd.Context(), args[0])
+			c, err := a.compileAccepted(cmd.Context(), args[0])
 			if err != nil {
 				return err
-			}
-			if c.HasErrors() {
-				a.diagnose(c.Diagnostics)
-				return errFound
 			}
 			answers, err := answersOf(replies, c.Blueprint.AgentsByName())
 			if err != nil {
 				return err
 			}
-			return a.tellRun(c, simulate.Run(c.Blueprint, simulate.Options{Launch: c.options.Launch, Answers: answers}), format)
+			return a.showRun(c, simulate.Run(c.Blueprint, simulate.Options{Launch: c.options.Launch, Answers: answers}), format)
 		},
 	}
 	a.addSharedFlags(cmd)
 	addFormatFlag(cmd, &format, "text", "json")
-	for name, usage := range map[string]string{"answer": "what an agent answers, as `AGENT=VALUE` (JSON, else text)", "fail": "make a call of `AGENT` fail"} {
-		cmd.Flags().Func(name, usage, func(text string) error {
-			if name == "answer" && !strings.Contains(text, "=") {
-				return errors.New("write it as AGENT=VALUE")
-			}
-			replies = append(replies, reply{text, name == "fail"})
-			return nil
-		})
-	}
+	cmd.Flags().Func("answer", "what an agent answers, as `AGENT=VALUE` (JSON, else text)", func(text string) error {
+		if !strings.Contains(text, "=") {
+			return errors.New("write it as AGENT=VALUE")
+		}
+		replies = append(replies, reply{text: text})
+		return nil
+	})
+	cmd.Flags().Func("fail", "make a call of `AGENT` fail", func(agent string) error {
+		replies = append(replies, reply{text: agent, fails: true})
+		return nil
+	})
 	return cmd
 }
 
@@ -80,7 +77,7 @@ func answersOf(replies []reply, agents map[string]*blueprint.Agent) (map[string]
 		var answer *syntax.Node
 		switch {
 		case r.fails:
-		case stdjson.Valid([]byte(text)):
+		case json.Valid([]byte(text)):
 			var problems []diag.Diagnostic
 			if answer, problems = compiler.ReadValue("answer.json", []byte(text)); answer == nil {
 				return nil, fmt.Errorf("the answer of %q: %s", name, problems[0].Message)
@@ -107,11 +104,13 @@ func (r reply) split(agents map[string]*blueprint.Agent) (name, answer string) {
 	return name, answer
 }
 
-func (a *app) tellRun(c *compiled, run *simulate.Result, format string) error {
+func (a *app) showRun(c *compiled, run *simulate.Result, format string) error {
+	var failure diag.Diagnostic
+	if run.Failure != nil {
+		failure = run.Failure.Diagnostic()
+	}
 	// The failure tells what a warning at its place foresaw.
-	a.diagnose(slices.DeleteFunc(c.Diagnostics, func(d diag.Diagnostic) bool {
-		return run.Failure != nil && d.Span == run.Failure.Diagnostic().Span
-	}))
+	a.diagnose(slices.DeleteFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return d.Span == failure.Span }))
 	if format == "json" {
 		report.JSON(a.stdout, newJSONRun(run))
 	} else {
@@ -121,62 +120,6 @@ func (a *app) tellRun(c *compiled, run *simulate.Result, format string) error {
 		return c.outcome
 	}
 	_, _ = a.stderr.Flush(), a.stdout.Flush() // the failure belongs below the trace; Main reports an error
-	a.diagnose([]diag.Diagnostic{run.Failure.Diagnostic()})
+	a.diagnose([]diag.Diagnostic{failure})
 	return errFound
-}
-
-func (a *app) printRun(run *simulate.Result) {
-	for _, e := range run.Trace {
-		fmt.Fprintln(a.stdout, strings.Repeat("  ", e.Depth)+report.Plain(e.String()))
-	}
-	if run.Omitted > 0 {
-		fmt.Fprintf(a.stdout, "… and %d more\n", run.Omitted)
-	}
-	if len(run.Trace) > 0 {
-		fmt.Fprintln(a.stdout)
-	}
-	if run.Failure == nil {
-		calls := 0
-		for _, n := range run.Calls {
-			calls += n
-		}
-		fmt.Fprintf(a.stdout, "The run ends after %s, with this ctx:\n", phrase.Count(calls, "agent call"))
-		report.JSON(a.stdout, run.Ctx)
-	}
-}
-
-type jsonRun struct {
-	OK      bool            `json:"ok"`
-	Ctx     *simulate.Value `json:"ctx,omitempty"`
-	Error   *jsonRunError   `json:"error,omitempty"`
-	Calls   map[string]int  `json:"calls"`
-	Trace   []jsonEvent     `json:"trace"`
-	Omitted int             `json:"omitted,omitempty"`
-}
-
-type jsonRunError struct {
-	Kind    simulate.FailureKind `json:"kind"`
-	Path    string               `json:"path,omitempty"`
-	Message string               `json:"message"`
-	Pointer string               `json:"pointer"`
-	report.JSONPlace
-}
-
-type jsonEvent struct {
-	Kind    simulate.EventKind `json:"kind"`
-	Depth   int                `json:"depth"`
-	Pointer string             `json:"pointer"`
-	Text    string             `json:"text"`
-}
-
-func newJSONRun(run *simulate.Result) jsonRun {
-	out := jsonRun{OK: run.Failure == nil, Ctx: run.Ctx, Calls: run.Calls, Trace: []jsonEvent{}, Omitted: run.Omitted}
-	if f := run.Failure; f != nil {
-		d := f.Diagnostic()
-		out.Error = &jsonRunError{f.Kind, f.Path, f.Message, d.Pointer, report.NewJSONPlace(d.Span)}
-	}
-	for _, e := range run.Trace {
-		out.Trace = append(out.Trace, jsonEvent{e.Kind, e.Depth, e.Node.Source().Pointer(), e.String()})
-	}
-	return out
 }

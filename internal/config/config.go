@@ -4,14 +4,10 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
@@ -25,16 +21,6 @@ type Settings struct {
 	Options compiler.Options
 	// Excluded is set when the configuration's `exclude` covers the file.
 	Excluded bool
-}
-
-// An Error is the mistakes in a configuration file, or in a launch file that it names.
-// A Loader returns the same *Error for every Blueprint that they affect.
-type Error struct{ Diagnostics []diag.Diagnostic }
-
-func (e *Error) Error() string {
-	d := e.Diagnostics[0]
-	at := d.Span.File.Position(d.Span.Start)
-	return fmt.Sprintf("%s:%d:%d: %s", d.Span.File.Name, at.Line, at.Column, d.Message)
 }
 
 // Flags are what the command line says, which beats any file.
@@ -147,14 +133,6 @@ func (l *Loader) within(f *file, path string) (rel string, inside bool) {
 	return rel, inside && rootErr == nil && err == nil
 }
 
-// path resolves a path written in the file.
-func (f *file) path(written string) string {
-	if filepath.IsAbs(written) {
-		return written
-	}
-	return filepath.Join(f.dir, filepath.FromSlash(written))
-}
-
 func (l *Loader) inProject(f *file, dir string) bool {
 	root, rootErr := l.files.RealPath(cmp.Or(RepositoryOf(l.files, f.abs), f.abs))
 	target, err := l.files.RealPath(dir)
@@ -178,74 +156,6 @@ func (l *Loader) launch(path string, named *syntax.Node) (*blueprint.Value, erro
 	}
 	l.launches[path] = got
 	return got.value, got.err
-}
-
-// fileFor returns the configuration that governs a folder, or nil.
-func (l *Loader) fileFor(dir string) (*file, error) {
-	if l.Flags.NoConfig {
-		return nil, nil
-	}
-	abs := l.abs(dir)
-	if l.Flags.Config != "" {
-		abs = ""
-	}
-	got, ok := l.byFolder[abs]
-	if !ok {
-		got.value, got.err = l.search(dir, abs)
-		l.byFolder[abs] = got
-	}
-	return got.value, got.err
-}
-
-func (l *Loader) search(dir, abs string) (*file, error) {
-	if l.Flags.Config != "" {
-		return l.read(l.Flags.Config)
-	}
-	for _, name := range fileNames {
-		f, err := l.read(filepath.Join(dir, name))
-		if !isAbsent(err) {
-			return f, err
-		}
-	}
-	if name, ok := nameInOtherCase(abs); ok {
-		return l.read(filepath.Join(dir, name))
-	}
-	if filepath.Dir(abs) == abs {
-		return nil, nil
-	}
-	return l.fileFor(filepath.Join(dir, ".."))
-}
-
-// isAbsent is also true in a folder that may not be searched, as above the one that a CI job is given.
-func isAbsent(err error) bool {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Op == "stat" && errors.Is(err, fs.ErrPermission) {
-		return true
-	}
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-// nameInOtherCase finds a BPC.yaml, which macOS and Windows would open as bpc.yaml.
-func nameInOtherCase(dir string) (string, bool) {
-	entries, _ := os.ReadDir(dir) // a folder that cannot be listed has only the usual names
-	for _, entry := range entries {
-		if name := entry.Name(); IsConfig(name) && !slices.Contains(fileNames, name) {
-			return name, true
-		}
-	}
-	return "", false
-}
-
-func (l *Loader) read(path string) (*file, error) {
-	src, err := l.files.ReadFile(path, source.Limit(syntax.YAML))
-	if err != nil {
-		return nil, &ReadError{path, err}
-	}
-	f, problems := parse(path, src)
-	if len(problems) > 0 {
-		return nil, &Error{problems}
-	}
-	f.abs = l.abs(f.dir)
-	return f, nil
 }
 
 func (l *Loader) abs(path string) string {

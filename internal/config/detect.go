@@ -38,8 +38,11 @@ var flowKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 // IsBlueprint reports whether a file is named as a Blueprint, or is JSON or YAML
 // with a top-level `flow` that is a node, even if it is broken further on.
 func IsBlueprint(name string, src []byte) bool {
-	if NamedAsBlueprint(name) || !mayHoldBlueprint(name) {
-		return NamedAsBlueprint(name)
+	if NamedAsBlueprint(name) {
+		return true
+	}
+	if !mayHoldBlueprint(name) {
+		return false
 	}
 	format, _ := syntax.FormatOfName(name)
 	f := legible(name, src[:min(len(src), source.Limit(format))])

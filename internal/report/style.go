@@ -15,7 +15,6 @@ type Paint string
 // The paints.
 const (
 	Bold   Paint = "1"
-	Dim    Paint = "2"
 	Red    Paint = "1;31"
 	Green  Paint = "1;32"
 	Yellow Paint = "1;33"

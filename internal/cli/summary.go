@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bpc/bpc/internal/fix"
+	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/report"
+)
+
+// summarise ends a run that a person reads.
+func (c *checker) summarise(r *report.Report, fixed int) {
+	s := r.Summary()
+	if s.Files == 0 || c.format != "text" && c.outputFile == "" {
+		return
+	}
+	style := c.style(c.streams.Err)
+	var counts []string
+	if s.Errors > 0 {
+		counts = append(counts, style.Paint(report.Red, phrase.Count(s.Errors, "error")))
+	}
+	if s.Warnings > 0 {
+		counts = append(counts, style.Paint(report.Yellow, phrase.Count(s.Warnings, "warning")))
+	}
+	if counts == nil {
+		counts = append(counts, style.Paint(report.Green, "no problems"))
+	}
+	found := strings.Join(counts, " and ")
+	switch {
+	case c.diff:
+		found = fmt.Sprintf("would fix %d, leaving %s", fixed, found)
+	case c.fix:
+		found = fmt.Sprintf("fixed %d, leaving %s", fixed, found)
+	}
+	fmt.Fprintf(c.stderr, "Checked %s: %s.%s\n", phrase.Count(s.Files, "Blueprint"), found, fixHint(r))
+}
+
+func fixHint(r *report.Report) string {
+	safe, guesses := 0, 0
+	for d := range r.Diagnostics() {
+		if f, ok := fix.Best(d, true); f.Safe {
+			safe++
+		} else if ok {
+			guesses++
+		}
+	}
+	switch {
+	case safe > 0 && guesses > 0:
+		return fmt.Sprintf(" --fix mends %d, and with --unsafe-fixes %d more.", safe, guesses)
+	case safe > 0:
+		return fmt.Sprintf(" --fix mends %d.", safe)
+	case guesses > 0:
+		return fmt.Sprintf(" --fix --unsafe-fixes mends %d.", guesses)
+	}
+	return ""
+}
