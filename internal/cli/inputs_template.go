@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
@@ -46,19 +48,17 @@ func placeholderFor(in dataflow.Input) any {
 	text := "<" + in.Path.Keys[len(in.Path.Keys)-1] + ">"
 	var found any = text
 	for _, r := range in.Readers {
-		_, isStep := r.Node.(*blueprint.Step)
-		_, isAssign := r.Node.(*blueprint.Assign)
-		_, isFanout := r.Node.(*blueprint.Fanout)
-		if whole := blueprint.Input(r.Node) == r.Expr; whole && isFanout {
-			return []string{text}
-		} else if whole && !isStep && !isAssign {
-			return false
+		if blueprint.Input(r.Node) == r.Expr {
+			switch n := r.Node.(type) {
+			case *blueprint.Fanout:
+				return []any{itemFor(n, text)}
+			case *blueprint.Branch, *blueprint.Loop:
+				return false
+			}
 		}
 		blueprint.WalkExpr(blueprint.Input(r.Node), func(e blueprint.Expr) bool {
-			if b, ok := e.(*blueprint.Binary); ok && (b.LHS == r.Expr || b.RHS == r.Expr) {
-				if operand := operandFor(b, r.Expr, text); operand != nil {
-					found = operand
-				}
+			if operand := operandFor(e, r.Expr, text); operand != nil {
+				found = operand
 			}
 			return true
 		})
@@ -66,8 +66,70 @@ func placeholderFor(in dataflow.Input) any {
 	return found
 }
 
-// operandFor is a value that b takes in the place of read, or nil if it takes any.
-func operandFor(b *blueprint.Binary, read blueprint.Expr, text string) any {
+// itemFor is an item with the keys that a fanout's lanes read of it, or text if they read none.
+func itemFor(f *blueprint.Fanout, text string) any {
+	bind, ok := f.Bind.(*blueprint.PathExpr)
+	if !ok {
+		return text
+	}
+	// keysBelow is empty unless e is a path into the item.
+	keysBelow := func(e blueprint.Expr) []string {
+		if p, ok := e.(*blueprint.PathExpr); ok && p.Path.HasPrefix(bind.Path) {
+			return p.Path.Keys[len(bind.Path.Keys):]
+		}
+		return nil
+	}
+	var reads []dataflow.Input
+	index, written, replaced := map[string]int{}, map[string]bool{}, false
+	blueprint.Walk(f.Body, func(n blueprint.Node) bool {
+		blueprint.WalkExpr(blueprint.Input(n), func(e blueprint.Expr) bool {
+			if keys := keysBelow(e); len(keys) > 0 && !written[keys[0]] && !replaced {
+				path := blueprint.Path{Keys: keys}
+				i, seen := index[path.String()]
+				if !seen {
+					i, reads = len(reads), append(reads, dataflow.Input{Path: path, Need: dataflow.Required})
+					index[path.String()] = i
+				}
+				reads[i].Readers = append(reads[i].Readers, dataflow.Reader{Node: n, Expr: e.(*blueprint.PathExpr)})
+			}
+			return true
+		})
+		// What a lane has written does not come from the launch.
+		for _, target := range blueprint.Targets(n) {
+			if keys := keysBelow(target); len(keys) > 0 {
+				written[keys[0]] = true
+			} else if p, ok := target.(*blueprint.PathExpr); ok && bind.Path.HasPrefix(p.Path) {
+				replaced = true
+			}
+		}
+		return !replaced
+	})
+	if reads == nil {
+		return text
+	}
+	return launchTemplate(reads, nil)
+}
+
+// operandFor is a value that e takes in the place of read. It is nil if e takes any, or if read is no operand of e.
+func operandFor(e, read blueprint.Expr, text string) any {
+	switch e := e.(type) {
+	case *blueprint.Unary:
+		if e.Op == blueprint.OpNot && e.Arg == read {
+			return false
+		}
+	case *blueprint.Logic:
+		if slices.Contains(e.Args, read) {
+			return false
+		}
+	case *blueprint.Binary:
+		if e.LHS == read || e.RHS == read {
+			return sideFor(e, read, text)
+		}
+	}
+	return nil
+}
+
+func sideFor(b *blueprint.Binary, read blueprint.Expr, text string) any {
 	switch b.Op {
 	case blueprint.OpEq, blueprint.OpNe:
 		return nil
