@@ -43,7 +43,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, pflag.ErrHelp):
 		return 0
 	case err != nil:
-		fmt.Fprintf(stderr, "bp-lsp: %v\nRun 'bp-lsp --help' for usage.\n", err)
+		fmt.Fprintf(stderr, "bp-lsp: %v\nSee 'bp-lsp --help'.\n", err)
 		return 2
 	case *showVersion:
 		fmt.Fprintln(stdout, "bp-lsp", version.String())

@@ -13,6 +13,8 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/bpc/bpc/internal/version"
 )
 
 // The protocol's error codes, beyond those of JSON-RPC.
@@ -176,8 +178,8 @@ func (s *server) answer(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.
 func guard(logger *log.Logger, work func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			logger.Printf("panic: %v\n%s", p, debug.Stack())
-			err = &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fmt.Sprintf("a fault in bp-lsp, whose log has the details: %v", p)}
+			logger.Printf("panic: %v\nThis is a bug in bp-lsp %s. Please report it at %s/issues, with the file and the lines below.\n%s", p, version.String(), version.Home, debug.Stack())
+			err = &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fmt.Sprintf("internal error in bp-lsp, whose log says how to report it: %v", p)}
 		}
 	}()
 	return work()

@@ -39,7 +39,7 @@ func (s *stream) ReadObject(v any) error {
 		if err != nil {
 			// The library would log this too late, after the server has ended.
 			if !errors.Is(err, io.EOF) {
-				s.log.Printf("cannot read on: %v", err)
+				s.log.Printf("cannot read the next message: %v", err)
 			}
 			return io.EOF
 		}
