@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,17 +29,17 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Show every mistake in Blueprints",
 		Long: "Check files and folders (default .), or standard input (-).\n\n" +
 			"In a folder, a Blueprint is any *.bp.{json,yaml,yml,lua}, and any other JSON or YAML\n" +
-			"file whose top-level `flow` is a node. What git ignores is skipped.",
+			"file whose top-level `flow` is a node. What git ignores or bpc.yaml excludes is skipped.",
 		Example: "  bpc check\n  bpc check --fix review.bp.yaml\n  bpc check --format sarif --output-file bpc.sarif",
 		RunE:    func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
 	}
 	a.addSharedFlags(cmd)
 	addFormatFlag(cmd, &c.format, report.FormatNames...)
 	flags := cmd.Flags()
-	flags.StringVar(&c.outputFile, "output-file", "", "write the format to `FILE`, and text to standard output")
+	flags.StringVar(&c.outputFile, "output-file", "", "write the report in --format to `FILE`, and text to standard output")
 	flags.BoolVar(&c.fix, "fix", false, "apply the safe fixes")
 	flags.BoolVar(&c.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also take the guesses, such as a near name")
-	flags.BoolVar(&c.diff, "diff", false, "print the fixes as a diff and change nothing; exit 1 if there are any")
+	flags.BoolVar(&c.diff, "diff", false, "print the fixes as a patch and change nothing; exit 1 if there are any")
 	flags.BoolVar(&c.forceExclude, "force-exclude", false, "skip what bpc.yaml excludes even if it is named here")
 	return cmd
 }
@@ -55,11 +54,13 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	fixesStdin := c.fix && !c.diff && slices.Contains(paths, stdin)
 	switch {
 	case c.unsafeFixes && !c.fix && !c.diff:
-		return errors.New("--unsafe-fixes needs --fix to apply them, or --diff to see them")
+		return usageErrorf("--unsafe-fixes needs --fix to apply them, or --diff to see them")
 	case fixesStdin && len(paths) > 1:
-		return errors.New("--fix prints the fixed standard input, so it cannot take other paths with it")
+		return usageErrorf("--fix prints the fixed standard input, so it cannot take other paths with it")
+	case c.diff && c.outputFile != "":
+		return usageErrorf("--diff prints a patch in place of a report, so it does not go with --output-file")
 	case config.NamedAsBlueprint(c.outputFile):
-		return fmt.Errorf("--output-file takes the name of the report to write, but %s is that of a Blueprint", c.outputFile)
+		return usageErrorf("--output-file takes the name of the report to write, but %s is that of a Blueprint", c.outputFile)
 	}
 	jobs := c.collect(paths)
 	c.compileAll(ctx, jobs)

@@ -67,13 +67,13 @@ func (a *app) execute(args []string) error {
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	cmd, err := root.ExecuteC()
-	if err == nil || started {
+	if _, misused := errors.AsType[usageError](err); err == nil || started && !misused {
 		return err
 	}
 	if cmd == root && !strings.HasPrefix(args[0], "-") {
 		err = noSuchCommand(root, args[0])
 	}
-	return usageError{cmd, err}
+	return advisedError{err, fmt.Sprintf("See '%s --help'.", cmd.CommandPath())}
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -91,7 +91,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.streams.In)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "when to use colour", "auto", "always", "never")
+	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "`WHEN` to use colour", "auto", "always", "never")
 	root.AddCommand(
 		a.checkCommand(), a.buildCommand(), a.namesCommand(), a.resolveCommand(),
 		a.inputsCommand(), a.simulateCommand(), a.graphCommand(), a.explainCommand(), a.schemaCommand(),

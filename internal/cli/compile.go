@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"slices"
@@ -16,7 +15,7 @@ import (
 // prepare acts on the shared flags, once they are all read.
 func (a *app) prepare() (err error) {
 	if a.settings.Config != "" && a.settings.NoConfig {
-		return errors.New("--config and --no-config do not go together")
+		return usageErrorf("--config and --no-config do not go together")
 	}
 	if a.initCtx != "" {
 		a.settings.Launch, err = a.readValue(a.initCtx)

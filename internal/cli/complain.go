@@ -28,9 +28,6 @@ func (a *app) complain(err error) {
 	if advised, ok := errors.AsType[advisedError](err); ok {
 		a.relay(advised.advice)
 	}
-	if usage, ok := errors.AsType[usageError](err); ok {
-		fmt.Fprintf(a.stderr, "See '%s --help'.\n", usage.cmd.CommandPath())
-	}
 }
 
 // guard turns a panic in the work on a file into an error, so that it costs no other file.

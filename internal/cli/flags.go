@@ -30,9 +30,8 @@ func (a *app) addSharedFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	a.addEngineFlag(cmd)
 	flags.StringArrayVarP(&a.settings.Includes, "include", "I", nil, "also look in `DIR` for referenced files and Lua modules")
-	for _, level := range []blueprint.Level{blueprint.Allow, blueprint.Warn, blueprint.Deny} {
-		usage := map[blueprint.Level]string{blueprint.Allow: "silence `RULE`", blueprint.Warn: "make `RULE` a warning", blueprint.Deny: "make `RULE` an error"}
-		flags.Func(string(level), usage[level]+" (or category:<c>, or all)", func(keys string) error { return a.setLevel(keys, level) })
+	for level, usage := range map[blueprint.Level]string{blueprint.Allow: "silence `RULE`", blueprint.Warn: "make `RULE` a warning", blueprint.Deny: "make `RULE` an error"} {
+		flags.Func(string(level), usage+" (or category:<c>, or all)", func(keys string) error { return a.setLevel(keys, level) })
 		completeWith(cmd, string(level), rules.LintKeys)
 	}
 	flags.BoolVar(&a.strict, "strict", false, "exit 1 on warnings too")
@@ -86,13 +85,13 @@ func optionalFlag(cmd *cobra.Command, value **string, name, usage string) {
 
 // addFormatFlag adds --format, whose first choice is the default.
 func addFormatFlag(cmd *cobra.Command, value *string, choices ...string) {
-	choiceFlag(cmd, cmd.Flags(), value, "format", "the output's format", choices...)
+	choiceFlag(cmd, cmd.Flags(), value, "format", "the output's `FORMAT`", choices...)
 }
 
 func choiceFlag(cmd *cobra.Command, flags *pflag.FlagSet, value *string, name, usage string, choices ...string) {
 	*value = choices[0]
 	list := strings.Join(choices, ", ")
-	flags.Func(name, fmt.Sprintf("%s; `WORD` is one of %s (default %s)", usage, list, choices[0]), func(text string) error {
+	flags.Func(name, fmt.Sprintf("%s: %s (default %s)", usage, list, choices[0]), func(text string) error {
 		if !slices.Contains(choices, text) {
 			return errors.New("it must be one of " + list)
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -26,7 +25,7 @@ func (a *app) inputsCommand() *cobra.Command {
 		Args:    oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if template && format == "text" && cmd.Flags().Changed("format") {
-				return usageError{cmd, errors.New("--template prints JSON, so it does not go with --format text")}
+				return usageErrorf("--template prints JSON, so it does not go with --format text")
 			}
 			c, err := a.compileReadable(cmd.Context(), args[0])
 			if err != nil {

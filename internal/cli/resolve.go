@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,6 +32,7 @@ func (a *app) resolveCommand() *cobra.Command {
 				return err
 			}
 			var key placement.ProjectionKey
+			var outcome error
 			if step != nil {
 				key.Step = placement.Some(*step)
 			}
@@ -39,6 +41,9 @@ func (a *app) resolveCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				if outcome = c.outcome; outcome != nil { // warnings are beside the point unless they fail the command
+					a.diagnose(c.Diagnostics)
+				}
 				if output := c.outputOf(step, value); output != nil {
 					value, key.Step = output, placement.Optional{}
 				}
@@ -46,7 +51,7 @@ func (a *app) resolveCommand() *cobra.Command {
 			if path != nil {
 				key.Path = placement.Some(*path)
 			}
-			return a.printMatch(value, key)
+			return cmp.Or(a.printMatch(value, key), outcome)
 		},
 	}
 	a.addSharedFlags(cmd)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +25,7 @@ func (a *app) schemaCommand() *cobra.Command {
 			case "projection-key":
 				return a.emit(output, schema.ProjectionKey())
 			default:
-				return fmt.Errorf("no schema is named %q; there are %s", name, strings.Join(cmd.ValidArgs, ", "))
+				return usageErrorf("no schema is named %q; there are %s", name, strings.Join(cmd.ValidArgs, ", "))
 			}
 		},
 	}

@@ -11,10 +11,9 @@ import (
 )
 
 // A usageError is a mistake on the command line.
-type usageError struct {
-	cmd *cobra.Command
-	error
-}
+type usageError struct{ error }
+
+func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // oneArgument checks that a command was given the one argument that its usage names.
 func oneArgument(cmd *cobra.Command, args []string) error {
