@@ -69,7 +69,7 @@ func (c *checker) fixAll(ctx context.Context, jobs []*job) (out fixOutcome) {
 		if jobs[0].path == stdin {
 			changes = c.echoFixed(jobs[0], changes)
 		}
-		unsaved, out.errs = saveAll(changes)
+		unsaved, out.errs = saveAll(changes, saveChange)
 	}
 	for _, j := range jobs {
 		// If a job's fixes are not all on the disk, it tells what was found and claims none.
@@ -96,14 +96,14 @@ func (c *checker) echoFixed(j *job, changes []fix.Change) []fix.Change {
 }
 
 // saveAll returns the real paths of the files that it did not save. It goes on past an error, but not past an interrupt.
-func saveAll(changes []fix.Change) (unsaved map[string]bool, errs []error) {
+func saveAll(changes []fix.Change, save func(fix.Change) error) (unsaved map[string]bool, errs []error) {
 	unsaved, interrupted := map[string]bool{}, false
 	for _, change := range changes {
 		if interrupted {
 			unsaved[change.Real] = true
-		} else if err := saveChange(change); err != nil {
+		} else if err := save(change); err != nil {
 			errs, interrupted = append(errs, err), errors.Is(err, errInterrupted)
-			unsaved[change.Real] = !interrupted // an interrupt lets the write finish
+			unsaved[change.Real] = !interrupted || errors.Is(err, errCannotWrite)
 		}
 	}
 	return unsaved, errs

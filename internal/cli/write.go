@@ -13,7 +13,11 @@ import (
 	"github.com/bpc/bpc/internal/source"
 )
 
-var errInterrupted = errors.New("interrupted")
+// The error of a write is one of these, or both.
+var (
+	errInterrupted = errors.New("interrupted")
+	errCannotWrite = errors.New("cannot write")
+)
 
 // writeFile gives path its new content whole or not at all. It keeps the file's mode and owner, and writes through a link.
 func writeFile(path string, data []byte) error {
@@ -22,13 +26,23 @@ func writeFile(path string, data []byte) error {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := replace(path, data, func() { signal.Stop(signals) })
 	signal.Stop(signals)
+	return writeError(path, err, len(signals) > 0)
+}
+
+// writeError says what became of path. An interrupt lets a write finish, which may still fail.
+func writeError(path string, err error, interrupted bool) error {
+	if renaming, ok := errors.AsType[*os.LinkError](err); ok {
+		err = renaming.Err // the temporary file is no concern of the user's
+	}
 	switch {
-	case len(signals) > 0:
-		return errInterrupted
+	case err != nil && interrupted:
+		return fmt.Errorf("%w, and %w", errInterrupted, writeError(path, err, false))
+	case interrupted:
+		return fmt.Errorf("%w after writing %s", errInterrupted, path)
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("cannot write %s: its folder does not exist", path)
+		return fmt.Errorf("%w %s: its folder does not exist", errCannotWrite, path)
 	case err != nil:
-		return fmt.Errorf("cannot write %s: %s", path, source.Reason(err))
+		return fmt.Errorf("%w %s: %s", errCannotWrite, path, source.Reason(err))
 	}
 	return nil
 }
