@@ -111,6 +111,9 @@ func (p Path) HasPrefix(parent Path) bool {
 	return len(p.Keys) >= len(parent.Keys) && slices.Equal(p.Keys[:len(parent.Keys)], parent.Keys)
 }
 
+// Overlaps reports whether either path is the other or lies under it, so that a write to one changes both.
+func (p Path) Overlaps(q Path) bool { return p.HasPrefix(q) || q.HasPrefix(p) }
+
 // Child returns the path of keys under p.
 func (p Path) Child(keys ...string) Path {
 	return Path{Keys: slices.Concat(p.Keys, keys), Ctx: p.Ctx}

@@ -73,12 +73,7 @@ type Reference struct {
 
 // HasErrors reports whether any diagnostic is an error.
 func (r *Result) HasErrors() bool {
-	for _, d := range r.Diagnostics {
-		if d.Severity == diag.Error {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
 }
 
 // Compile reads and checks the Blueprint in src. The extension of name picks

@@ -23,8 +23,7 @@ func patched(document, patch []byte) []byte {
 		parent := target.Parent()
 		syntax.Adopt(parent, slices.DeleteFunc(parent.Children, func(n *syntax.Node) bool { return n == target }))
 	}
-	compact, _ := root.MarshalJSON() // a tree always marshals, and to valid JSON
 	var out bytes.Buffer
-	_ = stdjson.Indent(&out, compact, "", "  ")
+	_ = stdjson.Indent(&out, []byte(syntax.Compact(root)), "", "  ") // a tree gives valid JSON
 	return append(out.Bytes(), '\n')
 }

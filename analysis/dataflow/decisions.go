@@ -110,7 +110,7 @@ func (a *analysis) explainConstant(d *decision) {
 		outer := a.groundsOf(blueprint.Input(t.Node), t.ctx, always)
 		d.meant = outer.assigned
 		if d.because == nil && slices.ContainsFunc(outer.paths, func(p blueprint.Path) bool {
-			return slices.ContainsFunc(grounds.paths, func(q blueprint.Path) bool { return overlap(p, q) })
+			return slices.ContainsFunc(grounds.paths, p.Overlaps)
 		}) {
 			d.because = &t.Turn
 		}

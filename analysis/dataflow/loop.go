@@ -187,7 +187,7 @@ func (o *outline) loop(n *blueprint.Loop) *loopShape {
 			shape.size++
 			switch e := e.(type) {
 			case *blueprint.PathExpr:
-				found = found || e.Path.HasPrefix(counter) || counter.HasPrefix(e.Path)
+				found = found || e.Path.Overlaps(counter)
 			case *blueprint.Binary:
 				found = found || slices.Contains([]blueprint.Op{blueprint.OpAdd, blueprint.OpSub, blueprint.OpMul, blueprint.OpDiv, blueprint.OpMod}, e.Op)
 			}

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // An identity is equal for atoms that are surely one value.
@@ -22,8 +23,7 @@ func (a *analysis) identity(x *atom) identity {
 	}
 	text, ok := a.texts[x.src]
 	if !ok {
-		json, _ := x.src.MarshalJSON() // a tree always marshals
-		text = string(json)
+		text = syntax.Compact(x.src)
 		a.texts[x.src] = text
 	}
 	return identity{rank: x.rank, text: text}

@@ -43,7 +43,7 @@ func (o *outline) obstacle(writer, reader blueprint.Node, path blueprint.Path) (
 	w, r := o.spot(writer), o.spot(reader)
 	var lanes blueprint.Node
 	if f, ok := writer.(*blueprint.Fanout); ok && !o.spot(f.Body).holds(r) {
-		if out, ok := destination(f.Out); !ok || !overlap(out, path) {
+		if out, ok := destination(f.Out); !ok || !out.Overlaps(path) {
 			lanes = f
 		}
 	}
@@ -69,7 +69,7 @@ func (o *outline) obstacle(writer, reader blueprint.Node, path blueprint.Path) (
 			return MaybeUnset, nil
 		}
 	case *blueprint.Fanout:
-		if bind, ok := destination(n.Bind); common == w && (!ok || !overlap(bind, path)) {
+		if bind, ok := destination(n.Bind); common == w && (!ok || !bind.Overlaps(path)) {
 			return WrittenLater, nil
 		}
 	}
@@ -78,5 +78,3 @@ func (o *outline) obstacle(writer, reader blueprint.Node, path blueprint.Path) (
 	}
 	return MaybeUnset, nil
 }
-
-func overlap(p, q blueprint.Path) bool { return p.HasPrefix(q) || q.HasPrefix(p) }

@@ -2,9 +2,9 @@ package dataflow
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A value is what a place may hold: one alternative for each set of runs.
@@ -142,8 +142,7 @@ func (a *analysis) literal(src *blueprint.Value) *atom {
 		}
 		return falseAtom
 	case blueprint.NumberValue:
-		n, _ := strconv.ParseFloat(src.Text, 64) // readers refuse what does not parse
-		return numberAtom(n)
+		return numberAtom(syntax.Float(src))
 	case blueprint.StringValue:
 		return stringAtom(src.Text)
 	case blueprint.ArrayValue:

@@ -78,8 +78,8 @@ func (e *explainer) otherVariant(n *syntax.Node, t *shape.Type, strays []*syntax
 	if len(fitting) == 0 {
 		return false
 	}
-	p := e.report(syntax.KeyProblem(strays[0], "unknown-field", "%s takes %s, not %s", kindOf(n, t), shape.List(missing, "and"), shape.List(keysOf(strays), "and")))
-	p.help("write %s instead", shape.List(missing, "and"))
+	p := e.report(syntax.KeyProblem(strays[0], "unknown-field", "%s takes %s, not %s", kindOf(n, t), syntax.List(missing, "and"), syntax.List(keysOf(strays), "and")))
+	p.help("write %s instead", syntax.List(missing, "and"))
 	if len(fitting) == 1 {
 		p.help("did you mean `%s` as its `%s`?", fitting[0], t.Tag).fix(guess, "change to `"+fitting[0]+"`")(edit.String(n.Get(t.Tag), fitting[0]))
 	}
@@ -140,7 +140,7 @@ func (e *explainer) stray(member *syntax.Node, t *shape.Type) {
 	if home := e.homeOf(member, t); home != "" {
 		p.help("it belongs %s", home)
 	} else if meant := keySynonyms[member.Key]; meant != nil && homesIn(t, meant[0]) != nil {
-		p.help("did you mean `%s`, inside %s?", meant[0], shape.List(homesIn(t, meant[0]), "or"))
+		p.help("did you mean `%s`, inside %s?", meant[0], syntax.List(homesIn(t, meant[0]), "or"))
 	} else if member.Key == "$file" {
 		p.help("`$file` must be the only key of its object, and can only stand for a string")
 	} else if present, ok := near.Suggest(member.Key, keys); ok {
@@ -148,7 +148,7 @@ func (e *explainer) stray(member *syntax.Node, t *shape.Type) {
 	} else if t.Name == "Blueprint" {
 		p.help("remove it; data of your own can go in `hints.global`")
 	} else {
-		p.help("remove it; the keys are %s", shape.List(keys, "and"))
+		p.help("remove it; the keys are %s", syntax.List(keys, "and"))
 	}
 }
 
@@ -157,10 +157,10 @@ func (e *explainer) missing(n *syntax.Node, t *shape.Type, keys []string) {
 	for i, key := range keys {
 		words[i] = syntax.Word(n, key)
 	}
-	p := e.report(syntax.Problem(n, "missing-field", "%s has no %s", subject(n, t), shape.List(words, "or")))
+	p := e.report(syntax.Problem(n, "missing-field", "%s has no %s", subject(n, t), syntax.List(words, "or")))
 	switch f := t.Field(keys[0]); {
 	case len(keys) > 1:
-		p.help("add %s", shape.List(words, "and"))
+		p.help("add %s", syntax.List(words, "and"))
 	case t.Name == "Agent" && f.Key == "kind":
 		p.help("add `kind`: %s (`default_agent_kind` serves only `$agent_md` agents)", f.Type)
 	case f.Key == "else":
@@ -195,7 +195,7 @@ func (e *explainer) missingTag(n *syntax.Node, t *shape.Type) {
 	switch {
 	case t.Name == "Node" && n.Get("op") != nil:
 		e.report(syntax.Problem(n, "wrong-type", "%s must be a flow node, but this is an expression", nameOf(n))).
-			help("a flow node has a `kind`: %s", shape.List(tags, "or"))
+			help("a flow node has a `kind`: %s", syntax.List(tags, "or"))
 		return
 	case t.Name == "Expr" && shape.Named("Node", true).Of(n).Name != "Node":
 		e.report(syntax.Problem(n, "wrong-type", "%s must be an expression, but this is a flow node", nameOf(n))).
@@ -205,7 +205,7 @@ func (e *explainer) missingTag(n *syntax.Node, t *shape.Type) {
 	p := e.report(syntax.Problem(n, "missing-field", "%s has no `%s`", subject(n, t), t.Tag))
 	switch fitting := variantsLike(n, t); {
 	case len(fitting) > 0:
-		p.help("add `%s`; by its other keys, it is %s", t.Tag, shape.List(fitting, "or"))
+		p.help("add `%s`; by its other keys, it is %s", t.Tag, syntax.List(fitting, "or"))
 	case t.Name == "Expr":
 		p.help("to use this object as it is, wrap it: `%s`", literal(n, "…"))
 	default:

@@ -21,7 +21,7 @@ func (e *explainer) homeOf(member *syntax.Node, t *shape.Type) string {
 		}
 	}
 	if inner := homesIn(t, member.Key); len(inner) > 0 {
-		return "inside " + shape.List(inner, "or")
+		return "inside " + syntax.List(inner, "or")
 	}
 	if outer := e.around(n); outer != nil && e.typeOf(outer).Field(member.Key) != nil && outer.Get(member.Key) == nil {
 		return "further out, among the keys of " + kindOf(outer, e.typeOf(outer))
@@ -84,7 +84,7 @@ func (e *explainer) flattened(n *syntax.Node, t *shape.Type, strays []*syntax.No
 	if !slices.Contains(keys, inner.Tag) || slices.ContainsFunc(keys, func(key string) bool { return !hasKey(inner, key) }) {
 		return false
 	}
-	e.unknownKey(strays[0], t).help("put %s inside `%s`", shape.List(keys, "and"), syntax.Word(n, missing[0]))
+	e.unknownKey(strays[0], t).help("put %s inside `%s`", syntax.List(keys, "and"), syntax.Word(n, missing[0]))
 	return true
 }
 

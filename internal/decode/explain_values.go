@@ -182,7 +182,7 @@ func outlineOf(t *shape.Type) string {
 	if required == nil {
 		return "an object, with keys such as `" + t.Fields[0].Key + "`"
 	}
-	return "an object with " + shape.List(required, "and")
+	return "an object with " + syntax.List(required, "and")
 }
 
 // adviseOnList helps with n, which stands where a list of item should.

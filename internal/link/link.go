@@ -17,8 +17,6 @@ const (
 	fileKey  = "$file"
 	agentKey = "$agent_md"
 
-	// maxText bounds the text that references add, each use of a file counted.
-	maxText = 64 << 20
 	// maxLookups bounds the paths that are tried: names times include folders.
 	maxLookups = 200_000
 	// maxFailures bounds the references that give no file, each of which is a diagnostic.
@@ -126,8 +124,8 @@ func (l *linker) spend(name *syntax.Node, text, nodes int) bool {
 	switch {
 	case l.nodes > syntax.MaxNodes:
 		l.exhaust(name, "the included files come to more than a million values")
-	case l.text > maxText:
-		l.exhaust(name, fmt.Sprintf("the included files come to more than %d MiB", maxText>>20))
+	case l.text > syntax.MaxText:
+		l.exhaust(name, fmt.Sprintf("the included files come to more than %d MiB", syntax.MaxText>>20))
 	case l.lookups > maxLookups:
 		l.exhaust(name, fmt.Sprintf("finding the included files takes more than %d tries", maxLookups))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // Count returns "1 lane" or "3 lanes".
@@ -70,8 +71,7 @@ func (w *writer) expr(e blueprint.Expr, around int) {
 		}
 		w.WriteString(text)
 	case *blueprint.Lit:
-		text, _ := e.Value.MarshalJSON() // a tree always marshals
-		w.Write(text)
+		w.WriteString(syntax.Compact(e.Value))
 	case *blueprint.Binary:
 		w.operands(e.Op, around, e.LHS, e.RHS)
 	case *blueprint.Logic:

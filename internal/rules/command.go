@@ -121,7 +121,7 @@ var streamModes = shape.Texts(shape.Spec("subprocess").Child("stream_mode").Enum
 func (p *Pass) checkStreamMode(n *syntax.Node) {
 	if n.Is(syntax.String) && !slices.Contains(streamModes, n.Text) {
 		p.Report(n, "%s is not a `stream_mode`", syntax.Quote(n.Text)).
-			Helped("write %s, or leave the key out to read the output whole", alternatives(streamModes)).suggestAmong(n, streamModes...)
+			Helped("write %s, or leave the key out to read the output whole", syntax.QuoteList(streamModes, "or")).suggestAmong(n, streamModes...)
 	}
 }
 

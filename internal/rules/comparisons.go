@@ -264,8 +264,7 @@ func verdictText(n *syntax.Node) string {
 		}
 		return true
 	})
-	text, _ := n.MarshalJSON() // a tree always marshals
-	return string(text)
+	return syntax.Compact(n)
 }
 
 // isEngineInteger reports whether the engine keeps a number whole: it reads `-0`, and what is past 64 bits, as a float.

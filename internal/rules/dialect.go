@@ -77,8 +77,7 @@ func assignToLet(n *blueprint.Assign, target *blueprint.PathExpr) ([]diag.Edit, 
 		return []diag.Edit{rename}, true
 	}
 	gap, direct := afterKey(expr)
-	if _, pathDirect := afterKey(path); !direct || !pathDirect || !edit.Editable(expr) || !edit.Editable(path) ||
-		path.Span.File != expr.Span.File || path.Span.Start < expr.Span.Start || path.Span.End > expr.Span.End {
+	if _, pathDirect := afterKey(path); !direct || !pathDirect || !edit.Editable(expr) || !edit.Editable(path) || !syntax.Covers(expr.Span, path.Span) {
 		return nil, false
 	}
 	text, literal := expr.Span.File.Text, path.Span.Text()

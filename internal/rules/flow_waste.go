@@ -124,7 +124,7 @@ func stuckReads(loop *blueprint.Loop) []*blueprint.PathExpr {
 		}
 		for _, target := range targets {
 			e, ok := target.(*blueprint.PathExpr)
-			moves = moves || !ok || slices.ContainsFunc(reads, func(read *blueprint.PathExpr) bool { return overlap(read.Path, e.Path) })
+			moves = moves || !ok || slices.ContainsFunc(reads, func(read *blueprint.PathExpr) bool { return read.Path.Overlaps(e.Path) })
 		}
 		return !moves && !isFanout
 	})
@@ -186,9 +186,7 @@ func (p *Pass) blindStep(fanout *blueprint.Fanout, bind blueprint.Path) *bluepri
 	// The result of an inner fanout holds whole ctxs, and the item in them.
 	const mostHolders = 32
 	holders, seen := []blueprint.Path{bind}, false
-	holdsItem := func(path blueprint.Path) bool {
-		return slices.ContainsFunc(holders, func(holder blueprint.Path) bool { return overlap(path, holder) })
-	}
+	holdsItem := func(path blueprint.Path) bool { return slices.ContainsFunc(holders, path.Overlaps) }
 	blueprint.Walk(fanout.Body, func(n blueprint.Node) bool {
 		switch n := n.(type) {
 		case *blueprint.Step:

@@ -32,13 +32,11 @@ func memberPlace(n blueprint.Node, key string) *syntax.Node {
 	return cmp.Or(n.Source().Get(key), n.Source())
 }
 
-func overlap(p, q blueprint.Path) bool { return p.HasPrefix(q) || q.HasPrefix(p) }
-
 // targetFor returns the target by which a writer gives path.
 func targetFor(writer blueprint.Node, path blueprint.Path) blueprint.Expr {
 	targets := blueprint.Targets(writer)
 	for _, target := range targets {
-		if e, ok := target.(*blueprint.PathExpr); ok && overlap(e.Path, path) {
+		if e, ok := target.(*blueprint.PathExpr); ok && e.Path.Overlaps(path) {
 			return e
 		}
 	}

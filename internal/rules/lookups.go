@@ -7,6 +7,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // lookups are what several rules need, built once for a Pass.
@@ -175,5 +176,5 @@ func (r *registry[T]) advise(f *Finding, n *blueprint.Value) *Finding {
 	if len(r.names) == 0 {
 		return f.Helped("declare it in `%s`", r.key)
 	}
-	return f.Helped("declare it in `%s`, or use %s", r.key, alternatives(r.names))
+	return f.Helped("declare it in `%s`, or use %s", r.key, syntax.QuoteList(r.names, "or"))
 }

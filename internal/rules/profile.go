@@ -115,7 +115,7 @@ var outputContractMissing = &Rule{
 	Bad:  withProfile("extras: {expected_output: markdown}"),
 	Good: withProfile("extras: {expected_output: {kind: inline_markdown}}"),
 	Check: func(p *Pass) {
-		help := "write an object whose `kind` is " + alternatives(outputKinds)
+		help := "write an object whose `kind` is " + syntax.QuoteList(outputKinds, "or")
 		for _, a := range p.Blueprint.Agents {
 			var expected *syntax.Node
 			if a.Profile != nil {
@@ -131,7 +131,7 @@ var outputContractMissing = &Rule{
 				p.Report(expected, "the `expected_output` of %s names no `kind`", agentCalled(a)).Helped("%s", help).About(a).As(Advice)
 			case !slices.Contains(outputKinds, kind.Text):
 				p.Report(kind, "%s is not a kind of `expected_output`", syntax.Quote(kind.Text)).About(a).As(Advice).
-					Helped("write %s", alternatives(outputKinds)).suggestAmong(kind, outputKinds...)
+					Helped("write %s", syntax.QuoteList(outputKinds, "or")).suggestAmong(kind, outputKinds...)
 			}
 		}
 	},

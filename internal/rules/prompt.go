@@ -64,7 +64,7 @@ func (p *Pass) reportUndefined(d dispatch, variables []placeholder, given []stri
 		if meant, ok := index.Suggest(v.name); ok && plainVariable().MatchString(meant) {
 			f.suggestWithin(prompt, v.from, v.to, meant)
 		} else if len(given) > 0 {
-			f.Helped("%s, or use %s", f.Help, alternatives(given))
+			f.Helped("%s, or use %s", f.Help, syntax.QuoteList(given, "or"))
 		}
 		return true
 	})

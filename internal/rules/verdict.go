@@ -102,7 +102,7 @@ func (p *Pass) reportStrayValue(c comparison, literal *syntax.Node, value string
 	if meant, ok := c.contract.near.Suggest(value); ok {
 		f.suggest(literal, meant)
 	} else if len(c.contract.values) > 0 {
-		f.Helped("test for %s, or %s", alternatives(c.contract.values), f.Help)
+		f.Helped("test for %s, or %s", syntax.QuoteList(c.contract.values, "or"), f.Help)
 	}
 }
 
@@ -153,7 +153,7 @@ var verdictContractNeverRead = &Rule{
 			if syntax.FormatOf(c.Src.Get("channel")) == syntax.Lua {
 				f.Helped("gate its stage or compare the verdict in a branch, or remove `verdict`")
 			} else {
-				f.Helped("compare it with %s in a branch or a loop, or remove `verdict`", alternatives(c.values))
+				f.Helped("compare it with %s in a branch or a loop, or remove `verdict`", syntax.QuoteList(c.values, "or"))
 			}
 			p.explainUnhandled(f, c, refused, denied)
 		}

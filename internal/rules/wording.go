@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -22,24 +19,6 @@ func agentPlace(a *blueprint.Agent) *syntax.Node {
 		return a.Src
 	}
 	return a.Name.Src
-}
-
-// mostListed is how many names a message shows.
-const mostListed = 8
-
-// alternatives writes `"a", "b" or "c"`, cut if it is long.
-func alternatives(items []string) string {
-	var shown []string
-	for _, item := range items[:min(len(items), mostListed)] {
-		shown = append(shown, syntax.Quote(item))
-	}
-	if len(items) > mostListed {
-		shown = append(shown, fmt.Sprintf("%d more", len(items)-mostListed))
-	}
-	if last := len(shown) - 1; last > 0 {
-		return strings.Join(shown[:last], ", ") + " or " + shown[last]
-	}
-	return strings.Join(shown, "")
 }
 
 const writtenCondition = "this condition"

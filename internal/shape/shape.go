@@ -1,7 +1,7 @@
 // Package shape answers what the Blueprint schema allows at a place: the keys,
 // the values and their documentation. It does not validate.
 //
-// Walk down from Root with Variant and Child, or let At do so for a tree's node.
+// Walk down from Root with Child, and with Of or Variant where a tag decides.
 // Those take and give a nil *Type for a place that the format knows nothing of.
 package shape
 
@@ -69,23 +69,6 @@ func Named(name string, newer bool) *Type {
 	return olderTypes()[name]
 }
 
-// At returns the type of the place where n stands in a Blueprint's tree. For the
-// keys of n itself, go on with Of.
-func At(n *syntax.Node, newer bool) *Type { return Root(newer).Below(nil, n) }
-
-// Below is At for a tree whose node top has type t; a nil top is the tree's root.
-func (t *Type) Below(top, n *syntax.Node) *Type {
-	parent := n.Parent()
-	if n == top || parent == nil {
-		return t
-	}
-	holder := t.Below(top, parent)
-	if !holder.Takes(parent.Kind) {
-		return nil
-	}
-	return holder.Of(parent).Child(n.Key)
-}
-
 // Of returns the variant of t that the object n is. That is t itself if t is not
 // tagged, or if n's tag is missing or wrong.
 func (t *Type) Of(n *syntax.Node) *Type {
@@ -147,7 +130,7 @@ func (t *Type) String() string {
 	case len(t.Kinds) == 0:
 		return "any value"
 	case len(t.Enum) > 0:
-		return "one of " + List(Texts(t.Enum), "or")
+		return "one of " + syntax.List(Texts(t.Enum), "or")
 	case t.Path && t.Takes(syntax.Object):
 		return "a path or a `path` expression"
 	case t.Kinds[0] == syntax.Bool:
@@ -181,13 +164,4 @@ func Texts(values []Value) []string {
 		texts[i] = v.Text
 	}
 	return texts
-}
-
-// List writes the format's own words as "`a`, `b` or `c`".
-func List(words []string, conjunction string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return "`" + strings.Join(words, "") + "`"
-	}
-	return "`" + strings.Join(words[:last], "`, `") + "` " + conjunction + " `" + words[last] + "`"
 }

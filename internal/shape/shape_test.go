@@ -9,7 +9,19 @@ import (
 	"github.com/bpc/bpc/internal/syntax/json"
 )
 
-func TestAt(t *testing.T) {
+// typeAt walks down to the place where n stands.
+func typeAt(n *syntax.Node, newer bool) *Type {
+	if n.Parent() == nil {
+		return Root(newer)
+	}
+	holder := typeAt(n.Parent(), newer)
+	if !holder.Takes(n.Parent().Kind) {
+		return nil
+	}
+	return holder.Of(n.Parent()).Child(n.Key)
+}
+
+func TestTypesOfPlaces(t *testing.T) {
 	root := json.Parse(&diag.File{Text: `{
 		"flow": {"kind": "seq", "children": [
 			{"kind": "try", "err_at": {"op": "path", "at": "$"}},
@@ -40,7 +52,7 @@ func TestAt(t *testing.T) {
 	} {
 		for newer, want := range map[bool]string{true: c.newer, false: c.older} {
 			got := ""
-			if found := At(syntax.Find(root, c.pointer), newer); found != nil {
+			if found := typeAt(syntax.Find(root, c.pointer), newer); found != nil {
 				got = found.String()
 			}
 			if got != want {

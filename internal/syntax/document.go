@@ -13,6 +13,8 @@ const (
 	MaxDepth = 127
 	// MaxNodes bounds a tree once aliases, references and shared tables are expanded.
 	MaxNodes = 1_000_000
+	// MaxText bounds the bytes of keys and strings that each of those may bring in.
+	MaxText = 64 << 20
 )
 
 // Format is the notation that a key or a value is written in.
@@ -84,5 +86,18 @@ func TooMany(span diag.Span) diag.Diagnostic {
 		Span:    span,
 		Message: "the Blueprint comes to more than a million values, which is bpc's limit",
 		Help:    "look for a value that is repeated many times over, or split the Blueprint",
+	}
+}
+
+// DuplicateKey is the problem of a key whose later value replaces its earlier one. The
+// container is what the notation calls an object.
+func DuplicateKey(key, container string, lost, kept diag.Span) diag.Diagnostic {
+	return diag.Diagnostic{
+		Rule:    "duplicate-key",
+		Span:    kept,
+		Message: fmt.Sprintf("the key %s stands twice in this %s, and only the last value counts", Quote(key), container),
+		Label:   "this value replaces the earlier one",
+		Help:    "remove one of the two, or merge their values",
+		Related: []diag.Related{{Span: lost, Message: "this value is lost"}},
 	}
 }

@@ -11,6 +11,9 @@ import (
 // written and its numbers in their own text. What could not be read is null.
 func (n *Node) MarshalJSON() ([]byte, error) { return appendJSON(nil, n), nil }
 
+// Compact returns what MarshalJSON writes, which cannot fail.
+func Compact(n *Node) string { return string(appendJSON(nil, n)) }
+
 func appendJSON(out []byte, n *Node) []byte {
 	switch {
 	case n == nil || n.Kind == Invalid || n.Kind == Null:

@@ -3,9 +3,7 @@ package syntax
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bpc/bpc/diag"
 )
@@ -62,7 +60,7 @@ func KeyProblem(n *Node, rule, format string, args ...any) diag.Diagnostic {
 func problem(n, reached *Node, span diag.Span, rule, message string) diag.Diagnostic {
 	d := diag.Diagnostic{Rule: rule, Message: message, Span: span, Pointer: n.Pointer()}
 	for ; reached != nil; reached = reached.parent {
-		if via := ViaOf(reached); via != nil && !covers(via.Span, span) {
+		if via := ViaOf(reached); via != nil && !Covers(via.Span, span) {
 			if related := (diag.Related{Span: via.Span, Message: via.Note}); !slices.Contains(d.Related, related) {
 				d.Related = append(d.Related, related)
 			}
@@ -71,20 +69,7 @@ func problem(n, reached *Node, span diag.Span, rule, message string) diag.Diagno
 	return d
 }
 
-func covers(outer, inner diag.Span) bool {
+// Covers reports whether inner lies within outer.
+func Covers(outer, inner diag.Span) bool {
 	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
-}
-
-// Quote shows an author's text in a message: in double quotes, on one line, and
-// cut if it is long.
-func Quote(text string) string {
-	const most = 120
-	if len(text) <= most {
-		return strconv.Quote(text)
-	}
-	end := most
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return strconv.Quote(text[:end] + "…")
 }

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
@@ -19,7 +18,7 @@ func LitToPath(lit *syntax.Node) (diag.Edit, bool) {
 	}
 	tag, tagOK := String(op, "path")
 	key, keyOK := Key(value, "at")
-	if !tagOK || !keyOK || !holds(lit.Span, tag.Span) || !holds(lit.Span, key.Span) {
+	if !tagOK || !keyOK || !syntax.Covers(lit.Span, tag.Span) || !syntax.Covers(lit.Span, key.Span) {
 		return diag.Edit{}, false
 	}
 	edits := []diag.Edit{tag, key}
@@ -27,10 +26,6 @@ func LitToPath(lit *syntax.Node) (diag.Edit, bool) {
 	first, second, file := edits[0], edits[1], lit.Span.File
 	return diag.Edit{
 		Span:    file.Span(first.Span.Start, second.Span.End),
-		NewText: strings.Join([]string{first.NewText, second.NewText}, file.Text[first.Span.End:second.Span.Start]),
+		NewText: first.NewText + file.Text[first.Span.End:second.Span.Start] + second.NewText,
 	}, true
-}
-
-func holds(outer, inner diag.Span) bool {
-	return outer.Contains(inner.File, inner.Start) && inner.End <= outer.End
 }

@@ -19,7 +19,7 @@ func builtLitToPath(lit, value *syntax.Node) (diag.Edit, bool) {
 	if lit.Span == value.Span {
 		return diag.Edit{Span: lit.Span, NewText: wrap.Before + text + wrap.After}, true
 	}
-	if !holds(lit.Span, value.Span) {
+	if !syntax.Covers(lit.Span, value.Span) {
 		return diag.Edit{}, false
 	}
 	before := token.All(lit.Span.File.Text[lit.Span.Start:value.Span.Start])

@@ -3,7 +3,6 @@ package json
 import (
 	"slices"
 
-	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -42,10 +41,8 @@ func anyKeyTwice(members []*syntax.Node) bool {
 // reportDuplicates runs once the tree is whole, since a pointer needs the parents.
 func (p *parser) reportDuplicates() {
 	for _, d := range p.duplicates {
-		problem := syntax.KeyProblem(d.kept, "duplicate-key", "the key %s stands twice in this object, and only the last value counts", syntax.Quote(d.kept.Key))
-		problem.Label = "this value replaces the earlier one"
-		problem.Help = "remove one of the two, or merge their values"
-		problem.Related = []diag.Related{{Span: d.lost.KeySpan, Message: "this value is lost"}}
+		problem := syntax.DuplicateKey(d.kept.Key, "object", d.lost.KeySpan, d.kept.KeySpan)
+		problem.Pointer = d.kept.Pointer()
 		p.Problems = append(p.Problems, problem)
 	}
 }

@@ -32,7 +32,7 @@ func (r *run) failure(err *interp.Error) diag.Diagnostic {
 	d.Span = firstLine(d.Span)
 	for _, call := range err.Calls {
 		// A call on the mark's own line says nothing new.
-		if span := firstLine(call.Place().Span); !holds(span, d.Span) {
+		if span := firstLine(call.Place().Span); !syntax.Covers(span, d.Span) {
 			d.Related = append(d.Related, diag.Related{Span: span, Message: callNote(span)})
 		}
 	}
@@ -68,10 +68,6 @@ func thrown(err *interp.Error) string {
 	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
 }
 
-func holds(outer, inner diag.Span) bool {
-	return outer.Contains(inner.File, inner.Start) && inner.End <= outer.End
-}
-
 func firstLine(span diag.Span) diag.Span {
 	if end := strings.IndexAny(span.Text(), "\r\n"); end > 0 {
 		span.End = span.Start + end
@@ -105,14 +101,7 @@ func (r *run) repeats() []diag.Diagnostic {
 	var problems []diag.Diagnostic
 	for _, chunk := range r.chunks() {
 		for _, repeat := range chunk.Repeats {
-			problems = append(problems, diag.Diagnostic{
-				Rule:    "duplicate-key",
-				Span:    repeat.Second.Span,
-				Message: fmt.Sprintf("the key %s stands twice in this table, and only the last value counts", syntax.Quote(repeat.Key)),
-				Label:   "this value replaces the earlier one",
-				Help:    "remove one of the two, or merge their values",
-				Related: []diag.Related{{Span: repeat.First.Span, Message: "this value is lost"}},
-			})
+			problems = append(problems, syntax.DuplicateKey(repeat.Key, "table", repeat.First.Span, repeat.Second.Span))
 		}
 	}
 	return problems

@@ -30,7 +30,7 @@ func place(child *syntax.Node, key string, site *ast.Site, parent *syntax.Node, 
 		format = syntax.Computed
 	}
 	syntax.SetKey(child, key, span, format)
-	if len(child.Children) == 0 && !holds(parent.Span, child.Span) && holds(parent.Span, span) {
+	if len(child.Children) == 0 && !syntax.Covers(parent.Span, child.Span) && syntax.Covers(parent.Span, span) {
 		syntax.SetVia(child, syntax.Via{Span: span, Note: "used here"})
 	}
 }

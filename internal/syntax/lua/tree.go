@@ -14,9 +14,6 @@ import (
 	"github.com/bpc/bpc/internal/syntax/lua/interp"
 )
 
-// maxText bounds the strings of a tree, in which one Lua string may stand many times.
-const maxText = 64 << 20
-
 // A converter turns a script's result into a tree, as the engine turns it into JSON.
 type converter struct {
 	*run
@@ -84,12 +81,12 @@ func (c *converter) convert(v interp.Value, around diag.Span) *syntax.Node {
 // count stops the conversion of a tree that sharing has made too large.
 func (c *converter) count(n *syntax.Node, nodes, text int) {
 	c.nodes, c.text = c.nodes+nodes, c.text+text
-	if c.nodes <= syntax.MaxNodes && c.text <= maxText {
+	if c.nodes <= syntax.MaxNodes && c.text <= syntax.MaxText {
 		return
 	}
 	problem := syntax.TooMany(n.Span)
-	if c.text > maxText {
-		problem.Message = fmt.Sprintf("the Blueprint comes to more than %d MiB of text, which is bpc's limit", maxText>>20)
+	if c.text > syntax.MaxText {
+		problem.Message = fmt.Sprintf("the Blueprint comes to more than %d MiB of text, which is bpc's limit", syntax.MaxText>>20)
 	}
 	c.in.Halt(&interp.Error{Limit: true, Site: &ast.Site{Span: n.Span}, Message: problem.Message, Help: problem.Help})
 }
@@ -228,7 +225,7 @@ func (c *converter) object(n *syntax.Node, t *interp.Table) {
 
 func (c *converter) badKey(n *syntax.Node, key interp.Value) {
 	span := n.Span
-	if key.Site != nil && holds(span, key.Site.Place().Span) {
+	if key.Site != nil && syntax.Covers(span, key.Site.Place().Span) {
 		span = key.Site.Place().Span
 	}
 	if i, ok := key.AsInt(); ok {

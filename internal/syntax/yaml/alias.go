@@ -83,8 +83,8 @@ func (b *builder) count(at diag.Span, values, text int) bool {
 	switch {
 	case b.values > syntax.MaxNodes:
 		b.refuse(syntax.TooMany(at))
-	case b.text > maxText:
-		b.overLimit(at, fmt.Sprintf("aliases repeat more than %d MiB of text, which is bpc's limit", maxText>>20), "look for a value that is repeated many times over")
+	case b.text > syntax.MaxText:
+		b.overLimit(at, fmt.Sprintf("aliases repeat more than %d MiB of text, which is bpc's limit", syntax.MaxText>>20), "look for a value that is repeated many times over")
 	case b.jumps > b.mostJumps:
 		b.overLimit(at, "aliases repeat other aliases more often than the engine allows", "look for a value that is repeated many times over")
 	}

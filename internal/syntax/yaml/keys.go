@@ -3,7 +3,6 @@ package yaml
 import (
 	"slices"
 
-	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -66,17 +65,14 @@ func (b *builder) members(of *item, n *syntax.Node) {
 // duplicate reports a repeated key, and returns the member to keep. The engine
 // lets through those that it only compares as JSON, such as 1 and "1".
 func (b *builder) duplicate(first, second *syntax.Node, refused bool) *syntax.Node {
-	at, message := second.KeySpan, "the key "+syntax.Quote(second.Key)+" is written twice in this object"
-	const help = "remove or rename one of them; if a new list item starts here, put `- ` before it"
 	if refused {
-		b.add(at.Start, at.End, message, help).related(first.KeySpan.Start, first.KeySpan.End, "first written here")
+		b.add(second.KeySpan.Start, second.KeySpan.End, "the key "+syntax.Quote(second.Key)+" is written twice in this object",
+			"remove or rename one of them; if a new list item starts here, put `- ` before it").
+			related(first.KeySpan.Start, first.KeySpan.End, "first written here")
 		return first
 	}
 	if b.warnings++; b.warnings <= maxProblems/2 { // so that they cannot crowd out an error
-		b.problems = append(b.problems, diag.Diagnostic{
-			Rule: "duplicate-key", Span: at, Message: message + ", and the last one wins", Help: "remove or rename one of them",
-			Related: []diag.Related{{Span: first.KeySpan, Message: "first written here"}},
-		})
+		b.problems = append(b.problems, syntax.DuplicateKey(second.Key, "object", first.KeySpan, second.KeySpan))
 	}
 	return second
 }

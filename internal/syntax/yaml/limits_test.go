@@ -48,7 +48,7 @@ func TestLimits(t *testing.T) {
 		"aliases of aliases": {10, exceeded, func(n int) string { // 4,072 followed of 5,600 allowed, then 8,166 of 6,100
 			return "a0: &a0 [x]\n" + numbered("a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d]\n", n)
 		}},
-		"text through aliases": {maxText >> 16, exceeded, func(n int) string {
+		"text through aliases": {syntax.MaxText >> 16, exceeded, func(n int) string {
 			return "- &a " + strings.Repeat("a", 1<<16) + strings.Repeat("\n- *a", n)
 		}},
 	} {

@@ -9,9 +9,8 @@ import (
 const (
 	syntaxError = "syntax-error"
 
-	maxKeys     = 5000     // in one mapping
-	maxText     = 64 << 20 // bytes of keys and strings that aliases may copy
-	maxProblems = 50       // syntax errors shown for one file
+	maxKeys     = 5000 // in one mapping
+	maxProblems = 50   // syntax errors shown for one file
 )
 
 // A report gathers what is wrong with one file.

@@ -103,7 +103,6 @@ type (
 	Binary struct {
 		Site
 		Op          Op
-		Symbol      Site
 		Left, Right Expr
 	}
 	// Concat is a chain of `..`.

@@ -3,7 +3,6 @@ package dsl
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
@@ -90,9 +89,9 @@ func keysHelp(builder *builders.Builder) string {
 	}
 	var names []string
 	for _, key := range builder.Keys {
-		names = append(names, "`"+key.Name+"`")
+		names = append(names, key.Name)
 	}
-	return "it reads " + strings.Join(names, ", ")
+	return "it reads " + syntax.List(names, "and")
 }
 
 // keyHabits are the keys that authors reach for, and what the builders call them.

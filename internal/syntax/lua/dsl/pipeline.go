@@ -76,17 +76,14 @@ func (p *pipeline) choice(f field, builder *builders.Builder) string {
 	if slices.Contains(values, text) {
 		return text
 	}
-	got, help := p.describe(f.value), "it is one of"
-	for i, v := range values {
-		help += fmt.Sprintf("%s %q", ","[:min(i, 1)], v)
-	}
+	got := p.describe(f.value)
 	if isString {
 		got = syntax.Quote(text)
 	}
 	if meant, ok := near.Suggest(text, values); ok {
 		p.failSlip(f.value.Site, meant, syntax.Quote(meant), "`%s` cannot be %s", f.name, got)
 	}
-	p.fail(SiteOf(f.value), help, "`%s` cannot be %s", f.name, got)
+	p.fail(SiteOf(f.value), "write "+syntax.QuoteList(values, "or"), "`%s` cannot be %s", f.name, got)
 	return ""
 }
 

@@ -3,7 +3,6 @@ package interp
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax/lua/ast"
@@ -210,5 +209,5 @@ func describe(e ast.Expr) string {
 	default:
 		return ""
 	}
-	return strings.Join([]string{" (", kind, " '", name, "')"}, "")
+	return " (" + kind + " '" + name + "')"
 }

@@ -56,10 +56,10 @@ func (p *parser) operation(limit int) ast.Expr {
 		e = p.operand()
 	}
 	for o := binary[p.tok.Text]; o.left > limit; o = binary[p.tok.Text] {
-		symbol := p.site(p.advance(), ast.Computed)
+		p.advance()
 		right := p.operation(o.right)
 		if o.op != ast.Join {
-			e = &ast.Binary{Site: p.since(start), Op: o.op, Symbol: symbol, Left: e, Right: right}
+			e = &ast.Binary{Site: p.since(start), Op: o.op, Left: e, Right: right}
 		} else if chain, ok := right.(*ast.Concat); ok {
 			e = &ast.Concat{Site: p.since(start), Parts: append([]ast.Expr{e}, chain.Parts...)}
 		} else {

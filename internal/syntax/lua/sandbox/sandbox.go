@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/source"
@@ -126,7 +125,7 @@ func (s *Sandbox) write(text string) {
 		return
 	}
 	if s.printed += len(text); len(text) > room {
-		text = strings.Join([]string{text[:room], "(the rest is left out: the script prints more than 1 MiB)", ""}, "\n")
+		text = text[:room] + "\n(the rest is left out: the script prints more than 1 MiB)\n"
 	}
 	_, _ = io.WriteString(s.opts.Print, text) // a log that fails is no fault of the Blueprint
 }
