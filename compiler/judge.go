@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // judge gives the readers' problems and the rules' findings their levels, and puts them in order.
-func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding, opts Options) []diag.Diagnostic {
+func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding) []diag.Diagnostic {
 	// A part that was not read or resolved silences what depends on it, and a comment may be there for that.
 	allKnown := true
 	for _, d := range doc.Problems {
@@ -26,7 +27,7 @@ func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding, 
 	ignores := readIgnores(doc.Comments)
 	findings = slices.DeleteFunc(findings, ignores.silence)
 	if !doc.Garbled {
-		stale := ignores.stale(func(file *diag.File, r *rules.Rule) bool { return allKnown && file == doc.File && looked(r, opts) })
+		stale := ignores.stale(func(file *diag.File, r *rules.Rule) bool { return allKnown && file == doc.File && facts.Sought(r) })
 		findings = append(findings, slices.DeleteFunc(stale, ignores.silence)...)
 	}
 	var diagnostics []diag.Diagnostic
@@ -37,21 +38,6 @@ func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding, 
 		}
 	}
 	return foldRepeats(inOrder(doc.File, diagnostics))
-}
-
-// looked reports whether r would have found its mistake in this run. Some rules need an option.
-func looked(r *rules.Rule, opts Options) bool {
-	switch r.Name {
-	case "unused-ignore":
-		return false
-	case "flow-node-renamed", "ctx-root-output":
-		return opts.Engine.HasLet()
-	case "missing-input":
-		return opts.Launch != nil
-	case "projection-root-seed-missing":
-		return opts.WorkDir != nil || opts.ProjectRoot != nil
-	}
-	return r.Standing != rules.OptIn && r.Standing != rules.OptInInfo
 }
 
 // inOrder sorts by place. A mistake reached twice, as through two aliases, is kept once, at its highest level.
@@ -76,4 +62,25 @@ func inOrder(main *diag.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	}
 	slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return cmp.Or(compare(a, b), rank(a)-rank(b)) })
 	return slices.CompactFunc(diagnostics, func(a, b diag.Diagnostic) bool { return compare(a, b) == 0 })
+}
+
+// foldRepeats keeps one of the many findings that a script's loop can make of one expression.
+// The diagnostics are in order.
+func foldRepeats(diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	const most = 3
+	folded := diagnostics[:0]
+	for rest := diagnostics; len(rest) > 0; {
+		first, count := rest[0], 1
+		for count < len(rest) && rest[count].Span == first.Span && rest[count].Rule == first.Rule && rest[count].Severity == first.Severity {
+			count++
+		}
+		if format, _ := syntax.FormatOfName(first.Span.File.Name); count > most && format == syntax.Lua {
+			first.Message += fmt.Sprintf(" (and %d more like it here)", count-1)
+			folded = append(folded, first)
+		} else {
+			folded = append(folded, rest[:count]...)
+		}
+		rest = rest[count:]
+	}
+	return folded
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/json"
+	"github.com/bpc/bpc/internal/syntax/lua"
 	"github.com/bpc/bpc/internal/syntax/yaml"
 )
 
@@ -64,4 +65,18 @@ func readAs(format syntax.Format, name string, src []byte, lua func(*diag.File) 
 	}
 	doc.Problems = append(problems, doc.Problems...)
 	return doc
+}
+
+func readLua(ctx context.Context, f *diag.File, opts Options) *syntax.Document {
+	return lua.Eval(ctx, f, lua.Options{
+		Files:    opts.Files,
+		Includes: opts.Includes,
+		Getenv:   opts.Getenv,
+		Print:    opts.Print,
+		Let:      opts.Engine.HasLet(),
+		IsPath: func(text string) bool {
+			_, err := blueprint.ParsePath(text)
+			return err == nil
+		},
+	})
 }

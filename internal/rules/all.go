@@ -1,27 +1,41 @@
 package rules
 
 import (
-	"slices"
 	"sync"
 )
 
 // All returns every rule, in the order of the reference.
-var All = sync.OnceValue(func() []*Rule {
-	return slices.Concat(
-		// Reading.
-		readingRules,
+func All() []*Rule { return all }
 
-		// The engine's errors and advice; names, files and lost settings.
-		engineErrors, engineAdvice, nameRules, lostSettings,
-		[]*Rule{agentMDOverride},
+var all = []*Rule{
+	// The readers, the linker and the decoder raise these.
+	syntaxError, unknownField, missingField, wrongType, invalidValue, invalidPath, unresolvedFileRef, invalidAgentMD,
+	nestingTooDeep, needsNewerEngine, limitExceeded, fileEncoding, duplicateKey,
 
-		// Data flow.
-		flowRules,
+	// The engine's errors, in the order in which it checks them.
+	boundAgentResolution, removedSpawnerHint, unresolvedOperatorRef, unresolvedMetaRef, unresolvedAuditAgent,
+	duplicateAgentName, invalidAgentSpec, invalidMaxConcurrency, workerBindingMissing, verdictChannelMismatch,
+	verdictValueNotInContract, verdictValueUnhandled, unresolvedAgentRef, stepNamingCollision, invalidProjectionPlacement,
 
-		// Lua.
-		luaRules,
-	)
-})
+	// The engine's advice.
+	flowNodeRenamed, verdictContractNeverRead, agentMDSize, toolUnknownMCPRef, outputContractMissing, legacyWorkerBinding,
+	strictBindingWithoutRunners, bindingRequirementsInfo, skipOnMissing, skipOnUnmatched, skipOnConflict,
+	contextPolicyStripsRoots, projectionRootSeedMissing, unknownLintKind, nonSuppressibleLint,
+
+	// Step names and output files.
+	stepNamingAmbiguous, projectionNameUnsafe, dirTemplateUnknownPlaceholder, contextStepUnknown, auditStepUnknown, ctxRootOutput,
+
+	// What is written and has no effect, or not the one meant.
+	ignoredSetting, subprocessPlaceholderUnbound, shellInjection, promptVariableUndefined, unusedAgent, unusedIgnore,
+	agentMDOverride,
+
+	// Data flow.
+	readBeforeWrite, maybeUnsetRead, laneWriteEscapes, tryWriteRolledBack, misspeltRead, missingInput, impossibleRead,
+	typeMismatch, writeTargetNotPath, pathAsLiteral, constantCondition, loopNeverProgresses, fanoutItemUnused, verdictWithoutContract,
+
+	// The Lua reader raises these while it runs a script.
+	luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslExprInLiteral, dslHaltWithoutGate, dslGateOnFanout,
+}
 
 var byName = sync.OnceValue(func() map[string]*Rule {
 	rules := map[string]*Rule{}

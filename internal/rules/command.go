@@ -10,7 +10,6 @@ import (
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
-	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // A command is a subprocess agent and the template that it runs.
@@ -168,12 +167,4 @@ func (p *Pass) checkPlaceholders(s *blueprint.String) {
 			f.Helped("the placeholders are `{%s}`", strings.Join(commandPlaceholders, "}`, `{"))
 		}
 	}
-}
-
-// suggestWithin makes meant the help, and a guess for some bytes of the string n where they stand as they are.
-func (f *Finding) suggestWithin(n *syntax.Node, from, to int, meant string) {
-	if span := syntax.Within(n, from, to); edit.Editable(n) && span.Text() == n.Text[from:to] {
-		f.Guess("change to `"+meant+"`", diag.Edit{Span: span, NewText: meant})
-	}
-	f.Helped("did you mean `%s`?", meant)
 }

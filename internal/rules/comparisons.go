@@ -215,12 +215,9 @@ func (c *comparison) noteNearMiss(writers map[string]*dispatch, byAgent map[*blu
 
 // doubtMisread marks the contracts whose values are compared with a path that data flow finds wrong.
 func (p *Pass) doubtMisread() {
-	faulty, meant := map[blueprint.Expr]bool{}, map[string]bool{}
-	for _, fault := range p.Flow.Faults {
-		faulty[fault.Expr] = true
-	}
+	meant := map[string]bool{}
 	for _, c := range p.verdicts.comparisons {
-		if c.writer == nil && faulty[c.path] {
+		if c.writer == nil && p.faultAt(c.path) != nil {
 			for _, literal := range c.literals {
 				meant[verdictText(literal)] = true
 			}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
-	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 var pathAsLiteral = &Rule{
@@ -21,14 +20,6 @@ var pathAsLiteral = &Rule{
 				Labelled("a literal").Relate(q.used.At, "%s is a path here", shownPath(q.used.Path)).suggestPathExpr(q.Lit)
 		}
 	},
-}
-
-// suggestPathExpr makes it the help, and a guess, that the literal e was meant as the path that it spells.
-func (f *Finding) suggestPathExpr(e blueprint.Expr) {
-	f.Helped("%s", pathAdvice(e, "make it a `path` expression"))
-	if change, ok := edit.LitToPath(e.Source()); ok {
-		f.Guess("make it a path", change)
-	}
 }
 
 // quotedPath returns the path that e spells, if it is a literal string.

@@ -10,11 +10,6 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-var flowRules = []*Rule{
-	readBeforeWrite, maybeUnsetRead, laneWriteEscapes, tryWriteRolledBack, misspeltRead, missingInput, impossibleRead,
-	typeMismatch, writeTargetNotPath, pathAsLiteral, constantCondition, loopNeverProgresses, fanoutItemUnused, verdictWithoutContract,
-}
-
 // failedReads is the check of a rule for one kind of read that finds nothing.
 func failedReads(kind dataflow.FaultKind, report func(*Pass, *dataflow.Fault, *blueprint.PathExpr)) func(*Pass) {
 	return func(p *Pass) {
@@ -198,10 +193,6 @@ var misspeltRead = &Rule{
 		p.reportFault(fault, read.At, "nothing writes %s, but %s is set here", shownPath(read.Path), shownPath(*fault.Near)).
 			Labelled("never written").relateWriters(fault.Writers, *fault.Near, "").suggestPath(read, *fault.Near)
 	}),
-}
-
-func (f *Finding) suggestPath(read *blueprint.PathExpr, meant blueprint.Path) {
-	f.Helped("did you mean %s?", shownPath(meant)).guessText(read.At, meant.String())
 }
 
 var missingInput = &Rule{

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/bpc/bpc/analysis/dataflow"
@@ -161,25 +160,6 @@ func (p *Pass) answerAt(read *blueprint.PathExpr) *blueprint.Step {
 	return step
 }
 
-// reportFault reports at a fault, and says how a run gets there if not every run does.
-func (p *Pass) reportFault(fault *dataflow.Fault, at *syntax.Node, format string, args ...any) *Finding {
-	f := p.Report(at, format, args...)
-	if step, ok := fault.Node.(*blueprint.Step); ok {
-		f.About(p.agents.get(step.Ref.String()))
-	}
-	for _, t := range slices.Backward(fault.Way) {
-		if _, isLane := t.Node.(*blueprint.Fanout); isLane || t.Node == fault.Barrier || slices.Contains(fault.Skips, t) || !readsCtx(t) {
-			continue
-		}
-		f.relateTurn(t, "a run gets here when "+p.turnTold(t))
-		break
-	}
-	if fault.Caught {
-		f.Message += "; the `try` around it always fails"
-	}
-	return f
-}
-
 // readsCtx reports whether a turn depends on anything.
 func readsCtx(t dataflow.Turn) bool {
 	_, isLit := blueprint.Input(t.Node).(*blueprint.Lit)
@@ -209,19 +189,4 @@ func factTold(fact dataflow.Fact) string {
 		kinds[i] = kind.String()
 	}
 	return strings.Join(kinds, " or ")
-}
-
-// eachFault calls report for the faults of the given kinds that no other mistake explains.
-func (p *Pass) eachFault(report func(*dataflow.Fault), kinds ...dataflow.FaultKind) {
-	for i := range p.Flow.Faults {
-		if fault := &p.Flow.Faults[i]; slices.Contains(kinds, fault.Kind) && !p.holdsQuotedPath(fault.Expr) && !p.gatesFanout(fault) {
-			report(fault)
-		}
-	}
-}
-
-// gatesFanout reports whether the fault is a pipeline's gate on a fanout, of which the builder has warned.
-func (p *Pass) gatesFanout(fault *dataflow.Fault) bool {
-	return len(fault.Got) > 0 && slices.Contains(fault.Got[0].Kinds, syntax.Array) &&
-		strings.HasPrefix(conditionCalled(fault.Expr.Source()), "the gate of") && p.readerRaised(dslGateOnFanout)
 }

@@ -9,6 +9,21 @@ func (f *Finding) Hides() bool {
 	return false
 }
 
+// Sought reports whether a run on these facts would have found r's mistake. Some rules need an option.
+func (f *Facts) Sought(r *Rule) bool {
+	switch r {
+	case unusedIgnore:
+		return false
+	case flowNodeRenamed, ctxRootOutput:
+		return f.Engine.HasLet()
+	case missingInput:
+		return f.LaunchKnown
+	case projectionRootSeedMissing:
+		return f.WorkDir != nil || f.ProjectRoot != nil
+	}
+	return r.Standing != OptIn && r.Standing != OptInInfo
+}
+
 // The driver raises this one, since it must see every other finding first.
 var unusedIgnore = &Rule{
 	Name: "unused-ignore", Category: Style,

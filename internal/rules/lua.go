@@ -2,9 +2,6 @@ package rules
 
 import "github.com/bpc/bpc/internal/syntax"
 
-// The Lua reader raises these while it runs a script.
-var luaRules = []*Rule{luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslExprInLiteral, dslHaltWithoutGate, dslGateOnFanout}
-
 // luaFlow is an example with a flow and no agents.
 func luaFlow(flow string) Example {
 	return Example{Format: syntax.Lua, Text: `local F = require("flow_dsl")

@@ -27,8 +27,7 @@ var projectionNameUnsafe = &Rule{
 				continue
 			}
 			harm := harmOfFileName(name.Text)
-			if harm == "" || a.Name == nil || p.agents.get(a.Name.Text) != a || p.Names.Entry(a.Name.Text) == nil ||
-				a.Unknown("meta") || a.Meta != nil && a.Meta.Unknown("projection_name") {
+			if harm == "" || a.Name == nil || p.agents.get(a.Name.Text) != a || p.Names.Entry(a.Name.Text) == nil || metaUnknown(a, "projection_name") {
 				continue
 			}
 			p.Report(name.Src, "this step's output is saved as %s, %s", syntax.Quote(name.Text+".md"), harm).Helped("%s", help).About(a)

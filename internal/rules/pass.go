@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/analysis/placement"
@@ -30,6 +28,8 @@ type Facts struct {
 	// Levels spare the rules the work of findings that are off.
 	Levels *Levels
 
+	// LaunchKnown is set when Flow is for a launch that the caller gave.
+	LaunchKnown bool
 	// WorkDir and ProjectRoot are the launch's folders, where the caller gave them.
 	WorkDir, ProjectRoot *string
 }
@@ -62,18 +62,6 @@ func Run(facts Facts) []*Finding {
 	return p.findings
 }
 
-// A Finding is a diagnostic that has no severity yet.
-type Finding struct {
-	diag.Diagnostic
-	Standing Standing
-	// Agent is the agent that the finding is about, whose `lints` then apply.
-	Agent *blueprint.Agent
-	// At is the value that the finding is placed in; nil for a reader's problem.
-	At *syntax.Node
-	// Denied is set when a level of another rule makes this finding an error.
-	Denied bool
-}
-
 // Report records a finding of the running rule at a value.
 func (p *Pass) Report(at *syntax.Node, format string, args ...any) *Finding {
 	return p.add(at, syntax.Problem(at, p.rule.Name, format, args...))
@@ -92,48 +80,6 @@ func (p *Pass) ReportWithin(at *syntax.Node, from, to int, format string, args .
 func (p *Pass) add(at *syntax.Node, d diag.Diagnostic) *Finding {
 	f := &Finding{Diagnostic: d, Standing: p.rule.Standing, At: at}
 	p.findings = append(p.findings, f)
-	return f
-}
-
-// Labelled sets the few words shown at the mark.
-func (f *Finding) Labelled(format string, args ...any) *Finding {
-	f.Label = fmt.Sprintf(format, args...)
-	return f
-}
-
-// Helped says what to do.
-func (f *Finding) Helped(format string, args ...any) *Finding {
-	f.Help = fmt.Sprintf(format, args...)
-	return f
-}
-
-// Relate adds a place that explains the finding.
-func (f *Finding) Relate(at *syntax.Node, format string, args ...any) *Finding {
-	f.Related = append(f.Related, diag.Related{Span: syntax.Mark(at), Message: fmt.Sprintf(format, args...)})
-	return f
-}
-
-// About names the agent that the finding is about.
-func (f *Finding) About(agent *blueprint.Agent) *Finding {
-	f.Agent = agent
-	return f
-}
-
-// As gives the finding another standing than its rule's.
-func (f *Finding) As(standing Standing) *Finding {
-	f.Standing = standing
-	return f
-}
-
-// Fix offers a fix that cannot change what the author meant.
-func (f *Finding) Fix(title string, edits ...diag.Edit) *Finding {
-	f.Fixes = append(f.Fixes, diag.Fix{Title: title, Safe: true, Edits: edits})
-	return f
-}
-
-// Guess offers a fix that guesses what the author meant.
-func (f *Finding) Guess(title string, edits ...diag.Edit) *Finding {
-	f.Fixes = append(f.Fixes, diag.Fix{Title: title, Edits: edits})
 	return f
 }
 

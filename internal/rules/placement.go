@@ -6,7 +6,6 @@ import (
 	"github.com/bpc/bpc/analysis/placement"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
-	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 func placedAt(template string) Example {
@@ -59,48 +58,4 @@ func (p *Pass) reportDirTemplate(kind placement.ErrorKind, n *syntax.Node) {
 		p.ReportWithin(n, at, at+2, "`dir_template` has a `..` segment, but it must lie below the root").
 			Helped("remove the `..`, and choose the outer folder with `root` or in the launch")
 	}
-}
-
-// A placeholder is a {name} in a string, and the bytes that it takes with its braces.
-type placeholder struct {
-	name     string
-	from, to int
-}
-
-// braced yields each innermost pair of braces in text.
-func braced(text string) func(yield func(placeholder) bool) {
-	return func(yield func(placeholder) bool) {
-		open := -1
-		for i := range len(text) {
-			if text[i] == '{' {
-				open = i
-			} else if text[i] == '}' && open >= 0 {
-				if !yield(placeholder{text[open+1 : i], open, i + 1}) {
-					return
-				}
-				open = -1
-			}
-		}
-	}
-}
-
-// guessText offers to give the string n another value, where it can be edited.
-func (f *Finding) guessText(n *syntax.Node, text string) *Finding {
-	if e, ok := edit.String(n, text); ok {
-		f.Guess("change to "+syntax.Quote(text), e)
-	}
-	return f
-}
-
-// suggest makes meant the help and a guess for the string n.
-func (f *Finding) suggest(n *syntax.Node, meant string) *Finding {
-	return f.Helped("did you mean %s?", syntax.Quote(meant)).guessText(n, meant)
-}
-
-// suggestAmong suggests the one of a few values that is near the string n, if any is.
-func (f *Finding) suggestAmong(n *syntax.Node, values ...string) *Finding {
-	if meant, ok := near.Suggest(n.Text, values); ok {
-		f.suggest(n, meant)
-	}
-	return f
 }

@@ -17,7 +17,7 @@ func (p *Pass) policyOf(a *blueprint.Agent) (policy *blueprint.ContextPolicy, ok
 	switch {
 	case a.Meta != nil && a.Meta.ContextPolicy != nil:
 		policy = a.Meta.ContextPolicy
-	case a.Unknown("meta"), a.Meta != nil && a.Meta.Unknown("context_policy"), p.Blueprint.Unknown("default_context_policy"):
+	case metaUnknown(a, "context_policy"), p.Blueprint.Unknown("default_context_policy"):
 		return nil, false
 	default:
 		policy = p.Blueprint.DefaultContextPolicy
@@ -64,11 +64,6 @@ func (p *Pass) stripsRoots(policy *blueprint.ContextPolicy) bool {
 
 func withPolicy(policy string) Example {
 	return plannerExample(plainPlanner + "\n    meta:\n      context_policy: " + policy)
-}
-
-func (e Example) launchedIn(workDir string) Example {
-	e.WorkDir = workDir
-	return e
 }
 
 var contextPolicyStripsRoots = &Rule{
@@ -176,7 +171,7 @@ var contextStepUnknown = &Rule{
 func (p *Pass) stepNames() []string {
 	var names []string
 	for _, e := range p.Names.Entries() {
-		if a := p.agents.get(e.Ref); a == nil || a.Unknown("meta") || a.Meta != nil && a.Meta.Unknown("projection_name") {
+		if a := p.agents.get(e.Ref); a == nil || metaUnknown(a, "projection_name") {
 			continue
 		}
 		if names = append(names, e.Aliases...); e.Declared {

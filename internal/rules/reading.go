@@ -6,12 +6,6 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// The readers, the linker and the decoder raise these.
-var readingRules = []*Rule{
-	syntaxError, unknownField, missingField, wrongType, invalidValue, invalidPath, unresolvedFileRef, invalidAgentMD,
-	nestingTooDeep, needsNewerEngine, limitExceeded, fileEncoding, duplicateKey,
-}
-
 var (
 	plannedInYAML = plannerExample(plainPlanner)
 	emptyInJSON   = Example{Format: syntax.JSON, Text: `{

@@ -9,7 +9,6 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
-	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // A specShape is what one kind of agent needs in its `spec`.
@@ -137,14 +136,6 @@ func (p *Pass) likelyKind(a *blueprint.Agent) blueprint.AgentKind {
 func kindIsDefault(a *blueprint.Agent) bool {
 	kind := a.Src.Get("kind")
 	return kind.Span == kind.KeySpan && syntax.FormatOf(kind) == syntax.Computed
-}
-
-// suggestKey makes meant the help and a guess for the key of the member n.
-func (f *Finding) suggestKey(n *syntax.Node, meant string) *Finding {
-	if e, ok := edit.Key(n, meant); ok {
-		f.Guess("change to "+syntax.Quote(meant), e)
-	}
-	return f.Helped("did you mean %s?", syntax.Quote(meant))
 }
 
 func (p *Pass) checkScriptTools(a *blueprint.Agent) {

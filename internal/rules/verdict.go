@@ -12,8 +12,7 @@ import (
 func reviewExample(values string, conds ...string) Example {
 	nodes := []string{yamlStep("reviewer", "$.patch", "$.review")}
 	for _, cond := range conds {
-		nodes = append(nodes, "kind: branch\ncond:\n  "+indented(cond, "  ")+
-			"\nthen: {kind: let, at: $.stop, value: {op: lit, value: true}}\nelse: {kind: seq, children: []}")
+		nodes = append(nodes, yamlBranch(cond, "{kind: let, at: $.stop, value: {op: lit, value: true}}", yamlNothing))
 	}
 	return yamlExample(`
 agents:
@@ -23,9 +22,7 @@ agents:
     verdict: {channel: part, values: [`+values+`]}`, nodes...)
 }
 
-func verdictIs(value string) string {
-	return "op: eq\nlhs: {op: path, at: $.review.parts.verdict}\nrhs: {op: lit, value: " + value + "}"
-}
+func verdictIs(value string) string { return yamlEquals("$.review.parts.verdict", value) }
 
 var gatedReview = reviewExample("PASS, BLOCKED", verdictIs("BLOCKED"))
 

@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
+)
+
+// guessText offers to give the string n another value, where it can be edited.
+func (f *Finding) guessText(n *syntax.Node, text string) *Finding {
+	if e, ok := edit.String(n, text); ok {
+		f.Guess("change to "+syntax.Quote(text), e)
+	}
+	return f
+}
+
+// suggest makes meant the help and a guess for the string n.
+func (f *Finding) suggest(n *syntax.Node, meant string) *Finding {
+	return f.Helped("did you mean %s?", syntax.Quote(meant)).guessText(n, meant)
+}
+
+// suggestAmong suggests the one of a few values that is near the string n, if any is.
+func (f *Finding) suggestAmong(n *syntax.Node, values ...string) *Finding {
+	if meant, ok := near.Suggest(n.Text, values); ok {
+		f.suggest(n, meant)
+	}
+	return f
+}
+
+// suggestKey makes meant the help and a guess for the key of the member n.
+func (f *Finding) suggestKey(n *syntax.Node, meant string) *Finding {
+	if e, ok := edit.Key(n, meant); ok {
+		f.Guess("change to "+syntax.Quote(meant), e)
+	}
+	return f.Helped("did you mean %s?", syntax.Quote(meant))
+}
+
+// suggestWithin makes meant the help, and a guess for some bytes of the string n where they stand as they are.
+func (f *Finding) suggestWithin(n *syntax.Node, from, to int, meant string) {
+	if span := syntax.Within(n, from, to); edit.Editable(n) && span.Text() == n.Text[from:to] {
+		f.Guess("change to `"+meant+"`", diag.Edit{Span: span, NewText: meant})
+	}
+	f.Helped("did you mean `%s`?", meant)
+}
+
+func (f *Finding) suggestPath(read *blueprint.PathExpr, meant blueprint.Path) {
+	f.Helped("did you mean %s?", shownPath(meant)).guessText(read.At, meant.String())
+}
+
+// suggestPathExpr makes it the help, and a guess, that the literal e was meant as the path that it spells.
+func (f *Finding) suggestPathExpr(e blueprint.Expr) {
+	f.Helped("%s", pathAdvice(e, "make it a `path` expression"))
+	if change, ok := edit.LitToPath(e.Source()); ok {
+		f.Guess("make it a path", change)
+	}
+}
