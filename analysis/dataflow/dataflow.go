@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"github.com/bpc/bpc/blueprint"
-	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A Flow is the analysis of one Blueprint. It is safe for concurrent use.
@@ -65,30 +64,4 @@ func Analyze(b *blueprint.Blueprint, launch *blueprint.Value) *Flow {
 	}
 	f.recorded = sync.OnceValue(func() *analysis { return run(launch, make(map[part][]snapshot, size)) })
 	return f
-}
-
-// start sets the ctx that a run begins with.
-func (a *analysis) start(launch *blueprint.Value, readsWhole bool) {
-	defaults := a.blueprint.DefaultInitCtx
-	a.runs, a.launchKnown = always, launch != nil
-	a.root.setPreset(defaults)
-	switch {
-	case launch == nil:
-		a.ctx = only(anything(free))
-		a.ctx[0].sym.place = a.root
-		if !readsWhole {
-			// Only a read of `$` can tell a launch that is no object, and the runs that have written nothing need not be kept apart.
-			a.ctx = only(&atom{form: object, rank: rankObject, sym: a.ctx[0].sym})
-		}
-	case launch.Is(blueprint.ObjectValue) && defaults.Is(blueprint.ObjectValue):
-		a.ctx = only(&atom{form: object, rank: rankObject, members: a.withMembers(a.withMembers(0, defaults), launch)})
-	default:
-		a.ctx = only(a.literal(launch))
-	}
-	if launch != nil {
-		a.root.setPreset(launch)
-	}
-	if a.blueprint.Unknown("default_init_ctx") || defaults != nil && !syntax.Whole(defaults) || launch != nil && !syntax.Whole(launch) {
-		a.ctx = a.scramble(a.ctx)
-	}
 }

@@ -35,7 +35,7 @@ const unknownWidth = -1
 
 // decide notes that the node takes its turn in the runs of c.
 func (a *analysis) decide(n blueprint.Node, c cond) *decision {
-	if a.ghost {
+	if a.unreached {
 		return new(decision)
 	}
 	d := a.decisions[n]
@@ -66,7 +66,7 @@ func (a *analysis) took(n blueprint.Node, run example) (taken, ok bool) {
 }
 
 func (a *analysis) reach(n *blueprint.Loop, rounds int) {
-	if d := a.decisions[n]; !a.ghost {
+	if d := a.decisions[n]; !a.unreached {
 		d.most = max(d.most, rounds)
 	}
 }

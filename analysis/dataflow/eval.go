@@ -56,7 +56,7 @@ func (a *analysis) logical(e *blueprint.Logic) value {
 	for _, arg := range e.Args {
 		if a.runs = a.and(runs, goesOn); a.runs == never {
 			a.runs = runs
-			a.haunt(func() { a.eval(arg) })
+			a.visitUnreached(func() { a.eval(arg) })
 			continue
 		}
 		goesOn = a.and(goesOn, a.truthy(a.eval(arg))^flip)

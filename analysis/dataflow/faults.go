@@ -91,7 +91,7 @@ type finding struct {
 
 // report records a fault if one of the runs is sure to happen.
 func (a *analysis) report(fault Fault, runs cond, certain bool) bool {
-	if a.ghost {
+	if a.unreached {
 		return false
 	}
 	if known := a.faultAt[fault.Expr]; known != nil {
@@ -117,7 +117,7 @@ func (a *analysis) report(fault Fault, runs cond, certain bool) bool {
 
 // passed notes that e gets past a check on some run.
 func (a *analysis) passed(e blueprint.Expr, check FaultKind) {
-	if len(a.faultAt) == 0 || a.ghost {
+	if len(a.faultAt) == 0 || a.unreached {
 		return
 	}
 	if f := a.faultAt[e]; f != nil && (f.Kind == check || check == MaybeUnset && f.Kind <= Impossible) {

@@ -43,7 +43,7 @@ type input struct {
 }
 
 func (a *analysis) noteInput(e *blueprint.PathExpr, s *symbol, missed cond) {
-	if a.ghost {
+	if a.unreached {
 		return
 	}
 	p := s.place

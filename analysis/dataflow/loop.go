@@ -41,7 +41,7 @@ func (a *analysis) loop(n *blueprint.Loop) {
 	a.write(n.Counter, only(numberAtom(0)))
 	if most == 0 {
 		a.decide(n, never)
-		a.haunt(func() { a.eval(n.Cond); a.run(n.Body) })
+		a.visitUnreached(func() { a.eval(n.Cond); a.run(n.Body) })
 	} else {
 		a.round(n, 0, passes, most)
 	}

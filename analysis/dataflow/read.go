@@ -81,7 +81,7 @@ func (a *analysis) standIn(path blueprint.Path) *atom {
 
 // judge reports a miss, unless it is only an input that the launch is to pass.
 func (a *analysis) judge(e *blueprint.PathExpr, m miss, written cond, certain bool) {
-	if m.runs == never || a.ghost || m.launch != nil && m.launch.preset != nil {
+	if m.runs == never || a.unreached || m.launch != nil && m.launch.preset != nil {
 		return
 	}
 	at := a.placeAt(e.Path.Keys)

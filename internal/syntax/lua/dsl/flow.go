@@ -35,17 +35,6 @@ func (m *Modules) Flow() *interp.Table {
 	return m.flow
 }
 
-// onlyList returns the argument of a builder that takes one list, and warns of any after it.
-func (m *Modules) onlyList(a args, name string) value {
-	if !a.Get(2).IsNil() && !m.isModule(a.Get(1)) {
-		if d := m.warn("dsl-unknown-key", SiteOf(a.Get(2))); d != nil {
-			d.Message = "`" + name + "` takes one list, and ignores this second argument"
-			d.Help = "write `" + name + "{a, b}`, with braces around them all"
-		}
-	}
-	return a.Get(1)
-}
-
 // wordsOf returns the author's words for the keys that a builder renames.
 func wordsOf(builder *builders.Builder) map[string]string {
 	words := map[string]string{}
