@@ -39,7 +39,7 @@ func (s *ignores) stale(judged func(*diag.File, *rules.Rule) bool) []*rules.Find
 				}
 			case name.refused:
 				report(name.span, "the engine refuses the Blueprint for `%s`, so no comment can silence it", text).
-					Helped("mend the error, and remove this").Guess("remove it", ig.removal(i))
+					Helped("fix the error, and remove this").Guess("remove it", ig.removal(i))
 			case judged(ig.comment.File, r):
 				where := map[bool]string{true: "the next line", false: "this line"}[ig.alone]
 				report(name.span, "there is no `%s` on %s to silence", text, where).Helped("remove it").Fix("remove it", ig.removal(i))

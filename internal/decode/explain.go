@@ -44,7 +44,7 @@ func (d *decoder) explain(top *syntax.Node, name string) []diag.Diagnostic {
 		*last = diag.Diagnostic{
 			Rule: "limit-exceeded", Span: last.Span, Pointer: last.Pointer,
 			Message: fmt.Sprintf("more than %d things do not fit the format; bpc lists no more", maxProblems),
-			Help:    "mend those, and check again",
+			Help:    "fix those, and check again",
 		}
 		return e.problems[:maxProblems+1]
 	}

@@ -156,7 +156,7 @@ var laneWriteEscapes = &Rule{
 		if (fanout.Join == blueprint.JoinAny || fanout.Join == blueprint.JoinRace) && p.Flow.At(read).Lookup(inWinner).Presence != dataflow.Unset {
 			f.Helped("read %s, in the ctx of the lane that won", shownPath(inWinner)).guessText(read.At, inWinner.String())
 		} else {
-			f.Helped("read %s after the fanout: it holds the lanes' ctxs", shownPath(out.Path))
+			f.Helped("read %s after the fanout: it holds what the lanes wrote", shownPath(out.Path))
 		}
 	}),
 }

@@ -24,7 +24,7 @@ func (p *Pass) eachLint(visit func(blueprint.Lint, *blueprint.Agent)) {
 
 var unknownLintKind = &Rule{
 	Name: "unknown-lint-kind", Category: Suspicious,
-	Summary: "A key of a `lints` map is no rule, `category:<c>` or `all`.",
+	Summary: "A key of a `lints` map is not a rule's name, `category:<c>` or `all`.",
 	Why:     "The entry sets no level. Rule names are in lower case, with hyphens. The categories are `correctness`, `suspicious`, `style`, `contract` and `migration`.",
 	Bad:     withLints("agent_md_size: allow"),
 	Good:    withLints("agent-md-size: allow"),

@@ -130,7 +130,7 @@ var contextStepUnknown = &Rule{
 	Summary: "A context policy's `steps` or `steps_exclude` has an entry that names no step.",
 	Why: "The entry matches nothing, so the agent misses an output or sees one that it should not. These lists may also name " +
 		"parts, such as `plan.md`, and `audit:<ref>`, so only three things are reported: a near miss of a step's name, a " +
-		"parent that several steps write under, and `*`, which is no wildcard here.",
+		"parent that several steps write under, and `*`, which is not a wildcard here.",
 	Bad:  withPolicy("{steps_exclude: [planer]}"),
 	Good: withPolicy("{steps_exclude: [planner]}"),
 	Check: func(p *Pass) {
@@ -184,7 +184,7 @@ func (p *Pass) stepNames() []string {
 func (p *Pass) reportContextStep(entry *blueprint.String, names *near.Index) *Finding {
 	name := syntax.Quote(entry.Text)
 	if entry.Text == "*" {
-		return p.Report(entry.Src, "\"*\" is no wildcard in a context policy, and matches no step").
+		return p.Report(entry.Src, "\"*\" is not a wildcard in a context policy, and matches no step").
 			Helped("leave `steps` out for every step, or make it an empty list for none")
 	}
 	if dropped := p.Names.ClaimsOn(entry.Text); len(dropped) > 0 {

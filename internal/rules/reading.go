@@ -60,7 +60,7 @@ var missingField = &Rule{
 var wrongType = &Rule{
 	Name: "wrong-type", Category: Correctness, Standing: Refused,
 	Summary: "A value is of another type than its key takes.",
-	Why: "The engine converts nothing: `\"3\"` is no number, and one string is no list. Where an expression belongs, a path is " +
+	Why: "The engine converts nothing: `\"3\"` is not a number, and one string is not a list. Where an expression belongs, a path is " +
 		"written `{op: path, at: $.x}` and any other value `{op: lit, value: …}`. Some keys that may be left out may not be " +
 		"`null`, which in YAML is what a key with nothing after it holds.",
 	Bad:  plannedInYAML.with("{op: path, at: $.issue}", "$.issue"),

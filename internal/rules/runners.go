@@ -122,7 +122,7 @@ var strictBindingWithoutRunners = &Rule{
 var bindingRequirementsInfo = &Rule{
 	Name: "binding-requirements-info", Category: Contract, Standing: OptInInfo,
 	Summary: "Lists the variant, tools and model that an agent needs from its host.",
-	Why:     "This is no mistake. Switch it on to see what whoever hosts the Blueprint must provide for each agent that has a runner.",
+	Why:     "This is not a mistake. Switch it on to see what whoever hosts the Blueprint must provide for each agent that has a runner.",
 	Bad:     operatorExample,
 	Good:    plannerExample(plainPlanner),
 	Check: func(p *Pass) {

@@ -12,7 +12,7 @@ import (
 var ignoredSetting = &Rule{
 	Name: "ignored-setting", Category: Suspicious,
 	Summary: "The engine accepts a setting and then does not use it.",
-	Why: "These are: a `hints.per_agent` key that is no agent; a second entry of one name in `metas`, `runners`, `operators` or " +
+	Why: "These are: a `hints.per_agent` key that names no agent; a second entry of one name in `metas`, `runners`, `operators` or " +
 		"`subprocesses`; `runner_ref` beside `runner`; a `spec` key that is a near miss of one that the agent's kind reads; " +
 		"`$in` in an input with no `$step_meta`; and a `submit_format` that the agent's context policy filters out.",
 	Bad:  plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planer: {retries: 2}"),

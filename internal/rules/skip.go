@@ -73,8 +73,8 @@ func (p *Pass) wantsSkipList(value string, a *blueprint.Agent) bool {
 
 var skipOnUnmatched = &Rule{
 	Name: "skip-on-declared-but-no-matching-verdict-value", Category: Suspicious,
-	Summary: "A skip list has a string that is no agent's verdict.",
-	Why:     "No contract lets an agent answer that string, so the skip never happens. Mend the spelling, or declare the value in the agent's `verdict.values`.",
+	Summary: "A skip list has a string that no agent declares as a verdict.",
+	Why:     "No contract lets an agent answer that string, so the skip never happens. Correct the spelling, or declare the value in the agent's `verdict.values`.",
 	Bad:     reviewExample("PASS, BLOCKED", strings.Replace(verdictIn("SKIP"), "review", "earlier", 1), verdictIs("BLOCKED")),
 	Good:    skippingReview,
 	Check: func(p *Pass) {

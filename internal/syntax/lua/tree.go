@@ -130,7 +130,7 @@ func (c *converter) string(n *syntax.Node, s string, site *ast.Site) {
 func (c *converter) table(n *syntax.Node, t *interp.Table) {
 	if i := slices.IndexFunc(c.open, func(o openTable) bool { return o.Table == t }); i >= 0 {
 		c.cyclic = append(c.cyclic, c.open[i].node)
-		c.refuse(n, n.Span, "this table holds itself, so it cannot become JSON", "to repeat part of a flow, use `F.loop_`")
+		c.refuse(n, n.Span, "this table holds itself, so it cannot become JSON", "remove the entry that leads back to it; to repeat part of a flow, use `F.loop_`")
 		return
 	}
 	if len(c.open) == syntax.MaxDepth {
