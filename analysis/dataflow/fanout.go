@@ -1,8 +1,6 @@
 package dataflow
 
-import (
-	"github.com/bpc/bpc/blueprint"
-)
+import "github.com/bpc/bpc/blueprint"
 
 func (a *analysis) fanout(n *blueprint.Fanout) {
 	items := a.eval(n.Items)

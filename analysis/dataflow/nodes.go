@@ -1,8 +1,6 @@
 package dataflow
 
-import (
-	"github.com/bpc/bpc/blueprint"
-)
+import "github.com/bpc/bpc/blueprint"
 
 func (a *analysis) run(n blueprint.Node) {
 	a.node = n

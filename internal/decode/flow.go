@@ -115,12 +115,13 @@ func (o *object) assignTarget(let bool) blueprint.Expr {
 
 func (o *object) path(key string, n *syntax.Node) (blueprint.Path, bool) {
 	path, err := blueprint.ParsePath(n.Text)
-	if err != nil {
+	switch {
+	case err != nil:
 		o.wrong(key, n)
-	} else if !o.affords(path, n) {
+	case !o.affords(path, n):
 		o.unread(key)
 		return path, false
-	} else if path.Ctx && !o.engine.HasLet() {
+	case path.Ctx && !o.engine.HasLet():
 		o.misfit(o.part.Src)
 	}
 	return path, err == nil

@@ -1,8 +1,6 @@
 package rules
 
-import (
-	"sync"
-)
+import "sync"
 
 // All returns every rule, in the order of the reference.
 func All() []*Rule { return all }

@@ -1,8 +1,6 @@
 package rules
 
-import (
-	"github.com/bpc/bpc/blueprint"
-)
+import "github.com/bpc/bpc/blueprint"
 
 // A binding is the runner that an agent falls to. With no field set, it has none.
 type binding struct {
