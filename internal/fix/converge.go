@@ -87,7 +87,7 @@ func (w *Workspace) Converge(ctx context.Context, name string, src []byte, opts 
 		before := maps.Clone(w.changes)
 		w.apply(plan)
 		var next *compiler.Result
-		if next, err = compile(); err == nil && breaks(result, next) {
+		if next, err = compile(); err == nil && Breaks(result, next) {
 			w.changes = before
 			break
 		}
@@ -112,8 +112,8 @@ func (w *Workspace) apply(plan Plan) {
 	}
 }
 
-// breaks reports whether a Blueprint that could be read no longer can.
-func breaks(before, after *compiler.Result) bool {
+// Breaks reports whether a Blueprint that could be read no longer can.
+func Breaks(before, after *compiler.Result) bool {
 	unreadable := func(d diag.Diagnostic) bool { return d.Rule == "syntax-error" || d.Rule == "lua-error" }
 	return slices.ContainsFunc(after.Diagnostics, unreadable) && !slices.ContainsFunc(before.Diagnostics, unreadable)
 }

@@ -99,7 +99,7 @@ func targetSpan(n blueprint.Node, path blueprint.Path) diag.Span {
 	for _, target := range blueprint.Targets(n) {
 		if write, ok := target.(*blueprint.PathExpr); ok {
 			span = syntax.Mark(write.At)
-			if path.HasPrefix(write.Path) || write.Path.HasPrefix(path) {
+			if path.Overlaps(write.Path) {
 				break
 			}
 		}

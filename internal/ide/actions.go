@@ -74,7 +74,12 @@ func (v *View) FixAll(f *diag.File) *Action {
 		if text == before || v.host.Recompile == nil {
 			break
 		}
-		result = v.host.Recompile(map[string]string{f.Name: text})
+		next := v.host.Recompile(map[string]string{f.Name: text})
+		if next != nil && fix.Breaks(result, next) {
+			text = before
+			break
+		}
+		result = next
 	}
 	if text == f.Text {
 		return nil

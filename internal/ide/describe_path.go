@@ -66,7 +66,7 @@ func (v *View) describeWrite(p *page, a *access) {
 	p.add("Written here by %s.", prose(nodeCalled(a.node)))
 	var readers []string
 	for _, read := range v.index().accesses {
-		related := !read.writes && (read.Path.HasPrefix(a.Path) || a.Path.HasPrefix(read.Path))
+		related := !read.writes && read.Path.Overlaps(a.Path)
 		if related && slices.Contains(v.result.Flow.Writers(read.PathExpr), a.node) {
 			readers = append(readers, nodeCalled(read.node)+" ("+v.where(read.span())+")")
 		}

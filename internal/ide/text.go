@@ -42,10 +42,7 @@ func (v *View) where(span diag.Span) string {
 	return line + " of " + filepath.Base(span.File.Name)
 }
 
-func jsonOf(n *syntax.Node) code {
-	text, _ := n.MarshalJSON() // it cannot fail
-	return code(text)
-}
+func jsonOf(n *syntax.Node) code { return code(syntax.Compact(n)) }
 
 func nodeCalled(n blueprint.Node) string {
 	if step, ok := n.(*blueprint.Step); ok && step.Ref != nil {
