@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -51,8 +52,12 @@ func Decode(name string, data []byte, format syntax.Format) (f *diag.File, probl
 		}
 	}
 	// BOMOverride passes what follows a UTF-8 mark through unchecked, hence the chain.
-	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
-	f.Text = string(text)
+	var text strings.Builder
+	text.Grow(len(data))
+	decoder := transform.NewWriter(&text, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	_, err := decoder.Write(data)
+	err = cmp.Or(err, decoder.Close())
+	f.Text = text.String()
 	const resave = "save the file as UTF-8"
 	if at := strings.IndexByte(f.Text, 0); at >= 0 && format != syntax.Text && format != syntax.Lua {
 		f.Text = f.Text[:at]

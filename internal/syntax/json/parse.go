@@ -95,7 +95,7 @@ func (p *parser) fix(title string, safe bool, start, end int, text string) diag.
 
 func (p *parser) node(kind syntax.Kind, start, end int) *syntax.Node {
 	if len(p.nodes) == 0 {
-		p.nodes = make([]syntax.Node, min(64+p.count, 2048))
+		p.nodes = make([]syntax.Node, min(63+p.count, 255))
 	}
 	n := &p.nodes[0]
 	p.nodes = p.nodes[1:]
@@ -144,7 +144,7 @@ func (p *parser) container(kind syntax.Kind, closer byte) *syntax.Node {
 		children = p.dropDuplicates(children)
 	}
 	if len(p.lists) < len(children) {
-		p.lists = make([]*syntax.Node, max(len(children), min(64+p.count, 2048)))
+		p.lists = make([]*syntax.Node, max(len(children), min(63+p.count, 255)))
 	}
 	size := copy(p.lists, children)
 	syntax.Adopt(n, p.lists[:size:size])
