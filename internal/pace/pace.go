@@ -1,4 +1,4 @@
-// Package pace sets how often the garbage collector runs.
+// Package pace tunes how the Go runtime gets and collects memory.
 package pace
 
 import (
