@@ -43,9 +43,9 @@ func parseAST(text string) (body ast.Node) {
 // budget is how many bytes goccy may copy or read over again where it is not linear.
 func budget(text string) int { return 1<<20 + 64*len(text) }
 
-// mostMarks is the most punctuation that goccy is given. Its tokens and AST take up to
-// a kilobyte for each mark, so a file near the size limit would need gigabytes.
-const mostMarks = 200_000
+// mostMarks is the most punctuation that goccy is given: that of some 280 steps. It takes
+// two microseconds and up to a kilobyte for each mark, which beyond that an editor would feel.
+const mostMarks = 20_000
 
 // safeToLex reports whether goccy's lexer takes linear time and bearable memory on
 // text. It reads the rest of the line at each tab and `<`, and copies a block scalar

@@ -73,7 +73,7 @@ func TestFarPastTheLimits(t *testing.T) {
 }
 
 func TestGoccyIsSparedWhatItIsSlowOn(t *testing.T) {
-	const n = 20_000
+	const n = mostMarks / 4 // so that it is not for their size
 	for name, text := range map[string]string{
 		"many tokens":       strings.Repeat("- a\n", mostMarks+1),
 		"empty values":      strings.Repeat("- a:\n", n),

@@ -7,7 +7,7 @@
 // which the tree is built and the aliases are expanded (build.go).
 //
 // goccy gives nothing for a broken file, misreads a few sound ones, is quadratic on
-// some, and needs too much memory for the largest. For those the items are listed from
+// some, and is slow on large ones. For those the items are listed from
 // the text alone, with a problem for each mistake (block.go, flow.go, mend.go).
 package yaml
 

@@ -126,7 +126,7 @@ func TestSpans(t *testing.T) {
 
 func TestGoccyReadsOrdinaryFiles(t *testing.T) {
 	texts := savedForms(sample)
-	texts["workload"] = string(workload.Blueprint(workload.Options{Steps: 300}).YAML())
+	texts["workload"] = string(workload.Blueprint(workload.Options{Steps: 250}).YAML())
 	for name, text := range texts {
 		if _, ok := follow(&diag.File{Text: text}, 0, len(text)); !ok {
 			t.Errorf("%s: goccy's AST was not used", name)
