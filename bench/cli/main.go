@@ -65,6 +65,7 @@ func rows(self, bpc string) []row {
 	faulty := func(path string) command { return command{args: []string{bpc, "check", path}, exit: 1} }
 	cores := func(n string) command { return command{args: check("1000-files").args, env: "GOMAXPROCS=" + n} }
 	run := func(args ...string) command { return command{args: args} }
+	actionlint := run("actionlint", "-shellcheck=", "-pyflakes=", "workflow.yml")
 	const big, tenfold = "steps-10000.bp.json", "12, also memory"
 	return []row{
 		{"10,000 steps, JSON", "encoding/json", "2, and 200 MB", check(big), run(self, "-job", "json", big)},
@@ -79,7 +80,8 @@ func rows(self, bpc string) []row {
 		{"10,000 steps, one shape error", "the clean file", "", faulty("shape-error.bp.json"), check(big)},
 		{"10,000 steps on one line", "the indented file", "", check("minified.bp.json"), check(big)},
 		{"10,000 steps built by Lua", "the JSON file", "", check("steps-10000.bp.lua"), check(big)},
-		{"20 steps, YAML", "actionlint", "1", check("steps-20.bp.yaml"), run("actionlint", "-shellcheck=", "-pyflakes=", "workflow.yml")},
+		{"20 steps, YAML", "actionlint", "1", check("steps-20.bp.yaml"), actionlint},
+		{"20 steps, JSON", "actionlint", "1", check("steps-20.bp.json"), actionlint},
 		{"20 steps, JSON", "ajv-cli", "0.033", check("steps-20.bp.json"), run("ajv", "validate", "--strict=false", "-s", "schema.json", "-d", "steps-20.bp.json")},
 		{"1,000 files on two cores", "one core", "0.59", cores("2"), cores("1")},
 	}

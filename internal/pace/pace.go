@@ -13,6 +13,8 @@ const (
 	roomy = 256 << 20
 	// The heap's growth between collections, in percent: Go's default, and our most.
 	usual, most = 100, 800
+	// perByte is more than a compile allocates for each byte of JSON.
+	perByte = 16
 )
 
 // Collector makes collections rare while the heap is small. A compile keeps nearly
@@ -24,7 +26,7 @@ func Collector() {
 }
 
 func adjust(live uint64) {
-	debug.SetGCPercent(growth(live))
+	debug.SetGCPercent(growth(live, uint64(latest.Load())))
 	// The object is garbage at once, so its cleanup runs after the next collection.
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
@@ -33,6 +35,9 @@ func adjust(live uint64) {
 	}, struct{}{})
 }
 
-func growth(live uint64) int {
-	return int(min(max(100*roomy/max(live, 1), 100+usual), 100+most)) - 100
+// growth leaves room to compile an input of that size with no collection.
+func growth(live, input uint64) int {
+	live = max(live, 1)
+	goal := min(max(live*(100+most)/100, perByte*input), roomy)
+	return int(max(100*goal/live, 100+usual)) - 100
 }
