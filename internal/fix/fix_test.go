@@ -58,6 +58,14 @@ func TestMoreSyntaxErrorsThanAreShownAreFixedInOneRun(t *testing.T) {
 	}
 }
 
+func TestNothingIsAddedToAnUnclosedString(t *testing.T) {
+	for _, text := range []string{"{\n \"a\": {\"b\": \"c\n}", "{\n \"a\": [\"b \n}", "{\n \"a\": {\"\n}"} {
+		if got := fixed(t, "a.bp.json", text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
 func TestAStringWithAnAnchorOrATagStaysAString(t *testing.T) {
 	for value, want := range map[string]string{
 		"$.a":                                  "{op: path, at: $.a}",

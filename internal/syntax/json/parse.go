@@ -38,6 +38,8 @@ type parser struct {
 	byIndent bool
 	// lineStart and indent describe the line that the parser is on.
 	lineStart, indent int
+	// openEnd is the end of the last string that its line did not close.
+	openEnd int
 
 	nodes      []syntax.Node  // slab of unused nodes
 	lists      []*syntax.Node // slab for lists of children
@@ -69,6 +71,9 @@ func parse(f *diag.File, byIndent bool) *parser {
 func (p *parser) slip(span diag.Span, message, help string, fixes ...diag.Fix) {
 	if p.Garbled {
 		return
+	}
+	if len(fixes) > 0 && p.openEnd > 0 && fixes[0].Edits[0].Span.Start == p.openEnd {
+		fixes = nil // what it added would be part of the string
 	}
 	p.Problems = append(p.Problems, diag.Diagnostic{Rule: "syntax-error", Span: span, Message: message, Help: help, Fixes: fixes})
 	p.slips++

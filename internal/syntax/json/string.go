@@ -67,6 +67,7 @@ func (p *parser) escaped(opener, closer string) literal {
 		case c == '\n' || c == '\r':
 			forget()
 			p.slip(p.File.Span(start, p.at), "this string is not closed on its line", "add the closing quote; a line break inside a string is written `\\n`")
+			p.openEnd = p.at
 			p.checkNextLine()
 			return literal{value: string(value), end: p.at}
 		case c == '\\':
