@@ -12,7 +12,7 @@ import (
 	"github.com/bpc/bpc/internal/source"
 )
 
-// maxRounds ends fixes that would undo each other. A fix that uncovers another takes
+// maxRounds bounds the work. A fix that uncovers another takes
 // one round more, and so does each batch of syntax errors that a reader shows.
 const maxRounds = 100
 
@@ -78,12 +78,17 @@ func (w *Workspace) Converge(ctx context.Context, name string, src []byte, opts 
 		return compiler.Compile(ctx, name, src, opts)
 	}
 	result, err := compile()
-	fixed := 0
+	fixed, fixedAt := 0, map[uint64]int{}
 	for round := 0; round < maxRounds && err == nil; round++ {
 		plan := NewPlan(result.Diagnostics, guess)
 		if plan.Count == 0 {
 			break
 		}
+		state := plan.state()
+		if count, ok := fixedAt[state]; ok { // two guesses undo each other
+			return result, count, nil
+		}
+		fixedAt[state] = fixed
 		before := maps.Clone(w.changes)
 		w.apply(plan)
 		var next *compiler.Result

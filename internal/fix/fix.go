@@ -3,6 +3,7 @@ package fix
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -62,6 +63,19 @@ func (p Plan) after(e diag.Edit) int {
 func (p Plan) touches(e diag.Edit) bool {
 	edits, i := p.Edits[e.Span.File], p.after(e)
 	return i > 0 && edits[i-1].Span.End >= e.Span.Start || i < len(edits) && edits[i].Span.Start <= e.Span.End
+}
+
+var seed = maphash.MakeSeed()
+
+// state identifies the texts that the plan would change.
+func (p Plan) state() (sum uint64) {
+	for f := range p.Edits {
+		sum += maphash.String(seed, f.Text)
+	}
+	for _, f := range p.PlainUTF8 {
+		sum += maphash.String(seed, f.Name)
+	}
+	return sum
 }
 
 // Text returns f's text after the plan's edits.

@@ -42,13 +42,43 @@ func TestAFixKeepsAnEncodingThatIsAllowed(t *testing.T) {
 	}
 }
 
-func fixed(t *testing.T, name, text string) string {
+func converge(t *testing.T, name, text string, guess bool) (*compiler.Result, int) {
 	t.Helper()
-	result, _, err := NewWorkspace(memfs.FS{}).Converge(t.Context(), name, []byte(text), compiler.Options{}, true)
+	result, count, err := NewWorkspace(memfs.FS{}).Converge(t.Context(), name, []byte(text), compiler.Options{}, guess)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return result, count
+}
+
+func fixed(t *testing.T, name, text string) string {
+	t.Helper()
+	result, _ := converge(t, name, text, true)
 	return result.File.Text
+}
+
+func parses(r *compiler.Result) bool {
+	return !slices.ContainsFunc(r.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule == "syntax-error" })
+}
+
+func TestGuessesThatUndoEachOtherAreNotTaken(t *testing.T) {
+	const text = `local B = require("bp_dsl")
+local function judge(name, stop)
+  return { name = name, kind = "rust_fn", spec = { fn_id = "f" }, verdict = { channel = "part", values = { "PASS", stop } } }
+end
+return { id = "t", agents = { judge("a", "BLOCKED"), judge("b", "BLOCKER") }, flow = B.pipeline {
+  B.stage "a" { agent = "a", gate = true }, B.stage "b" { agent = "b", gate = true }, halt_on = { "BLOCKED" } } }`
+	result, count := converge(t, "a.bp.lua", text, true)
+	if left := NewPlan(result.Diagnostics, true).Count; count != 0 || left == 0 || result.File.Text != text {
+		t.Errorf("%d fixes, with %d left, give\n%s", count, left, result.File.Text)
+	}
+}
+
+func TestAFixIsSetOffFromAKeyword(t *testing.T) {
+	const head = `local F = require("flow_dsl") return { id = "t", flow = F.assign { value = 1, at = nil or`
+	if got := fixed(t, "a.bp.lua", head+`"$.a" } }`); got != head+` F.p("$.a") } }` {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestMoreSyntaxErrorsThanAreShownAreFixedInOneRun(t *testing.T) {
@@ -91,14 +121,14 @@ func FuzzFix(f *testing.F) {
 		f.Add(strings.ReplaceAll(rule.Bad.Text, "\n", "\r\n"), format, false)
 	}
 	f.Fuzz(func(t *testing.T, text string, format uint8, guess bool) {
-		w := NewWorkspace(memfs.FS{})
-		result, _, err := w.Converge(t.Context(), names[int(format)%len(names)], []byte(text), compiler.Options{}, guess)
-		if err != nil {
-			t.Fatal(err)
-		}
-		// Converge stops short of a round that would break the file, which leaves its fixes.
+		name := names[int(format)%len(names)]
+		result, _ := converge(t, name, text, guess)
+		// Fixes are left if they undo each other, or would uncover a script's next error. They must still parse.
 		if plan := NewPlan(result.Diagnostics, guess); plan.Count > 0 {
-			t.Fatalf("fixes are left in\n%s\nwhich would make it\n%s", result.File.Text, plan.Text(result.File))
+			next, _ := compiler.Compile(t.Context(), name, []byte(plan.Text(result.File)), compiler.Options{})
+			if _, more := converge(t, name, result.File.Text, guess); more > 0 || parses(result) && !parses(next) {
+				t.Fatalf("fixes are left in\n%s\nwhich would make it\n%s", result.File.Text, next.File.Text)
+			}
 		}
 		if crlfOnly := func(s string) bool { return strings.Count(s, "\n") == strings.Count(s, "\r\n") }; strings.Contains(text, "\r\n") && crlfOnly(text) && !crlfOnly(result.File.Text) {
 			t.Fatalf("a fix added a bare line feed: %q", result.File.Text)

@@ -93,6 +93,8 @@ func (c *converter) offerWraps() {
 		wrap := &syntax.Wrap{Before: names.at(site.Span) + ".p(", After: ")"}
 		if site.Form == ast.Argument {
 			wrap.Before, wrap.After = "("+wrap.Before, "))"
+		} else if before := site.Span.File.Text[:site.Span.Start]; before != "" && token.IsName(before[len(before)-1:]) {
+			wrap.Before = " " + wrap.Before // as in `or"$.a"`
 		}
 		for _, n := range uses {
 			syntax.SetWrap(n, wrap)
