@@ -12,8 +12,8 @@ type FS map[string]string
 
 // ReadFile implements source.FS.
 func (m FS) ReadFile(name string, _ int) ([]byte, error) {
-	real, _ := m.RealPath(name)
-	if text, ok := m[real[1:]]; ok {
+	clean, _ := m.RealPath(name)
+	if text, ok := m[clean[1:]]; ok {
 		return []byte(text), nil
 	}
 	return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
