@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/condition"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -18,6 +19,7 @@ func Count(n int, noun string) string {
 }
 
 // Expr writes e in infix form, such as `$.review == "PASS" and $.n < 3`, cut if it is long.
+// Package condition reads it back.
 func Expr(e blueprint.Expr) string { return write(e, false) }
 
 // BareExpr is Expr with no `$.` before the paths.
@@ -65,7 +67,7 @@ var infix = map[blueprint.Op]struct {
 func (w *writer) expr(e blueprint.Expr, around int) {
 	switch e := e.(type) {
 	case *blueprint.PathExpr:
-		text := e.Path.String()
+		text := condition.PathText(e.Path)
 		if rest, dotted := strings.CutPrefix(text, "$."); dotted && w.bare {
 			text = rest
 		}
@@ -77,6 +79,10 @@ func (w *writer) expr(e blueprint.Expr, around int) {
 	case *blueprint.Logic:
 		w.operands(e.Op, around, e.Args...)
 	case *blueprint.Unary:
+		if e.Op == blueprint.OpNot && around >= bindsCompare { // or it would read as the negation of the whole comparison
+			w.WriteByte('(')
+			defer w.WriteByte(')')
+		}
 		w.call(string(e.Op), e.Arg)
 	case *blueprint.Extern:
 		w.call(e.Ref.String(), e.Args...)
