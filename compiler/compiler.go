@@ -38,6 +38,11 @@ type Options struct {
 	ReferenceIncludes []string
 	// Levels are the caller's layers, the strongest first. They beat the Blueprint's `lints`.
 	Levels []Levels
+	// Pedantic switches on the rules that mark what is usually a slip but can be meant.
+	Pedantic bool
+	// FnIDs are the functions and externs that the host has besides the stock ones.
+	// Any list but nil, an empty one too, switches on unknown-fn-id.
+	FnIDs []string
 	// Launch is the ctx that a launch passes, if it is known. See ReadValue.
 	Launch *blueprint.Value
 	// WorkDir and ProjectRoot are a launch's folders, if they are known.
@@ -98,6 +103,7 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 		return nil, err
 	}
 	facts.Levels = rules.NewLevels(facts.Blueprint, opts.Levels)
+	facts.Levels.Pedantic, facts.Levels.FnIDsListed, facts.FnIDs = opts.Pedantic, opts.FnIDs != nil, opts.FnIDs
 	// What is found in a garbled tree could be a false alarm.
 	var findings []*rules.Finding
 	if !doc.Garbled {

@@ -33,7 +33,7 @@ func TestEveryRulesExamples(t *testing.T) {
 
 func compileExample(t *testing.T, rule *rules.Rule, example rules.Example) []diag.Diagnostic {
 	opts := compiler.Options{Files: memfs.FS(example.Files)}
-	if rule.Standing == rules.OptIn || rule.Standing == rules.OptInInfo {
+	if rule.Standing.Level() == "off" {
 		opts.Levels = []compiler.Levels{{rule.Name: blueprint.Warn}}
 	}
 	if example.Launch != "" {

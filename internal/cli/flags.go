@@ -35,6 +35,7 @@ func (a *app) addSharedFlags(cmd *cobra.Command) {
 		completeWith(cmd, string(level), rules.LintKeys)
 	}
 	flags.BoolVar(&a.strict, "strict", false, "exit 1 on warnings too")
+	flags.BoolVar(&a.settings.Pedantic, "pedantic", false, "also report what is usually a slip but can be meant")
 	flags.StringVar(&a.initCtx, "init-ctx", "", "a JSON or YAML `FILE` with the ctx that the launch passes")
 	optionalFlag(cmd, &a.workDir, "work-dir", "the launch's work_dir, a `DIR`")
 	optionalFlag(cmd, &a.projectRoot, "project-root", "the launch's project_root, a `DIR`")

@@ -33,6 +33,7 @@ type Flags struct {
 	Includes []string
 	Levels   compiler.Levels
 	Launch   *blueprint.Value
+	Pedantic bool
 }
 
 // A Loader reads each file once, and so does not see later changes. It is safe for concurrent use.
@@ -77,7 +78,7 @@ func (l *Loader) For(path string) (Settings, error) {
 
 func (l *Loader) flagOptions() compiler.Options {
 	fromEnv := slices.DeleteFunc(filepath.SplitList(os.Getenv("MSE_BLUEPRINT_INCLUDES")), func(dir string) bool { return dir == "" })
-	opts := compiler.Options{Files: l.files, Includes: append(fromEnv, l.Flags.Includes...), Launch: l.Flags.Launch}
+	opts := compiler.Options{Files: l.files, Includes: append(fromEnv, l.Flags.Includes...), Launch: l.Flags.Launch, Pedantic: l.Flags.Pedantic}
 	if l.Flags.Engine != nil {
 		opts.Engine = *l.Flags.Engine
 	}
@@ -94,11 +95,16 @@ func (l *Loader) apply(f *file, path string) (Settings, error) {
 	opts := &s.Options
 	engine := l.Flags.Engine
 	var launch *syntax.Node
+	var pedantic *bool
 	for _, section := range slices.Backward(f.sections) {
 		if section.files != nil && (!inside || !section.files.cover(rel)) {
 			continue
 		}
 		engine, launch = cmp.Or(engine, section.engine), cmp.Or(launch, section.initCtx)
+		pedantic = cmp.Or(pedantic, section.pedantic)
+		if section.fnIDs != nil {
+			opts.FnIDs = append(slices.Clone(section.fnIDs), opts.FnIDs...)
+		}
 		if section.lints != nil {
 			opts.Levels = append(opts.Levels, section.lints)
 		}
@@ -114,6 +120,7 @@ func (l *Loader) apply(f *file, path string) (Settings, error) {
 	if engine != nil {
 		opts.Engine = *engine
 	}
+	opts.Pedantic = opts.Pedantic || pedantic != nil && *pedantic
 	var err error
 	if opts.Launch == nil && launch != nil {
 		opts.Launch, err = l.launch(f.path(launch.Text), launch)

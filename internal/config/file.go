@@ -34,6 +34,9 @@ type section struct {
 	include []string
 	lints   compiler.Levels
 	initCtx *syntax.Node
+	// pedantic and fnIDs are nil where the section does not set them.
+	pedantic *bool
+	fnIDs    []string
 }
 
 // path resolves a path written in the file.

@@ -22,8 +22,8 @@ import (
 
 // The keys of the file, and of one of its overrides.
 var (
-	fileKeys     = []string{"engine", "include", "lints", "init_ctx", "exclude", "overrides"}
-	overrideKeys = []string{"engine", "include", "lints", "init_ctx", "files"}
+	fileKeys     = []string{"engine", "include", "lints", "pedantic", "fn_ids", "init_ctx", "exclude", "overrides"}
+	overrideKeys = []string{"engine", "include", "lints", "pedantic", "fn_ids", "init_ctx", "files"}
 )
 
 // otherWords are what other tools call our keys.
@@ -143,6 +143,15 @@ func (p *parser) section(n *syntax.Node) section {
 	s := section{engine: p.engine(n.Get("engine")), lints: p.lints(n.Get("lints"))}
 	for _, dir := range p.strings(n.Get("include")) {
 		s.include = append(s.include, dir.Text)
+	}
+	if pedantic := n.Get("pedantic"); p.is(pedantic, syntax.Bool, "`pedantic`") {
+		s.pedantic = new(pedantic.Text == "true")
+	}
+	if ids := n.Get("fn_ids"); !absent(ids) {
+		s.fnIDs = []string{}
+		for _, id := range p.strings(ids) {
+			s.fnIDs = append(s.fnIDs, id.Text)
+		}
 	}
 	if launch := n.Get("init_ctx"); p.is(launch, syntax.String, "`init_ctx`, the name of a launch file,") {
 		s.initCtx = launch

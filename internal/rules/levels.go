@@ -15,6 +15,8 @@ type Levels struct {
 	caller   []layer
 	agents   map[*blueprint.Agent]layer
 	metadata layer
+	// Pedantic switches on every pedantic rule, and FnIDsListed the one that reads the list.
+	Pedantic, FnIDsListed bool
 }
 
 // A layer is one map of levels, with its category keys in lower case.
@@ -85,6 +87,30 @@ func (l *Levels) askedFor(r *Rule, about *blueprint.Agent) bool {
 	return cmp.Or(named, l.agents[about][r.Name], l.metadata[r.Name], blueprint.Allow) != blueprint.Allow
 }
 
+// switchedOn reports whether r, with that standing, is on by default or has been switched on.
+func (l *Levels) switchedOn(r *Rule, standing Standing, about *blueprint.Agent) bool {
+	switch standing {
+	case OptIn, OptInInfo:
+		return l.askedFor(r, about)
+	case Pedantic:
+		return l.Pedantic || l.FnIDsListed && r.Name == "unknown-fn-id" || l.askedFor(r, about)
+	}
+	return true
+}
+
+// runs is false for a pedantic rule that nothing switches on, whose work is then spared.
+func (l *Levels) runs(r *Rule) bool {
+	if r.Standing != Pedantic || l.switchedOn(r, Pedantic, nil) {
+		return true
+	}
+	for a := range l.agents {
+		if l.askedFor(r, a) {
+			return true
+		}
+	}
+	return false
+}
+
 // Severity returns how f is shown, or false if it is not.
 func (l *Levels) Severity(f *Finding) (diag.Severity, bool) {
 	r := Named(f.Rule)
@@ -96,7 +122,7 @@ func (l *Levels) Severity(f *Finding) (diag.Severity, bool) {
 		level = cmp.Or(decide(r, l.caller...), blueprint.Deny)
 	}
 	switch {
-	case level == blueprint.Allow, (f.Standing == OptIn || f.Standing == OptInInfo) && !l.askedFor(r, f.Agent):
+	case level == blueprint.Allow, !l.switchedOn(r, f.Standing, f.Agent):
 		return "", false
 	case level == blueprint.Deny:
 		return diag.Error, true

@@ -23,7 +23,7 @@ func page(r *Rule, heading string) string {
 
 // Level names the level that findings have by default: "error", "warning" or "off".
 func (s Standing) Level() string {
-	return [...]string{Advice: "warning", Refused: "error", ServerRefused: "error", OptIn: "off", OptInInfo: "off"}[s]
+	return [...]string{Advice: "warning", Refused: "error", ServerRefused: "error", OptIn: "off", OptInInfo: "off", Pedantic: "off"}[s]
 }
 
 func (s Standing) explained() string {
@@ -33,6 +33,7 @@ func (s Standing) explained() string {
 		ServerRefused: ", which only a flag or `bpc.yaml` can lower",
 		OptIn:         " until it is switched on by name",
 		OptInInfo:     " until it is switched on by name, and then info",
+		Pedantic:      " until it is switched on by `--pedantic` or by name",
 	}[s]
 }
 

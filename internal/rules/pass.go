@@ -32,6 +32,8 @@ type Facts struct {
 	LaunchKnown bool
 	// WorkDir and ProjectRoot are the launch's folders, where the caller gave them.
 	WorkDir, ProjectRoot *string
+	// FnIDs are the functions and externs that the host has besides the stock ones.
+	FnIDs []string
 }
 
 // A Pass is one run of the rules over one Blueprint.
@@ -55,7 +57,7 @@ func Run(facts Facts) []*Finding {
 	p := &Pass{Facts: facts, catalogue: catalogue{Named, KnownLintKey, LintKeys}}
 	p.buildLookups()
 	for _, p.rule = range All() {
-		if p.rule.Check != nil {
+		if p.rule.Check != nil && p.Levels.runs(p.rule) {
 			p.rule.Check(p)
 		}
 	}

@@ -34,6 +34,8 @@ const (
 	OptIn
 	// OptInInfo is OptIn, and shows as info where that would be a warning.
 	OptInInfo
+	// Pedantic marks what is usually a slip but can be meant. It is OptIn, and a pedantic run also switches it on.
+	Pedantic
 )
 
 // A Rule is one kind of mistake.
