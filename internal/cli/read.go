@@ -11,7 +11,6 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/internal/config"
-	"github.com/bpc/bpc/internal/pace"
 	"github.com/bpc/bpc/internal/source"
 )
 
@@ -59,7 +58,6 @@ func (a *app) peek(path string) (src []byte, err error) {
 	if err != nil {
 		return nil, &config.ReadError{Path: a.nameOf(path), Err: err}
 	}
-	pace.Expect(len(src))
 	return src, nil
 }
 
