@@ -23,7 +23,7 @@ type PathError struct {
 func (e *PathError) Error() string { return e.Reason }
 
 // ParsePath reads a path such as `$.plan.parts["notes.md"]`. Its error is a
-// *PathError. It accepts the root `ctx`, which engines before 0.29 do not.
+// *PathError. It accepts the root `ctx`, which only engines with FeatureCtxRoot do.
 func ParsePath(text string) (Path, error) {
 	var p Path
 	at := 1

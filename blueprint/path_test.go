@@ -65,19 +65,6 @@ func FuzzParsePath(f *testing.F) {
 	})
 }
 
-func TestParseEngine(t *testing.T) {
-	for version, hasLet := range map[string]bool{"0.26": false, "v0.28.1": false, "0.29": true, "0.32.1": true, "1.0": true} {
-		if e, err := blueprint.ParseEngine(version); err != nil || e.HasLet() != hasLet {
-			t.Errorf("%s: HasLet = %v, %v", version, e.HasLet(), err)
-		}
-	}
-	for _, version := range []string{"", "26", "0.x", "0.26.0.1", "-1.2"} {
-		if _, err := blueprint.ParseEngine(version); err == nil {
-			t.Errorf("%q was accepted", version)
-		}
-	}
-}
-
 func ExampleParsePath() {
 	p, _ := blueprint.ParsePath(`$["plan"].parts["notes.md"]`)
 	fmt.Printf("%q\n%s\n", p.Keys, p)

@@ -73,7 +73,7 @@ func readLua(ctx context.Context, f *diag.File, opts Options) *syntax.Document {
 		Includes: opts.Includes,
 		Getenv:   opts.Getenv,
 		Print:    opts.Print,
-		Let:      opts.Engine.HasLet(),
+		Let:      opts.Engine.Has(blueprint.FeatureLet),
 		IsPath: func(text string) bool {
 			_, err := blueprint.ParsePath(text)
 			return err == nil

@@ -7,6 +7,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/bpc/bpc/analysis/placement"
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/schema"
 )
 
@@ -21,8 +22,9 @@ func passes(t *testing.T, s *jsonschema.Schema, text string) bool {
 
 // The compiler validates only after it has expanded file references, so they are tested here.
 func TestBlueprintAsAuthorsWriteIt(t *testing.T) {
-	for _, newer := range []bool{true, false} {
-		s := jsonschema.MustCompileString("blueprint.json", string(schema.Blueprint(newer)))
+	for version, newer := range map[string]bool{"0.32": true, "0.31.9": false, "0.26": false} {
+		engine, _ := blueprint.ParseEngine(version)
+		s := jsonschema.MustCompileString("blueprint.json", string(schema.Blueprint(engine)))
 		for agent, want := range map[string]bool{
 			`{"$agent_md": "agents/a.md"}`: true,
 			`{"$agent_md": "a..b.md", "kind": "lua", "spec": {"source": {"$file": "a"}}}`:   true,
@@ -35,7 +37,7 @@ func TestBlueprintAsAuthorsWriteIt(t *testing.T) {
 			`{"name": {"$file": "a", "b": 1}, "kind": "lua"}`: false,
 		} {
 			if got := passes(t, s, `{"id": "a", "flow": {"kind": "seq", "children": []}, "agents": [`+agent+`]}`); got != want {
-				t.Errorf("newer %v: %s passes: %v", newer, agent, got)
+				t.Errorf("engine %s: %s passes: %v", engine, agent, got)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/workload"
 	"github.com/bpc/bpc/schema"
 )
@@ -20,7 +21,7 @@ func writeWorkloads(dir string) error {
 		"misspelt.bp.json":    workload.Blueprint(workload.Options{Steps: 10_000, Faults: 1000}).JSON(),
 		"shape-error.bp.json": bytes.Replace(big.JSON(), []byte(`"join"`), []byte(`"joins"`), 1),
 		"steps-10000.bp.lua":  []byte(luaScript),
-		"schema.json":         schema.Blueprint(true),
+		"schema.json":         schema.Blueprint(blueprint.Engine{}),
 	}
 	for _, n := range []int{20, 1000, 10_000} {
 		b := workload.Blueprint(workload.Options{Steps: n})

@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/workload"
 	"github.com/bpc/bpc/schema"
 )
@@ -46,7 +47,7 @@ func run(rounds int) error {
 		return fmt.Errorf("building bp-lsp: %s", bytes.TrimSpace(out))
 	}
 	schemaPath := filepath.Join(dir, "schema.json")
-	if err := os.WriteFile(schemaPath, schema.Blueprint(true), 0o644); err != nil {
+	if err := os.WriteFile(schemaPath, schema.Blueprint(blueprint.Engine{}), 0o644); err != nil {
 		return err
 	}
 	fmt.Printf("Medians of %d edits, in ms. The other server's built-in delay is not counted.\n\n", rounds)

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/schema"
 )
 
@@ -19,7 +21,7 @@ func (a *app) schemaCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch name := append(args, "blueprint")[0]; name {
 			case "blueprint":
-				return a.emit(output, schema.Blueprint(a.settings.Engine == nil || a.settings.Engine.HasLet()))
+				return a.emit(output, schema.Blueprint(*cmp.Or(a.settings.Engine, &blueprint.Engine{})))
 			case "config":
 				return a.emit(output, schema.Config())
 			case "projection-key":

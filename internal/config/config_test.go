@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/schema"
 )
@@ -62,7 +63,7 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 func TestAFileNamedInAnyCase(t *testing.T) {
 	for _, name := range []string{"BPC.yaml", "bpc.YML"} {
 		inTree(t, map[string]string{name: "engine: 0.26"})
-		if engine := settingsOf(t, "sub/a.bp.json").Options.Engine; engine.HasLet() {
+		if engine := settingsOf(t, "sub/a.bp.json").Options.Engine; engine.Has(blueprint.FeatureLet) {
 			t.Errorf("%s: engine %s", name, engine)
 		}
 	}
@@ -116,7 +117,7 @@ func TestGlobsOfThisFolderAndTheOneAbove(t *testing.T) {
 
 func TestAnEmptyFileHidesTheOneAbove(t *testing.T) {
 	inTree(t, map[string]string{"bpc.yaml": "engine: 0.26", "sub/bpc.yml": "# nothing yet\n"})
-	if engine := settingsOf(t, "sub/a.bp.json").Options.Engine; !engine.HasLet() {
+	if engine := settingsOf(t, "sub/a.bp.json").Options.Engine; !engine.Has(blueprint.FeatureLet) {
 		t.Errorf("engine %s", engine)
 	}
 }

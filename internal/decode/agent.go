@@ -26,13 +26,13 @@ func (d *decoder) agent(n *syntax.Node) *blueprint.Agent {
 	a.RunnerRef = o.str("runner_ref", nullable)
 	a.Verdict = nested(&o, "verdict", nullable, d.verdict)
 	a.Lints = o.lints()
-	if d.engine.HasLet() {
+	if d.engine.Has(blueprint.FeatureMaxConcurrency) {
 		a.MaxConcurrency = o.unsigned("max_concurrency", nullable, 32)
 	}
 	own := len(d.strays)
 	o.close()
 	for _, key := range d.strays[own:] {
-		for _, home := range homesIn(shape.Named("Agent", true), key) {
+		for _, home := range homesIn(shape.Newest("Agent"), key) {
 			o.unread(home)
 		}
 	}
@@ -153,7 +153,7 @@ func (d *decoder) subprocess(n *syntax.Node) *blueprint.Subprocess {
 	s.StreamMode = o.str("stream_mode", nullable)
 	s.Env = o.stringsIn("env", o.typed("env", defaulted, syntax.Object))
 	s.Output = nested(&o, "output", nullable, d.subprocessOutput)
-	if d.engine.HasLet() {
+	if d.engine.Has(blueprint.FeatureTimeout) {
 		s.TimeoutMS = o.unsigned("timeout_ms", nullable, 64)
 	}
 	return s

@@ -67,7 +67,7 @@ func agree(t *testing.T, text []byte, engine blueprint.Engine) (fits bool) {
 			t.Fatalf("engine %s: badly explained as %q (%s): %s", engine, p.Message, p.Help, text)
 		}
 	}
-	if err := definition("Blueprint", engine.HasLet()).Validate(unmarshal(t, text)); fits != (err == nil) && !beyondSchema.Match(text) {
+	if err := definition("Blueprint", engine).Validate(unmarshal(t, text)); fits != (err == nil) && !beyondSchema.Match(text) {
 		t.Fatalf("engine %s: the decoder says %v and the schema %v for %s", engine, fits, err, text)
 	}
 	return fits

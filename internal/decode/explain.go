@@ -12,7 +12,6 @@ import (
 // An explainer asks the schema what is wrong with each misfit, and words the answer.
 type explainer struct {
 	engine blueprint.Engine
-	newer  bool
 	// top is the value that was decoded, and topType its type.
 	top     *syntax.Node
 	topType *shape.Type
@@ -27,8 +26,7 @@ func (d *decoder) explain(top *syntax.Node, name string) []diag.Diagnostic {
 	if len(d.misfits) == 0 {
 		return d.refusal
 	}
-	newer := d.engine.HasLet()
-	e := &explainer{engine: d.engine, newer: newer, top: top, topType: shape.Named(name, newer), problems: d.refusal}
+	e := &explainer{engine: d.engine, top: top, topType: shape.Named(name, d.engine), problems: d.refusal}
 	e.misfits, e.variants = map[*syntax.Node]bool{}, map[*syntax.Node]*shape.Type{}
 	var once []*syntax.Node
 	for _, n := range d.misfits {

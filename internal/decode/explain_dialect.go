@@ -10,16 +10,19 @@ import (
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
-// What is "early" is right for engine 0.29, but was written for one before it.
+// A feature is "early" if the chosen engine is older than the release that added it.
 
-const needsNewer = "needs-newer-engine"
+const (
+	needsNewer        = "needs-newer-engine"
+	needsNewerMessage = "%s needs engine %s or later, but the engine is set to %s"
+)
 
-func (e *explainer) early(n *syntax.Node, what string) problem {
-	return e.report(syntax.Problem(n, needsNewer, "%s needs engine 0.29 or later, but the engine is set to %s", what, e.engine))
+func (e *explainer) early(n *syntax.Node, what string, feature blueprint.Feature) problem {
+	return e.report(syntax.Problem(n, needsNewer, needsNewerMessage, what, feature.Since(), e.engine))
 }
 
 func (e *explainer) isEarlyLet(t *shape.Type, n *syntax.Node) bool {
-	if e.newer || t == nil || t.Name != "Node" {
+	if e.engine.Has(blueprint.FeatureLet) || t == nil || t.Name != "Node" {
 		return false
 	}
 	kind := n.Get("kind")
@@ -27,7 +30,8 @@ func (e *explainer) isEarlyLet(t *shape.Type, n *syntax.Node) bool {
 }
 
 func (e *explainer) earlyLet(n *syntax.Node) {
-	p := e.early(n.Get("kind"), "the node `let`").help("write `assign` with a `path` expression as its `at`, or move to a newer engine")
+	p := e.early(n.Get("kind"), "the node `let`", blueprint.FeatureLet).
+		help("write `assign` with a `path` expression as its `at`, or move to a newer engine")
 	if at := n.Get("at"); isPath(at) {
 		rename, renameOK := edit.String(n.Get("kind"), "assign")
 		if wrap, wrapOK := edit.PathExpr(at); renameOK && wrapOK {
@@ -38,7 +42,7 @@ func (e *explainer) earlyLet(n *syntax.Node) {
 
 // earlyTarget deals with n if it is a string that only a newer engine takes as where to write.
 func (e *explainer) earlyTarget(n *syntax.Node, want *shape.Type) bool {
-	if e.newer || n.Key != "at" || want.Name != "Expr" || n.Kind != syntax.String {
+	if e.engine.Has(blueprint.FeatureLet) || n.Key != "at" || want.Name != "Expr" || n.Kind != syntax.String {
 		return false
 	}
 	_, err := blueprint.ParsePath(n.Text)
@@ -49,20 +53,32 @@ func (e *explainer) earlyTarget(n *syntax.Node, want *shape.Type) bool {
 	case err != nil:
 		return false
 	default:
-		p := e.early(n, "a plain string as `at`").help("write `%s`, or move to a newer engine", pathExpr(n, n.Text))
+		p := e.early(n, "a plain string as `at`", blueprint.FeatureLet).
+			help("write `%s`, or move to a newer engine", pathExpr(n, n.Text))
 		p.fix(safe, "make it a `path` expression")(edit.PathExpr(n))
 	}
 	return true
 }
 
 func (e *explainer) earlyRoot(n *syntax.Node) {
-	p := e.early(n, "a path that starts with `ctx`").help("start it with `$`, or move to a newer engine")
+	p := e.early(n, "a path that starts with `ctx`", blueprint.FeatureCtxRoot).
+		help("start it with `$`, or move to a newer engine")
 	p.Span = syntax.Within(n, 0, len("ctx"))
 	// A run treats the two roots alike, but step names and verdict checks do not.
 	p.fix(guess, "start it with `$`")(edit.String(n, "$"+strings.TrimPrefix(n.Text, "ctx")))
 }
 
-func (e *explainer) earlyKey(member *syntax.Node) {
-	e.report(syntax.KeyProblem(member, needsNewer, "`%s` needs engine 0.29 or later, but the engine is set to %s", member.Key, e.engine)).
-		help("remove it, or move to a newer engine")
+// earlyKey deals with a member that t lacks, if a later release adds it.
+func (e *explainer) earlyKey(member *syntax.Node, t *shape.Type) bool {
+	if shape.Newest(t.Name).Field(member.Key) == nil {
+		return false
+	}
+	for _, feature := range blueprint.Features() {
+		if !e.engine.Has(feature) && shape.Named(t.Name, feature.Since()).Field(member.Key) != nil {
+			e.report(syntax.KeyProblem(member, needsNewer, needsNewerMessage, "`"+member.Key+"`", feature.Since(), e.engine)).
+				help("remove it, or move to a newer engine")
+			return true
+		}
+	}
+	return false
 }

@@ -120,10 +120,8 @@ func (e *explainer) wellKnownKey(member *syntax.Node, t *shape.Type) bool {
 		e.unknownKey(member, t).help("the engine refuses it; name the schema in a comment instead: `# yaml-language-server: $schema=…`")
 	case member.Key == "$schema":
 		e.unknownKey(member, t).help("the engine refuses it; remove it, and tie the schema to the file in your editor's settings")
-	case !e.newer && shape.Named(t.Name, true).Field(member.Key) != nil:
-		e.earlyKey(member)
 	default:
-		return false
+		return e.earlyKey(member, t)
 	}
 	return true
 }
@@ -197,7 +195,7 @@ func (e *explainer) missingTag(n *syntax.Node, t *shape.Type) {
 		e.report(syntax.Problem(n, "wrong-type", "%s must be a flow node, but this is an expression", nameOf(n))).
 			help("a flow node has a `kind`: %s", syntax.List(tags, "or"))
 		return
-	case t.Name == "Expr" && shape.Named("Node", true).Of(n).Name != "Node":
+	case t.Name == "Expr" && shape.Newest("Node").Of(n).Name != "Node":
 		e.report(syntax.Problem(n, "wrong-type", "%s must be an expression, but this is a flow node", nameOf(n))).
 			help("run the node first, and read what it wrote with a `path` expression")
 		return

@@ -89,11 +89,11 @@ func (o *object) children() []blueprint.Node {
 	return children
 }
 
-// assignTarget reads `at`, which is an Expr before 0.29, and from then on a path
-// string or, for `assign` only, a `path` expression.
+// assignTarget reads `at`, which is any Expr for an engine without `let`. With `let`,
+// it is a path string or, for `assign` only, a `path` expression.
 func (o *object) assignTarget(let bool) blueprint.Expr {
 	n := o.take("at", required)
-	if !o.engine.HasLet() && (let || n.Is(syntax.String)) {
+	if !o.engine.Has(blueprint.FeatureLet) && (let || n.Is(syntax.String)) {
 		o.misfit(o.part.Src)
 	}
 	if n.Is(syntax.String) {
@@ -105,7 +105,7 @@ func (o *object) assignTarget(let bool) blueprint.Expr {
 		return &blueprint.BadExpr{Part: o.bad("at", n)}
 	}
 	target := o.exprOf("at", n)
-	if op := n.Get("op"); o.engine.HasLet() && op.Is(syntax.String) && op.Text != "path" {
+	if op := n.Get("op"); o.engine.Has(blueprint.FeatureLet) && op.Is(syntax.String) && op.Text != "path" {
 		o.misfit(n)
 		o.unread("at")
 		return &blueprint.BadExpr{Part: blueprint.Part{Src: n, Unread: []string{"*"}}}
@@ -121,7 +121,7 @@ func (o *object) path(key string, n *syntax.Node) (blueprint.Path, bool) {
 	case !o.affords(path, n):
 		o.unread(key)
 		return path, false
-	case path.Ctx && !o.engine.HasLet():
+	case path.Ctx && !o.engine.Has(blueprint.FeatureCtxRoot):
 		o.misfit(o.part.Src)
 	}
 	return path, err == nil

@@ -13,12 +13,13 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/schema"
 )
 
-// A validator compiles the definitions of one dialect's schema as they are needed.
+// A validator compiles the definitions of one engine's schema as they are needed.
 type validator struct {
 	sync.Mutex
 	compiler *jsonschema.Compiler
@@ -27,17 +28,19 @@ type validator struct {
 
 const schemaURL = "urn:bpc:blueprint"
 
-var validators = map[bool]*validator{true: {}, false: {}}
+// validators maps each blueprint.Engine that was asked for to its *validator.
+var validators sync.Map
 
 // definition returns the schema of the named type. The schema is ours, so it compiles.
-func definition(name string, newer bool) *jsonschema.Schema {
-	v := validators[newer]
+func definition(name string, engine blueprint.Engine) *jsonschema.Schema {
+	stored, _ := validators.LoadOrStore(engine, new(validator))
+	v := stored.(*validator)
 	v.Lock()
 	defer v.Unlock()
 	if v.compiler == nil {
 		v.compiler, v.compiled = jsonschema.NewCompiler(), map[string]*jsonschema.Schema{}
 		v.compiler.LoadURL = func(url string) (io.ReadCloser, error) { return nil, fmt.Errorf("%s is not embedded", url) }
-		if err := v.compiler.AddResource(schemaURL, bytes.NewReader(schema.Blueprint(newer))); err != nil {
+		if err := v.compiler.AddResource(schemaURL, bytes.NewReader(schema.Blueprint(engine))); err != nil {
 			panic(err)
 		}
 		v.compiled["Blueprint"] = v.compiler.MustCompile(schemaURL)
@@ -76,7 +79,7 @@ func (e *explainer) validate(n *syntax.Node, t *shape.Type) faults {
 		}
 	}
 	var found faults
-	refused, ok := errors.AsType[*jsonschema.ValidationError](definition(t.Name, e.newer).Validate(instance))
+	refused, ok := errors.AsType[*jsonschema.ValidationError](definition(t.Name, e.engine).Validate(instance))
 	if !ok {
 		return found
 	}

@@ -56,7 +56,7 @@ func (v *View) Complete(f *diag.File, offset int) []Completion {
 	if offset < 0 || offset > len(f.Text) || 0 < offset && offset < len(f.Text) && f.Text[offset-1:offset+1] == "\r\n" {
 		return nil
 	}
-	c := &completer{View: v, root: shape.Root(v.host.Engine.HasLet())}
+	c := &completer{View: v, root: shape.Root(v.host.Engine)}
 	c.model = sync.OnceValue(c.mendedResult)
 	var offers []offer
 	switch format := v.formatOf(f); format {

@@ -88,7 +88,7 @@ func (v *View) hoverBuilder(p *page, f *diag.File, offset int) diag.Span {
 
 // hoverFormat gives the schema's words for a key, or for an enum's value.
 func (v *View) hoverFormat(p *page, f *diag.File, offset int) diag.Span {
-	tree, root := v.result.Value, shape.Root(v.host.Engine.HasLet())
+	tree, root := v.result.Value, shape.Root(v.host.Engine)
 	if v.formatOf(f) == syntax.Text {
 		head := v.frontMatter(f, offset)
 		if head == nil {
@@ -130,7 +130,7 @@ func (v *View) hoverFormat(p *page, f *diag.File, offset int) diag.Span {
 
 // hoverReferenceKey explains `$file` and `$agent_md`, which are gone from the tree once expanded.
 func (v *View) hoverReferenceKey(p *page, f *diag.File, offset int) diag.Span {
-	for _, known := range []*shape.Field{fileField, shape.Named("Agent", true).Field("$agent_md")} {
+	for _, known := range []*shape.Field{fileField, shape.Newest("Agent").Field("$agent_md")} {
 		from := max(0, offset-len(known.Key))
 		if i := strings.Index(f.Text[from:min(len(f.Text), offset+len(known.Key))], known.Key); i >= 0 {
 			describeField(p, known)

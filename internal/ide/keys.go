@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
@@ -110,7 +111,7 @@ func (c *completer) snippets(n *syntax.Node) []offer {
 	}
 	for _, tag := range t.Tags() {
 		// `assign` is the old name of `let`, and only a path can be written to.
-		if tag.Text == "assign" && c.host.Engine.HasLet() || t.Tag == "op" && isTarget(n) && tag.Text != "path" {
+		if tag.Text == "assign" && c.host.Engine.Has(blueprint.FeatureLet) || t.Tag == "op" && isTarget(n) && tag.Text != "path" {
 			continue
 		}
 		d := skeleton(t.Variant(tag.Text), tag.Text)

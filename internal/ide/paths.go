@@ -58,7 +58,7 @@ func (c *completer) paths(target bool) []offer {
 
 // pathOffer spells a path with the root that the author has begun.
 func (c *completer) pathOffer(path blueprint.Path, detail string) offer {
-	path.Ctx = c.host.Engine.HasLet() && strings.HasPrefix(c.typed(), "ctx")
+	path.Ctx = c.host.Engine.Has(blueprint.FeatureCtxRoot) && strings.HasPrefix(c.typed(), "ctx")
 	return textOffer(CompletionPath, path.String(), detail, "")
 }
 

@@ -59,7 +59,7 @@ func (v *View) renamable(f *diag.File, offset int) (*mention, []*mention, error)
 // unreadUse returns a string with the name's text in a part that did not fit the format, or nil.
 func (v *View) unreadUse(text string, known []*mention) *syntax.Node {
 	var unread []*syntax.Node
-	nodeType := shape.Root(true).Child("flow")
+	nodeType := shape.Newest("Blueprint").Child("flow")
 	blueprint.Walk(v.result.Blueprint.Flow, func(n blueprint.Node) bool {
 		// A node that is missing has its parent's source, whose kind is known.
 		if _, bad := n.(*blueprint.BadNode); bad && nodeType.Of(n.Source()) == nodeType {

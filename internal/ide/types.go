@@ -27,7 +27,7 @@ var stepMetaType = objectType(
 
 // frontMatterType describes the top of an agent's Markdown file.
 var frontMatterType = sync.OnceValue(func() *shape.Type {
-	agent, profile := shape.Named("Agent", true), shape.Named("Profile", true)
+	agent, profile := shape.Newest("Agent"), shape.Newest("Profile")
 	t := objectType(agent.Field("name"))
 	for _, key := range []string{"description", "model", "effort", "tools", "worker_binding"} {
 		t.Fields = append(t.Fields, profile.Field(key))

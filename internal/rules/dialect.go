@@ -43,13 +43,13 @@ var invalidMaxConcurrency = &Rule{
 
 var flowNodeRenamed = &Rule{
 	Name: "flow-node-renamed", Category: Migration,
-	Summary: "The node `assign` is called `let` from engine 0.29.",
+	Summary: "The node `assign` is called `let` from engine " + blueprint.FeatureLet.Since().String() + ".",
 	Why: "`let` does what `assign` does, and takes its `at` as a plain path string. Newer engines still read `assign`, with a " +
 		"warning. Older ones do not read `let`: if you run one, say so with `--engine` or in `bpc.yaml`.",
 	Bad:  yamlExample("agents: []", "kind: assign\nat: {op: path, at: $.ready}\nvalue: {op: lit, value: true}"),
 	Good: yamlExample("agents: []", "kind: let\nat: $.ready\nvalue: {op: lit, value: true}"),
 	Check: func(p *Pass) {
-		if !p.Engine.HasLet() {
+		if !p.Engine.Has(blueprint.FeatureLet) {
 			return
 		}
 		for _, n := range p.assigns {
@@ -58,7 +58,7 @@ var flowNodeRenamed = &Rule{
 				continue
 			}
 			f := p.Report(n.Src.Get("kind"), "the node `assign` is now called `let`").
-				Helped("write `let`, with `at` as a path string; for an engine before 0.29, set `--engine`")
+				Helped("write `let`, with `at` as a path string; for an engine before %s, set `--engine`", blueprint.FeatureLet.Since())
 			if edits, ok := assignToLet(n, target); ok {
 				f.Fix("change to `let`", edits...)
 			}

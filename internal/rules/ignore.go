@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/bpc/bpc/blueprint"
+
 // Hides reports whether f may keep other rules from finding what a comment is there for.
 func (f *Finding) Hides() bool {
 	switch Named(f.Rule) {
@@ -14,8 +16,10 @@ func (f *Facts) Sought(r *Rule) bool {
 	switch r {
 	case unusedIgnore:
 		return false
-	case flowNodeRenamed, ctxRootOutput:
-		return f.Engine.HasLet()
+	case flowNodeRenamed:
+		return f.Engine.Has(blueprint.FeatureLet)
+	case ctxRootOutput:
+		return f.Engine.Has(blueprint.FeatureCtxRoot)
 	case missingInput:
 		return f.LaunchKnown
 	case projectionRootSeedMissing:

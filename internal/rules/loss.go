@@ -74,6 +74,6 @@ func (l *loss) addTest(e *blueprint.BadExpr) {
 
 // isNode reports whether n has the `kind` of a flow node.
 func isNode(n *syntax.Node) bool {
-	node := shape.Named("Node", true)
+	node := shape.Newest("Node")
 	return node.Of(n) != node
 }

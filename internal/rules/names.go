@@ -129,7 +129,7 @@ var ctxRootOutput = &Rule{
 	Good: plannerExample(plainPlanner),
 	Check: func(p *Pass) {
 		for _, d := range p.dispatches {
-			if out, ok := d.Out.(*blueprint.PathExpr); ok && out.Path.Ctx && p.Engine.HasLet() {
+			if out, ok := d.Out.(*blueprint.PathExpr); ok && out.Path.Ctx && p.Engine.Has(blueprint.FeatureCtxRoot) {
 				// A guess, since the checks that the step then meets may refuse the Blueprint.
 				rooted := "$" + strings.TrimPrefix(out.At.Text, "ctx")
 				p.Report(out.At, "`%s` starts with `ctx`, which hides this step's output from the engine's naming and verdict checks", syntax.Word(d.Src, "out")).

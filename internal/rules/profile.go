@@ -72,7 +72,7 @@ var toolUnknownMCPRef = &Rule{
 	Good:    withProfile("tools: [Read, mcp__mse__mse_worker_submit]"),
 	Check: func(p *Pass) {
 		known := mcpTools
-		if p.Engine.HasLet() {
+		if p.Engine.Has(blueprint.FeatureRunTools) {
 			known = slices.Concat(mcpTools, newerMCPTools)
 		}
 		for _, a := range p.Blueprint.Agents {
@@ -95,7 +95,7 @@ func adviseTool(f *Finding, tool *blueprint.String, name string, known []string)
 	}
 	switch {
 	case slices.Contains(newerMCPTools, name):
-		f.Helped("it came with engine 0.29")
+		f.Helped("it came with engine %s", blueprint.FeatureRunTools.Since())
 	case ok:
 		// An edit of the bytes also suits one name in a comma-separated list.
 		f.suggestWithin(tool.Src, 0, len(tool.Text), mcpPrefix+meant)

@@ -121,8 +121,8 @@ func luaSeqs(round, before, flow string) Example {
 var needsNewerEngine = &Rule{
 	Name: "needs-newer-engine", Category: Correctness, Standing: Refused,
 	Summary: "The Blueprint uses something that the chosen engine does not read yet.",
-	Why: "Engine 0.29 added the node `let`, a plain string as the `at` of `assign`, the path root `ctx`, an agent's " +
-		"`max_concurrency` and a command template's `timeout_ms`. Write the older form, or raise `--engine` once your server is upgraded.",
+	Why: "An engine refuses the nodes, keys and path roots that a later release added, and the message names that release. " +
+		"Write the older form, or raise `--engine` once your server is upgraded.",
 	Bad:  Example{Engine: "0.26", Text: "id: example\nflow:\n  kind: let\n  at: $.ready\n  value: {op: lit, value: true}\n"},
 	Good: Example{Engine: "0.26", Text: "id: example\nflow:\n  kind: assign\n  at: {op: path, at: $.ready}\n  value: {op: lit, value: true}\n"},
 }

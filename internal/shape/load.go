@@ -6,16 +6,23 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/json"
 	"github.com/bpc/bpc/schema"
 )
 
-var (
-	newerTypes = sync.OnceValue(func() map[string]*Type { return load(true) })
-	olderTypes = sync.OnceValue(func() map[string]*Type { return load(false) })
-)
+// loaded maps each blueprint.Engine that was asked for to its types, by name.
+var loaded sync.Map
+
+func typesOf(engine blueprint.Engine) map[string]*Type {
+	types, ok := loaded.Load(engine)
+	if !ok {
+		types, _ = loaded.LoadOrStore(engine, load(engine))
+	}
+	return types.(map[string]*Type)
+}
 
 // A loader reads the few forms that our schema is written in, not all of JSON Schema.
 type loader struct {
@@ -23,8 +30,8 @@ type loader struct {
 	types       map[string]*Type
 }
 
-func load(newer bool) map[string]*Type {
-	root := json.Parse(&diag.File{Text: string(schema.Blueprint(newer))}).Root
+func load(engine blueprint.Engine) map[string]*Type {
+	root := json.Parse(&diag.File{Text: string(schema.Blueprint(engine))}).Root
 	l := loader{root.Get("definitions"), map[string]*Type{}}
 	l.define("Blueprint", root)
 	return l.types

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -58,16 +59,14 @@ type Field struct {
 // A Value is one string of an enum, or one value of a tag.
 type Value struct{ Text, Description string }
 
-// Root returns the type of a Blueprint, for engines from 0.29 if newer is set.
-func Root(newer bool) *Type { return Named("Blueprint", newer) }
+// Root returns the type of a Blueprint for that engine.
+func Root(engine blueprint.Engine) *Type { return Named("Blueprint", engine) }
 
-// Named returns the type of that Name, or nil.
-func Named(name string, newer bool) *Type {
-	if newer {
-		return newerTypes()[name]
-	}
-	return olderTypes()[name]
-}
+// Named returns the engine's type of that Name, or nil.
+func Named(name string, engine blueprint.Engine) *Type { return typesOf(engine)[name] }
+
+// Newest returns the newest engine's type of that Name, or nil.
+func Newest(name string) *Type { return Named(name, blueprint.Engine{}) }
 
 // Of returns the variant of t that the object n is. That is t itself if t is not
 // tagged, or if n's tag is missing or wrong.

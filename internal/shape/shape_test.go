@@ -4,17 +4,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/json"
 )
 
 // typeAt walks down to the place where n stands.
-func typeAt(n *syntax.Node, newer bool) *Type {
+func typeAt(n *syntax.Node, engine blueprint.Engine) *Type {
 	if n.Parent() == nil {
-		return Root(newer)
+		return Root(engine)
 	}
-	holder := typeAt(n.Parent(), newer)
+	holder := typeAt(n.Parent(), engine)
 	if !holder.Takes(n.Parent().Kind) {
 		return nil
 	}
@@ -32,6 +33,7 @@ func TestTypesOfPlaces(t *testing.T) {
 		"agents": [{"spec": {"a": 1}, "lints": {"all": "warn"}, "profile": {"tools": ["x"]}, "max_concurrency": 1}],
 		"subprocesses": [{"env": {}}],
 		"audits": {"agent": "a"}}`}).Root
+	older, _ := blueprint.ParseEngine("0.26")
 	for _, c := range []struct{ pointer, newer, older string }{
 		{"", "a Blueprint", "a Blueprint"},
 		{"/flow/children", "a list of flow nodes", "a list of flow nodes"},
@@ -50,13 +52,13 @@ func TestTypesOfPlaces(t *testing.T) {
 		{"/subprocesses/0/env", "a map of strings", "a map of strings"},
 		{"/audits/agent", "", ""},
 	} {
-		for newer, want := range map[bool]string{true: c.newer, false: c.older} {
+		for engine, want := range map[blueprint.Engine]string{{}: c.newer, older: c.older} {
 			got := ""
-			if found := typeAt(syntax.Find(root, c.pointer), newer); found != nil {
+			if found := typeAt(syntax.Find(root, c.pointer), engine); found != nil {
 				got = found.String()
 			}
 			if got != want {
-				t.Errorf("%s, newer %v: got %q, want %q", c.pointer, newer, got, want)
+				t.Errorf("%s, engine %v: got %q, want %q", c.pointer, engine, got, want)
 			}
 		}
 	}
@@ -64,7 +66,7 @@ func TestTypesOfPlaces(t *testing.T) {
 
 func TestFieldsOfAVariant(t *testing.T) {
 	var keys []string
-	for _, f := range Root(true).Child("flow").Variant("try").Fields {
+	for _, f := range Root(blueprint.Engine{}).Child("flow").Variant("try").Fields {
 		keys = append(keys, f.Key+map[bool]string{true: "*"}[f.Required])
 	}
 	if got, want := strings.Join(keys, " "), "kind* body* catch* err_at"; got != want {
@@ -99,12 +101,13 @@ func TestEverythingIsDescribed(t *testing.T) {
 		}
 		visit(typ.Elem)
 	}
-	visit(Root(true))
-	visit(Root(false))
+	visit(Root(blueprint.Engine{}))
+	older, _ := blueprint.ParseEngine("0.26")
+	visit(Root(older))
 }
 
 func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
-		load(true)
+		load(blueprint.Engine{})
 	}
 }

@@ -16,7 +16,7 @@ type Options struct {
 	// Faults is how many steps name a misspelt agent.
 	Faults int
 	Seed   uint64
-	// Assign writes `assign` nodes, for engines before 0.29, in place of `let`.
+	// Assign writes `assign` nodes, for older engines, in place of `let`.
 	Assign bool
 }
 

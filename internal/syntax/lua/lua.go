@@ -39,7 +39,7 @@ type Options struct {
 	Getenv func(string) (string, bool)
 	// Print receives what the script prints; if nil, that is discarded.
 	Print io.Writer
-	// Let chooses the dialect of engines from 0.29, whose assignments are `let` nodes.
+	// Let makes assignments `let` nodes, for an engine that has them.
 	Let bool
 	// IsPath tells well-formed paths, so that a pipeline does not spread a malformed one; it may be nil.
 	IsPath func(string) bool

@@ -38,7 +38,7 @@ var Flow = []Builder{
 		{Name: "join", Engine: "join", Required: true, Values: joins, Doc: "Which lanes are waited for."},
 		{Name: "out", Engine: "out", Holds: Expression, Required: true, Doc: "Where the joined result is written: an `F.p(…)`."},
 	}},
-	{Name: "assign", Usage: `F.assign{at, value}`, Kind: "assign", Doc: "Writes a value to the ctx. From engine 0.29 the node is a `let`.", Keys: []Key{
+	{Name: "assign", Usage: `F.assign{at, value}`, Kind: "assign", Doc: "Writes a value to the ctx. The node is a `let` if the engine has that.", Keys: []Key{
 		{Name: "at", Engine: "at", Holds: Expression, Required: true, Doc: "Where to write: an `F.p(…)`."},
 		{Name: "value", Engine: "value", Holds: Expression, Required: true, Doc: "What to write."},
 	}},

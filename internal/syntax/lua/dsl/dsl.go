@@ -22,7 +22,7 @@ const EmptyObjectKey = "__mse_empty_object__"
 
 // Options choose the modules' behaviour.
 type Options struct {
-	// Let makes assignments `let` nodes, as engines from 0.29 do.
+	// Let makes assignments `let` nodes, for an engine that has them.
 	Let bool
 	// IsPath, if set, tells well-formed paths. No path is derived from a malformed
 	// one, so that the mistake is reported once.
