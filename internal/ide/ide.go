@@ -17,17 +17,26 @@ import (
 	"github.com/bpc/bpc/internal/fix"
 )
 
-// A Host is what the features need from outside. Either function may be nil,
+// A Host is what the features need from outside. Any function may be nil,
 // and what rests on it is then left out.
 type Host struct {
 	// Engine and Includes are those of the compiler.Options that gave the result.
 	Engine   blueprint.Engine
 	Includes []string
 	// Recompile compiles the same Blueprint with the same options, but with other
-	// texts for some files, keyed by diag.File.Name. It returns nil if cancelled.
+	// texts for some files, keyed by any name of each. It returns nil if cancelled.
 	Recompile func(texts map[string]string) *compiler.Result
 	// List returns the names in a folder, those of folders ending in "/".
 	List func(dir string) []string
+	// Readers returns the views of all the Blueprints that read a file, which may include this
+	// one, compiled on the same texts. An error refuses a rename, and is worded for the author.
+	Readers func(file string) ([]*View, error)
+	// Real returns the one name of a file that Blueprints may know by several, through links.
+	Real func(file string) string
+	// Tests returns the Blueprint's test files.
+	Tests func() []*diag.File
+	// Writable says why a file may not be edited, or returns nil.
+	Writable func(file string) error
 }
 
 // A View is one compiled Blueprint as an editor sees it. It is cheap to make, and

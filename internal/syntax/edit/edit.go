@@ -1,6 +1,9 @@
-// Package edit makes the edits behind fixes and renames, in the notation and the
-// quoting that the author used. Each function reports false where no edit can
-// be trusted: on computed text, or through an alias.
+// Package edit writes JSON, YAML and Lua: the edits behind fixes, renames and
+// completions, in the notation, the quoting and the layout that the author used.
+// Each function reports false where no edit can be trusted: on computed text, or
+// through an alias.
+//
+// Set, Append and Replace write a Draft into a tree's file and keep its comments.
 package edit
 
 import (
