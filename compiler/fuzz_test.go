@@ -43,7 +43,7 @@ func FuzzCompile(f *testing.F) {
 		if built, _ := r.Value.MarshalJSON(); !json.Valid(built) || !syntax.Whole(r.Value) {
 			t.Fatalf("no error, but it builds to %s", built)
 		}
-		if run := simulate.Run(r.Blueprint, simulate.Options{Launch: opts.Launch}); (run.Ctx == nil) == (run.Failure == nil) {
+		if run := simulate.New(r.Blueprint).Play(t.Context(), &simulate.Run{Launch: opts.Launch}, simulate.Options{}); (run.Ctx == nil) == (run.Failure == nil) {
 			t.Fatalf("a run must end in a ctx or in a failure: %+v", run)
 		}
 	})

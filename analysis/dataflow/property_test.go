@@ -123,8 +123,14 @@ func (g generator) value(likely bool) string {
 	return g.pick("0", "1", "1", "2", "7", `"PASS"`, `""`, "true", "false", "[]", "[1, 2]", `{"k": 1}`, `{"k": 2, "a": 1, "parts": {"verdict": "PASS"}}`)
 }
 
+// A scenario is a run, and how it is watched.
+type scenario struct {
+	simulate.Run
+	simulate.Options
+}
+
 // run makes up a launch and answers. A likely one has no null, and passes nothing that flows write.
-func (g generator) run(t *testing.T, likely bool) (opts simulate.Options, told string) {
+func (g generator) run(t *testing.T, likely bool) (opts scenario, told string) {
 	var members []string
 	for _, key := range []string{"i", "j", "a", "r", "v"} {
 		if key >= "i" && key <= "j" || !likely && g.IntN(3) == 0 {
@@ -132,7 +138,7 @@ func (g generator) run(t *testing.T, likely bool) (opts simulate.Options, told s
 		}
 	}
 	launch := "{" + strings.Join(members, ", ") + "}"
-	opts, told = simulate.Options{Launch: readValue(t, launch), Answers: map[string][]*blueprint.Value{}}, "with "+launch
+	opts, told = scenario{Run: simulate.Run{Launch: readValue(t, launch), Answers: map[string][]simulate.Answer{}}}, "with "+launch
 	for _, agent := range []string{"ask", "gate", "review"} {
 		told += "\n" + agent + ":"
 		for range 8 {
@@ -143,9 +149,9 @@ func (g generator) run(t *testing.T, likely bool) (opts simulate.Options, told s
 			if g.values[text] == nil {
 				g.values[text] = readValue(t, text)
 			}
-			answer := g.values[text]
+			answer := simulate.Answer{Value: g.values[text]}
 			if g.IntN(16) == 0 {
-				text, answer = "fails", nil
+				text, answer = "fails", simulate.Answer{Outcome: simulate.Fails}
 			}
 			opts.Answers[agent], told = append(opts.Answers[agent], answer), told+" "+text
 		}
@@ -154,7 +160,7 @@ func (g generator) run(t *testing.T, likely bool) (opts simulate.Options, told s
 }
 
 // eachRun simulates random flows, each analysed for any launch and for the one that it gets.
-func eachRun(t *testing.T, likely bool, check func(*blueprint.Blueprint, *dataflow.Flow, simulate.Options) string) {
+func eachRun(t *testing.T, likely bool, check func(*blueprint.Blueprint, *dataflow.Flow, scenario) string) {
 	t.Parallel()
 	values := map[string]*blueprint.Value{}
 	for seed := range *flows {
@@ -180,7 +186,7 @@ func TestWhatIsSaidOfAPathHoldsInEveryRun(t *testing.T) {
 		path, _ := blueprint.ParsePath(text)
 		paths = append(paths, path)
 	}
-	eachRun(t, false, func(b *blueprint.Blueprint, flow *dataflow.Flow, opts simulate.Options) (wrong string) {
+	eachRun(t, false, func(b *blueprint.Blueprint, flow *dataflow.Flow, opts scenario) (wrong string) {
 		facts := map[blueprint.Expr][]dataflow.Fact{}
 		opts.Observe = func(e blueprint.Expr, ctx *simulate.Value) {
 			if facts[e] == nil {
@@ -197,7 +203,7 @@ func TestWhatIsSaidOfAPathHoldsInEveryRun(t *testing.T) {
 				}
 			}
 		}
-		run := simulate.Run(b, opts)
+		run := simulate.New(b).Play(t.Context(), &opts.Run, opts.Options)
 		total, byAgent := flow.Calls()
 		for name, calls := range run.Calls {
 			if len(total.PerItemOf) == 0 && int64(calls) > byAgent[name].Most {
@@ -221,10 +227,10 @@ func allows(fact dataflow.Fact, v *simulate.Value) bool {
 }
 
 func TestACertainFaultFailsWheneverItIsReached(t *testing.T) {
-	eachRun(t, false, func(b *blueprint.Blueprint, flow *dataflow.Flow, opts simulate.Options) string {
+	eachRun(t, false, func(b *blueprint.Blueprint, flow *dataflow.Flow, opts scenario) string {
 		reached, failed := map[*blueprint.Value]int{}, map[*blueprint.Value]int{}
 		opts.Observe = func(e blueprint.Expr, _ *simulate.Value) { reached[e.Source()]++ }
-		run := simulate.Run(b, opts)
+		run := simulate.New(b).Play(t.Context(), &opts.Run, opts.Options)
 		counted := map[*simulate.Failure]bool{nil: true}
 		for _, event := range append(run.Trace, simulate.Event{Failure: run.Failure}) {
 			if event.Failure == nil && (event.Kind == simulate.EventAssign || event.Kind == simulate.EventStep) {
@@ -247,10 +253,10 @@ func TestACertainFaultFailsWheneverItIsReached(t *testing.T) {
 }
 
 func TestARunNeverFailsOnAWrittenPathWithoutAWarning(t *testing.T) {
-	eachRun(t, true, func(b *blueprint.Blueprint, flow *dataflow.Flow, opts simulate.Options) string {
+	eachRun(t, true, func(b *blueprint.Blueprint, flow *dataflow.Flow, opts scenario) string {
 		var read *blueprint.PathExpr
 		opts.Observe = func(e blueprint.Expr, _ *simulate.Value) { read, _ = e.(*blueprint.PathExpr) }
-		if f := simulate.Run(b, opts).Failure; f == nil || f.Kind != simulate.PathNotFound || !meansAWrite(b, read) {
+		if f := simulate.New(b).Play(t.Context(), &opts.Run, opts.Options).Failure; f == nil || f.Kind != simulate.PathNotFound || !meansAWrite(b, read) {
 			return ""
 		}
 		for _, fault := range flow.Faults {

@@ -16,7 +16,6 @@ import (
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/simulate"
-	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A reply is one --answer or --fail, as typed.
@@ -45,7 +44,7 @@ func (a *app) simulateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.showRun(c, simulate.Run(c.Blueprint, simulate.Options{Launch: c.options.Launch, Answers: answers}), format)
+			return a.showRun(c, simulate.New(c.Blueprint).Play(cmd.Context(), &simulate.Run{Launch: c.options.Launch, Answers: answers}, simulate.Options{}), format)
 		},
 	}
 	a.addSharedFlags(cmd)
@@ -64,8 +63,8 @@ func (a *app) simulateCommand() *cobra.Command {
 	return cmd
 }
 
-func answersOf(replies []reply, agents map[string]*blueprint.Agent) (map[string][]*syntax.Node, error) {
-	answers := map[string][]*syntax.Node{}
+func answersOf(replies []reply, agents map[string]*blueprint.Agent) (map[string][]simulate.Answer, error) {
+	answers := map[string][]simulate.Answer{}
 	for _, r := range replies {
 		name, text := r.split(agents)
 		if agents[name] == nil {
@@ -74,16 +73,17 @@ func answersOf(replies []reply, agents map[string]*blueprint.Agent) (map[string]
 			}
 			return nil, fmt.Errorf("the Blueprint has no agent %q", name)
 		}
-		var answer *syntax.Node
+		var answer simulate.Answer
 		switch {
 		case r.fails:
+			answer.Outcome = simulate.Fails
 		case json.Valid([]byte(text)):
 			var problems []diag.Diagnostic
-			if answer, problems = compiler.ReadValue("answer.json", []byte(text)); answer == nil {
+			if answer.Value, problems = compiler.ReadValue("answer.json", []byte(text)); answer.Value == nil {
 				return nil, fmt.Errorf("the answer of %q: %s", name, problems[0].Message)
 			}
 		default:
-			answer = &syntax.Node{Kind: syntax.String, Text: strings.ToValidUTF8(text, "\uFFFD")}
+			answer = simulate.Text(strings.ToValidUTF8(text, "\uFFFD"))
 		}
 		answers[name] = append(answers[name], answer)
 	}

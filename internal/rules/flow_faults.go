@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
@@ -21,7 +20,7 @@ func (p *Pass) eachFault(report func(*dataflow.Fault), kinds ...dataflow.FaultKi
 // gatesFanout reports whether the fault is a pipeline's gate on a fanout, of which the builder has warned.
 func (p *Pass) gatesFanout(fault *dataflow.Fault) bool {
 	return len(fault.Got) > 0 && slices.Contains(fault.Got[0].Kinds, syntax.Array) &&
-		strings.HasPrefix(conditionCalled(fault.Expr.Source()), "the gate of") && p.readerRaised(dslGateOnFanout)
+		syntax.ConditionMaker(fault.Expr.Source()).Is(syntax.OptionGate) && p.readerRaised(dslGateOnFanout)
 }
 
 // reportFault reports at a fault, and says how a run gets there if not every run does.

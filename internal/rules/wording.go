@@ -25,13 +25,8 @@ const writtenCondition = "this condition"
 
 // conditionCalled names the condition that holds n: by what generated it, in a Lua pipeline.
 func conditionCalled(n *syntax.Node) string {
-	for ; n != nil; n = n.Parent() {
-		if origin := syntax.Origin(n); origin != "" {
-			return origin
-		}
-		if n.Get("cond") != nil {
-			break
-		}
+	if maker := syntax.ConditionMaker(n); maker != nil {
+		return maker.String()
 	}
 	return writtenCondition
 }

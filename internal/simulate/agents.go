@@ -5,75 +5,218 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/json"
 )
 
+// An agent is what a simulation needs of one.
+type agent struct {
+	name     string
+	declared bool
+	operator bool
+	format   blueprint.SubmitFormat
+	// verdict is nil if it has no contract, or one that could not be read.
+	verdict *blueprint.Verdict
+	// body is the made-up body of its answers.
+	body *Value
+}
+
+func (s *Simulator) agent(name string) *agent {
+	if a := s.agents[name]; a != nil {
+		return a
+	}
+	a := &agent{name: name, body: text("<output of " + name + ">")}
+	a.body.standsInFor = a
+	if declared := s.declared[name]; declared != nil {
+		a.declared, a.operator = true, declared.Kind == blueprint.AgentOperator
+		a.format = s.blueprint.SubmitFormatOf(declared)
+		if v := declared.Verdict; v != nil && len(v.Values) > 0 && !v.Unknown("channel", "values") {
+			a.verdict = v
+		}
+	}
+	s.agents[name] = a
+	return a
+}
+
 // dispatch returns what the step's agent answers this time.
-func (r *run) dispatch(step *blueprint.Step) (*Value, *Failure) {
-	name := step.Ref.Text
-	agent := r.agents[name]
-	if agent == nil {
-		return nil, fail(DispatcherError, step.Ref.Src, "no agent is named %s", syntax.Quote(name))
+func (p *play) dispatch(step *blueprint.Step, input *Value) (*Value, *Failure) {
+	if step.Ref == nil {
+		return nil, unreadable(step.Src)
 	}
-	r.Calls[name]++
-	answers := r.Answers[name]
-	if len(answers) == 0 {
-		return madeUpAnswer(agent), nil
+	a := p.agent(step.Ref.Text)
+	if !a.declared && !p.AnyAgent {
+		return nil, fail(DispatcherError, step.Ref.Src, "no agent is named %s", syntax.Quote(a.name)).of(a.name)
 	}
-	answer := answers[min(r.Calls[name], len(answers))-1]
-	if answer == nil {
-		return nil, fail(DispatcherError, step.Ref.Src, "agent %s failed", syntax.Quote(name))
+	call := Call{Step: step, Input: input, Answer: p.oracle.Answer(step, p.frames)}
+	switch answer := call.Answer; {
+	case answer.Outcome == Fails:
+		call.Failure = fail(DispatcherError, step.Ref.Src, "agent %s failed%s", syntax.Quote(a.name), reason(answer))
+	case answer.Outcome == Skips:
+		call.Output = emptyObject.with(skipMark, boolean(true)).with("value", p.value(answer.Value))
+	case answer.Value == nil && a.verdict != nil:
+		call.Output = a.inChannel(text(a.verdict.Values[0].Text))
+	case answer.Value == nil:
+		call.Output = a.body
+	default:
+		call.Output, call.Failure = a.take(step, p.value(answer.Value))
 	}
-	if r.literals[answer] == nil {
-		r.literals[answer] = fromTree(answer)
-	}
-	return underContract(step, agent, r.literals[answer])
+	p.Calls[a.name]++
+	p.Order = append(p.Order, call)
+	return call.Output, call.Failure.of(a.name)
 }
 
-func placeholder(agent *blueprint.Agent) *Value {
-	v := text("<output of " + agent.Name.Text + ">")
-	v.standsInFor = &agent.Name.Text
-	return v
+// skipMark is the key by which the engine marks the answer "skip".
+const skipMark = "__mse_skip"
+
+// reason returns the words that a failing answer adds to a message.
+func reason(a Answer) string {
+	if !a.Value.Is(syntax.String) || a.Value.Text == "" || a.Value.Text == "failed" {
+		return ""
+	}
+	return ": " + a.Value.Text
 }
 
-func madeUpAnswer(agent *blueprint.Agent) *Value {
-	if agent.Verdict == nil || len(agent.Verdict.Values) == 0 {
-		return placeholder(agent)
+// defaultAnswer writes out what the zero Answer stands for.
+func (a *agent) defaultAnswer() Answer {
+	if a.verdict != nil {
+		return Text(a.verdict.Values[0].Text)
 	}
-	return inChannel(agent, text(agent.Verdict.Values[0].Text))
+	return a.submitted(Answer{Value: a.body.Tree()})
+}
+
+// submitted returns the answer to write down so that the wanted one arrives.
+func (a *agent) submitted(wanted Answer) Answer {
+	if a.format != blueprint.SubmitJSON || wanted.Outcome != Gives || wanted.Value == nil {
+		return wanted
+	}
+	output := fromTree(wanted.Value)
+	if body := bodyOf(output); body.Kind == syntax.String && !a.isVerdict(body) {
+		return Answer{Value: withBody(output, text(body.JSON())).Tree()}
+	}
+	return wanted
+}
+
+// hasParts reports whether an output is a body wrapped with named parts.
+func hasParts(output *Value) bool {
+	parts := output.Get("parts")
+	return parts != nil && parts.Kind == syntax.Object && output.Get("out") != nil
+}
+
+func bodyOf(output *Value) *Value {
+	if hasParts(output) {
+		return output.Get("out")
+	}
+	return output
+}
+
+func withBody(output, body *Value) *Value {
+	if hasParts(output) {
+		return output.with("out", body)
+	}
+	return body
 }
 
 // inChannel returns the output of an agent that gives this verdict.
-func inChannel(agent *blueprint.Agent, verdict *Value) *Value {
-	if agent.Verdict.Channel == blueprint.ChannelBody {
+func (a *agent) inChannel(verdict *Value) *Value {
+	if a.verdict.Channel == blueprint.ChannelBody {
 		return verdict
 	}
-	return emptyObject.with("out", placeholder(agent)).with("parts", emptyObject.with("verdict", verdict))
+	return emptyObject.with("out", a.body).with("parts", emptyObject.with("verdict", verdict))
 }
 
-// underContract enforces the agent's verdict contract, as the engine does when
-// an agent finishes. A bare verdict value is put in its channel.
-func underContract(step *blueprint.Step, agent *blueprint.Agent, output *Value) (*Value, *Failure) {
-	contract := agent.Verdict
-	if contract == nil || output.Get("__mse_skip") != nil {
-		return output, nil
+// isVerdict reports whether v is a value of the contract. One such as "true" or "1" may arrive as that JSON value.
+func (a *agent) isVerdict(v *Value) bool {
+	if a.verdict == nil || v == nil {
+		return false
 	}
-	// A value such as "true" or "1" may arrive as that JSON value.
-	declared := func(v *Value) bool {
-		return v != nil && (v.Kind == syntax.String || v.Kind == syntax.Bool || v.Kind == syntax.Number) &&
-			slices.ContainsFunc(contract.Values, func(value *blueprint.String) bool { return value.Text == v.Text })
+	spelt := v.Text
+	if v.Kind != syntax.String {
+		spelt = v.Brief()
 	}
+	return slices.ContainsFunc(a.verdict.Values, func(value *blueprint.String) bool { return value.Text == spelt })
+}
+
+// take turns a given answer into the step's output, and enforces the verdict contract, as
+// the engine does when an agent finishes. A bare verdict is put in its channel.
+func (a *agent) take(step *blueprint.Step, answer *Value) (*Value, *Failure) {
+	if a.isVerdict(answer) {
+		return a.inChannel(answer), nil
+	}
+	if answer.Get(skipMark) != nil {
+		return answer, nil
+	}
+	output, ok := a.parse(answer)
 	switch {
-	case declared(output):
-		return inChannel(agent, output), nil
-	case contract.Channel == blueprint.ChannelPart && declared(output.Get("parts", "verdict")),
-		contract.Channel == blueprint.ChannelBody && output.Get("parts") != nil && declared(output.Get("out")):
+	case !ok:
+		return nil, fail(DispatcherError, step.Ref.Src, "agent %s submitted text that is not JSON, which `submit_format: json` refuses", syntax.Quote(a.name)).
+			help("write the answer as JSON; a string then needs quotes of its own")
+	case a.verdict == nil,
+		a.verdict.Channel == blueprint.ChannelPart && a.isVerdict(output.Get("parts", "verdict")),
+		a.verdict.Channel == blueprint.ChannelBody && a.isVerdict(bodyOf(output)):
 		return output, nil
 	}
-	values := make([]string, len(contract.Values))
-	for i, value := range contract.Values {
-		values[i] = syntax.Quote(value.Text)
+	values := make([]string, len(a.verdict.Values))
+	for i, value := range a.verdict.Values {
+		values[i] = value.Text
 	}
-	return nil, fail(DispatcherError, step.Ref.Src, "agent %s answered %s, which its verdict contract does not allow", syntax.Quote(agent.Name.Text), output.Brief()).
-		help("answer with one of its values: %s", strings.Join(values, ", "))
+	return nil, fail(DispatcherError, step.Ref.Src, "agent %s answered %s, which its verdict contract does not allow", syntax.Quote(a.name), output.Brief()).
+		help("answer with one of its values: %s", syntax.QuoteList(values, "or"))
+}
+
+// parse takes an operator's text as the engine does. It returns false if the engine refuses it.
+func (a *agent) parse(answer *Value) (*Value, bool) {
+	body := bodyOf(answer)
+	switch {
+	case !a.operator, a.isVerdict(body), a.verdict != nil && !hasParts(answer) && answer.Get("parts") != nil:
+		return answer, true
+	case a.format == blueprint.SubmitText && body.Kind != syntax.String:
+		submitted := text(body.JSON())
+		submitted.keptAsText = a
+		return withBody(answer, submitted), true
+	case a.format == blueprint.SubmitText || body.Kind != syntax.String:
+		return answer, true
+	}
+	parsed := parseJSON(unfenced(body.Text))
+	if parsed != nil && (a.format == blueprint.SubmitJSON || parsed.Kind == syntax.Object || parsed.Kind == syntax.Array) {
+		return withBody(answer, parsed), true
+	}
+	return answer, a.format != blueprint.SubmitJSON
+}
+
+// unfenced returns the content of the Markdown code fence that text starts with, or else text.
+func unfenced(text string) string {
+	rest, fenced := strings.CutPrefix(strings.TrimSpace(text), "```")
+	if !fenced {
+		return text
+	}
+	_, rest, _ = strings.Cut(rest, "\n") // past the name of the language
+	if content, _, closed := strings.Cut(rest, "\n```"); closed {
+		return content
+	}
+	return strings.TrimSuffix(rest, "```")
+}
+
+func parseJSON(text string) *Value {
+	doc := json.Parse(&diag.File{Text: text})
+	if slices.ContainsFunc(doc.Problems, func(d diag.Diagnostic) bool { return d.Rule != "duplicate-key" }) {
+		return nil
+	}
+	return fromTree(doc.Root)
+}
+
+// callExtern returns what the host's function gives this time.
+func (p *play) callExtern(e *blueprint.Extern) (*Value, *Failure) {
+	if e.Ref == nil {
+		return nil, unreadable(e.Src)
+	}
+	name := syntax.Quote(e.Ref.Text)
+	switch answer := p.oracle.Extern(e, p.frames); {
+	case answer.Outcome == Fails:
+		return nil, fail(ExternError, e.Ref.Src, "the host's function %s failed%s", name, reason(answer)).of(e.Ref.Text)
+	case answer.Value != nil:
+		return p.value(answer.Value), nil
+	}
+	return nil, fail(ExternError, e.Ref.Src, "%s is a function of the host, which a simulation cannot call", name).
+		of(e.Ref.Text).help("say what it gives under `externs` in a run")
 }

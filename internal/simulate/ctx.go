@@ -36,7 +36,7 @@ func firstTargets(flow blueprint.Node) map[string]*blueprint.PathExpr {
 	return first
 }
 
-func (r *run) read(e *blueprint.PathExpr, ctx *Value) (*Value, *Failure) {
+func (p *play) read(e *blueprint.PathExpr, ctx *Value) (*Value, *Failure) {
 	keys := e.Path.Keys
 	value, n := reach(ctx, keys)
 	if n == len(keys) {
@@ -49,11 +49,18 @@ func (r *run) read(e *blueprint.PathExpr, ctx *Value) (*Value, *Failure) {
 	} else if n > 0 {
 		f.Label = "`" + upTo(e.Path, n).String() + "` has no key " + syntax.Quote(keys[n])
 	}
-	writer := r.writers[keys[0]]
+	writer := p.writers[keys[0]]
 	if writer == nil {
-		if unreached := r.targets()[keys[0]]; unreached != nil && n == 0 {
+		launch := "the launch"
+		if !p.launched {
+			launch += " (`--init-ctx`)"
+		}
+		if unreached := p.targets()[keys[0]]; unreached != nil && n == 0 {
 			f.Related = append(f.Related, diag.Related{Span: syntax.Mark(unreached.At), Message: "this writes it, but has not run"})
-			return nil, f.help("write it on this way too, or have `default_init_ctx` or the launch (`--init-ctx`) give it")
+			return nil, f.help("write it on this way too, or have `default_init_ctx` or %s give it", launch)
+		}
+		if p.launched {
+			return nil, f.help("no step writes it, so add it to the launch")
 		}
 		return nil, f.help("if the launch is to pass it, put it in a file and give that with `--init-ctx`")
 	}
@@ -65,7 +72,15 @@ func (r *run) read(e *blueprint.PathExpr, ctx *Value) (*Value, *Failure) {
 	return nil, f.blame(value)
 }
 
-func (r *run) write(target blueprint.Expr, ctx, value *Value) (*Value, *Failure) {
+func (p *play) write(target blueprint.Expr, ctx, value *Value) (*Value, *Failure) {
+	after, f := p.store(target, ctx, value)
+	return after, f.in(target)
+}
+
+func (p *play) store(target blueprint.Expr, ctx, value *Value) (*Value, *Failure) {
+	if _, bad := target.(*blueprint.BadExpr); bad {
+		return nil, unreadable(target.Source())
+	}
 	e, ok := target.(*blueprint.PathExpr)
 	if !ok {
 		return nil, fail(InvalidPath, target.Source(), "only a `path` expression can be written to")
@@ -75,11 +90,12 @@ func (r *run) write(target blueprint.Expr, ctx, value *Value) (*Value, *Failure)
 	if _, err := blueprint.ParsePath(e.Path.String()); err != nil {
 		return nil, fail(InvalidPath, e.At, "the engine cannot write to `%s`", e.Path).help("take the quote out of the key")
 	}
-	if f := r.spend(len(keys), e.At); f != nil {
+	if f := p.spend(len(keys), e.At); f != nil {
 		return nil, f
 	}
 	if parent, n := reach(ctx, keys); n < len(keys) && parent.Kind != syntax.Object && parent.Kind != syntax.Null {
-		return nil, fail(TypeError, e.At, "`%s` cannot be written, because `%s` is %s", e.Path, upTo(e.Path, n), describe(parent)).blame(parent)
+		return nil, fail(TypeError, e.At, "`%s` cannot be written, because `%s` is %s", e.Path, upTo(e.Path, n), describe(parent)).
+			blame(parent).of("write")
 	}
 	if len(keys)+value.depth > MaxCtxDepth {
 		return nil, fail(LimitExceeded, e.At, "this write nests the ctx more than %d deep, which is where a simulation stops", MaxCtxDepth).
@@ -90,7 +106,7 @@ func (r *run) write(target blueprint.Expr, ctx, value *Value) (*Value, *Failure)
 			help("the result of a fanout holds a whole ctx for each lane, earlier results included: overwrite it once it is used")
 	}
 	if len(keys) > 0 {
-		r.writers[keys[0]] = e
+		p.writers[keys[0]] = e
 	}
 	return ctx, nil
 }

@@ -2,7 +2,6 @@ package simulate
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -15,30 +14,32 @@ import (
 // bytesPerStep is how much of a value can be scanned for the price of one step.
 const bytesPerStep = 64
 
-func (r *run) eval(e blueprint.Expr, ctx *Value) (*Value, *Failure) {
-	if f := r.spend(1, e.Source()); f != nil {
+func (p *play) eval(e blueprint.Expr, ctx *Value) (*Value, *Failure) {
+	v, f := p.evaluate(e, ctx)
+	return v, f.in(e)
+}
+
+func (p *play) evaluate(e blueprint.Expr, ctx *Value) (*Value, *Failure) {
+	if f := p.spend(1, e.Source()); f != nil {
 		return nil, f
 	}
-	if r.Observe != nil {
-		r.Observe(e, ctx)
+	if p.Observe != nil {
+		p.Observe(e, ctx)
 	}
 	switch e := e.(type) {
 	case *blueprint.PathExpr:
-		r.steps += len(e.At.Text) / bytesPerStep
-		return r.read(e, ctx)
+		p.steps += len(e.At.Text) / bytesPerStep
+		return p.read(e, ctx)
 	case *blueprint.Lit:
-		if r.literals[e.Value] == nil {
-			r.literals[e.Value] = fromTree(e.Value)
-		}
-		return r.literals[e.Value], nil
+		return p.value(e.Value), nil
 	case *blueprint.Unary:
-		return r.unary(e, ctx)
+		return p.unary(e, ctx)
 	case *blueprint.Binary:
-		return r.binary(e, ctx)
+		return p.binary(e, ctx)
 	case *blueprint.Logic:
 		stopAt := e.Op == blueprint.OpOr
 		for _, arg := range e.Args {
-			if v, f := r.eval(arg, ctx); f != nil {
+			if v, f := p.eval(arg, ctx); f != nil {
 				return nil, f
 			} else if v.truthy() == stopAt {
 				return boolean(stopAt), nil
@@ -47,17 +48,17 @@ func (r *run) eval(e blueprint.Expr, ctx *Value) (*Value, *Failure) {
 		return boolean(!stopAt), nil
 	case *blueprint.Extern:
 		for _, arg := range e.Args {
-			if _, f := r.eval(arg, ctx); f != nil {
+			if _, f := p.eval(arg, ctx); f != nil {
 				return nil, f
 			}
 		}
-		return nil, fail(ExternError, e.Ref.Src, "%s is a function of the host, which a simulation cannot call", syntax.Quote(e.Ref.Text))
+		return p.callExtern(e)
 	}
-	panic(fmt.Sprintf("simulate: %T in a Blueprint that compiled", e))
+	return nil, unreadable(e.Source())
 }
 
-func (r *run) unary(e *blueprint.Unary, ctx *Value) (*Value, *Failure) {
-	v, f := r.eval(e.Arg, ctx)
+func (p *play) unary(e *blueprint.Unary, ctx *Value) (*Value, *Failure) {
+	v, f := p.eval(e.Arg, ctx)
 	switch {
 	case e.Op == blueprint.OpExists && (f == nil || f.Kind == PathNotFound):
 		return boolean(f == nil && v.Kind != syntax.Null), nil
@@ -71,22 +72,22 @@ func (r *run) unary(e *blueprint.Unary, ctx *Value) (*Value, *Failure) {
 		count, _, _ := v.members.totals()
 		return integer(count), nil
 	case v.Kind == syntax.String:
-		r.steps += v.size / bytesPerStep
+		p.steps += v.size / bytesPerStep
 		return integer(utf8.RuneCountInString(v.Text)), nil
 	}
 	return nil, fail(TypeError, e.Src, "`len` needs a list, an object or a string, and got %s", describe(v))
 }
 
-func (r *run) binary(e *blueprint.Binary, ctx *Value) (*Value, *Failure) {
-	a, f := r.eval(e.LHS, ctx)
+func (p *play) binary(e *blueprint.Binary, ctx *Value) (*Value, *Failure) {
+	a, f := p.eval(e.LHS, ctx)
 	if f != nil {
 		return nil, f
 	}
-	b, f := r.eval(e.RHS, ctx)
+	b, f := p.eval(e.RHS, ctx)
 	if f != nil {
 		return nil, f
 	}
-	r.steps += min(a.size, b.size) / bytesPerStep
+	p.steps += min(a.size, b.size) / bytesPerStep
 	switch e.Op {
 	case blueprint.OpEq, blueprint.OpNe:
 		return boolean(equal(a, b) == (e.Op == blueprint.OpEq)), nil
@@ -94,7 +95,7 @@ func (r *run) binary(e *blueprint.Binary, ctx *Value) (*Value, *Failure) {
 		if b.Kind != syntax.Array {
 			return nil, fail(TypeError, e.RHS.Source(), "`in` looks in a list, and this is %s", describe(b)).blame(b)
 		}
-		r.steps += b.size / bytesPerStep
+		p.steps += b.size / bytesPerStep
 		return boolean(slices.ContainsFunc(b.Items, func(item *Value) bool { return equal(a, item) })), nil
 	case blueprint.OpLt, blueprint.OpLte, blueprint.OpGt, blueprint.OpGte:
 		return compare(e, a, b)

@@ -1,9 +1,17 @@
-// Package simulate runs a flow as the engine would, with made-up answers in place
-// of agents. It starts no process and touches no file or network.
+// Package simulate plays a run of a flow as the engine would, with given or made-up
+// answers in place of agents. It starts no process and touches no file or network.
+//
+// A Run says how a run goes, and a Simulator plays it:
+//
+//	run := &simulate.Run{Answers: map[string][]simulate.Answer{"reviewer": {simulate.Text("BLOCKED")}}}
+//	result := simulate.New(b).Play(ctx, run, simulate.Options{})
+//
+// Lanes are played one after another. A Simulator can also ask an Oracle for
+// each choice, and record the Run that comes of it.
 package simulate
 
 import (
-	"fmt"
+	"context"
 	"sync"
 
 	"github.com/bpc/bpc/blueprint"
@@ -23,15 +31,19 @@ const (
 	MaxTrace = 50_000
 )
 
-// Options describe one run.
+// Options are ways to watch a run.
 type Options struct {
-	// Launch is merged over `default_init_ctx`; nil passes nothing.
-	Launch *syntax.Node
-	// Answers are each agent's outputs, call by call; the last one stays. A nil
-	// answer is a failure. An agent with none gives its first verdict value, or a placeholder.
-	Answers map[string][]*syntax.Node
+	// NoTrace leaves the trace empty, which is quicker.
+	NoTrace bool
+	// AnyAgent lets an agent that is not declared answer like any other. Without it, its steps fail.
+	AnyAgent bool
+	// Enter, if set, sees each node that is about to run.
+	Enter func(n blueprint.Node)
 	// Observe, if set, sees the ctx as each expression is about to be evaluated.
 	Observe func(e blueprint.Expr, ctx *Value)
+	// BeforeStep, if set, sees the ctx when a step has its input and is about to be called.
+	// If it returns false, the run ends there as Stopped.
+	BeforeStep func(step *blueprint.Step, ctx *Value) (goOn bool)
 }
 
 // A Result is how a run went.
@@ -39,210 +51,139 @@ type Result struct {
 	// Ctx is the final ctx, or nil if the run ended in Failure.
 	Ctx     *Value
 	Failure *Failure
-	Trace   []Event
+	// Caught has the failures that did not end the run, in order.
+	Caught []Caught
+	Trace  []Event
 	// Omitted counts the events past MaxTrace.
 	Omitted int
-	// Calls counts the dispatches of each agent.
+	// Order has every call of an agent, failed ones too, and Calls counts them by agent.
+	Order []Call
 	Calls map[string]int
+	// Used says which entries of the Run were used. Only Play sets it.
+	Used Usage
 }
 
-type run struct {
-	Options
-	Result
-	agents   map[string]*blueprint.Agent
-	literals map[*syntax.Node]*Value
-	steps    int
-	depth    int
-	// writers has the latest target to write under each top-level key, in any lane or try.
-	writers map[string]*blueprint.PathExpr
-	// targets has the first in the flow, whether or not it has run.
+// A Caught is a failure that a `try` or a lane took.
+type Caught struct {
+	Failure *Failure
+	// By is the *blueprint.Try or the *blueprint.Fanout.
+	By blueprint.Node
+}
+
+// A Call is one dispatch of an agent.
+type Call struct {
+	Step   *blueprint.Step
+	Input  *Value
+	Answer Answer
+	// Output is nil if there is a Failure.
+	Output  *Value
+	Failure *Failure
+}
+
+// Refused reports whether the call failed because the engine does not take the answer that was given.
+func (c Call) Refused() bool { return c.Failure != nil && c.Answer.Outcome == Gives }
+
+// A Simulator plays runs of one Blueprint, and keeps what they can share.
+// It is not safe for concurrent use.
+type Simulator struct {
+	blueprint *blueprint.Blueprint
+	declared  map[string]*blueprint.Agent
+	agents    map[string]*agent
+	literals  map[*syntax.Node]*Value
+	names     func() *Names
+	// targets has the flow's first write under each top-level key.
 	targets func() map[string]*blueprint.PathExpr
 }
 
-// Run runs the flow of b, which must have compiled without errors.
-func Run(b *blueprint.Blueprint, opts Options) *Result {
-	r := &run{Options: opts, agents: b.AgentsByName(), literals: map[*syntax.Node]*Value{}, writers: map[string]*blueprint.PathExpr{}}
-	r.targets = sync.OnceValue(func() map[string]*blueprint.PathExpr { return firstTargets(b.Flow) })
-	r.Calls = map[string]int{}
-	r.Ctx, r.Failure = r.node(b.Flow, launchCtx(b.DefaultInitCtx, opts.Launch))
-	return &r.Result
+// New returns a simulator of b. A run that gets to a part of b that could not be read ends as Unreadable.
+func New(b *blueprint.Blueprint) *Simulator {
+	return &Simulator{
+		blueprint: b, declared: b.AgentsByName(), agents: map[string]*agent{}, literals: map[*syntax.Node]*Value{},
+		names:   sync.OnceValue(func() *Names { return NewNames(b.Flow) }),
+		targets: sync.OnceValue(func() map[string]*blueprint.PathExpr { return firstTargets(b.Flow) }),
+	}
+}
+
+// Names returns the names of the flow's steps.
+func (s *Simulator) Names() *Names { return s.names() }
+
+// Play plays a run. Entries that name nothing are passed over: a reader of runs reports them.
+func (s *Simulator) Play(ctx context.Context, run *Run, opts Options) *Result {
+	script := newScript(s.names(), run)
+	result := s.play(ctx, run.Launch, script, opts)
+	result.Used = script.usage()
+	return result
+}
+
+// Eval evaluates an expression on a ctx, outside any run. An extern fails.
+func (s *Simulator) Eval(e blueprint.Expr, ctx *Value) (*Value, *Failure) {
+	p := &play{Simulator: s, oracle: &script{run: new(Run)}}
+	return p.eval(e, ctx)
+}
+
+// A play is one run in progress.
+type play struct {
+	*Simulator
+	Options
+	Result
+	oracle    Oracle
+	cancelled <-chan struct{}
+	launched  bool
+	steps     int
+	depth     int
+	frames    []Frame
+	// writers has the latest target to write under each top-level key, in any lane or try.
+	writers map[string]*blueprint.PathExpr
+}
+
+func (s *Simulator) play(ctx context.Context, launch *syntax.Node, oracle Oracle, opts Options) *Result {
+	p := &play{Simulator: s, Options: opts, oracle: oracle, cancelled: ctx.Done(), launched: launch != nil}
+	p.writers, p.Calls = map[string]*blueprint.PathExpr{}, map[string]int{}
+	p.Ctx, p.Failure = p.node(s.blueprint.Flow, s.launchCtx(launch))
+	return &p.Result
+}
+
+var null = scalar(syntax.Null, "")
+
+// value returns the value of a tree, or null for nil.
+func (s *Simulator) value(n *syntax.Node) *Value {
+	if n == nil {
+		return null
+	}
+	if s.literals[n] == nil {
+		s.literals[n] = fromTree(n)
+	}
+	return s.literals[n]
 }
 
 // launchCtx merges one level deep; a launch that is no object replaces the defaults.
-func launchCtx(defaults, launch *syntax.Node) *Value {
+func (s *Simulator) launchCtx(launch *syntax.Node) *Value {
+	defaults := s.blueprint.DefaultInitCtx
 	switch {
 	case launch == nil && defaults == nil:
 		return emptyObject
 	case launch == nil:
-		return fromTree(defaults)
+		return s.value(defaults)
 	case !defaults.Is(syntax.Object) || !launch.Is(syntax.Object):
-		return fromTree(launch)
+		return s.value(launch)
 	}
-	ctx := fromTree(defaults)
-	for _, member := range launch.Children {
-		ctx = ctx.with(member.Key, fromTree(member))
+	ctx := s.value(defaults)
+	for key, value := range s.value(launch).Members() {
+		ctx = ctx.with(key, value)
 	}
 	return ctx
 }
 
 // spend charges the budget of steps for work done at src.
-func (r *run) spend(steps int, src *syntax.Node) *Failure {
-	if r.steps += steps; r.steps <= MaxSteps {
+func (p *play) spend(steps int, src *syntax.Node) *Failure {
+	select {
+	case <-p.cancelled:
+		return fail(Cancelled, src, "the simulation was cancelled")
+	default:
+	}
+	if p.steps += steps; p.steps <= MaxSteps {
 		return nil
 	}
 	return fail(LimitExceeded, src, "the run is still going after a million steps, which is where a simulation stops").
-		help("look for a loop that does not end: its `cond` may need another `--answer`, or its `max` is very high")
-}
-
-func (r *run) node(n blueprint.Node, ctx *Value) (*Value, *Failure) {
-	if f := r.spend(1, n.Source()); f != nil {
-		return nil, f
-	}
-	switch n := n.(type) {
-	case *blueprint.Step:
-		return r.step(n, ctx)
-	case *blueprint.Seq:
-		var f *Failure
-		for i := 0; i < len(n.Children) && f == nil; i++ {
-			ctx, f = r.node(n.Children[i], ctx)
-		}
-		return ctx, f
-	case *blueprint.Branch:
-		return r.branch(n, ctx)
-	case *blueprint.Loop:
-		return r.loop(n, ctx)
-	case *blueprint.Fanout:
-		return r.fanout(n, ctx)
-	case *blueprint.Try:
-		return r.try(n, ctx)
-	case *blueprint.Assign:
-		value, f := r.eval(n.Value, ctx)
-		if f != nil {
-			return nil, f
-		}
-		r.note(Event{Kind: EventAssign, Node: n, Value: value})
-		return r.write(n.At, ctx, value)
-	}
-	panic(fmt.Sprintf("simulate: %T in a Blueprint that compiled", n))
-}
-
-// nested runs n one level further into the trace.
-func (r *run) nested(n blueprint.Node, ctx *Value) (*Value, *Failure) {
-	r.depth++
-	defer func() { r.depth-- }()
-	return r.node(n, ctx)
-}
-
-func (r *run) step(n *blueprint.Step, ctx *Value) (*Value, *Failure) {
-	input, f := r.eval(n.In, ctx)
-	if f != nil {
-		return nil, f
-	}
-	output, f := r.dispatch(n)
-	r.note(Event{Kind: EventStep, Node: n, Input: input, Value: output, Failure: f})
-	if f != nil {
-		return nil, f
-	}
-	return r.write(n.Out, ctx, output)
-}
-
-func (r *run) branch(n *blueprint.Branch, ctx *Value) (*Value, *Failure) {
-	cond, f := r.eval(n.Cond, ctx)
-	if f != nil {
-		return nil, f
-	}
-	if cond.Kind != syntax.Bool {
-		return nil, fail(NonBoolCond, n.Cond.Source(), "a branch needs true or false, and this is %s", describe(cond)).
-			help("compare it with something, or test it with `exists`").blame(cond)
-	}
-	r.note(Event{Kind: EventBranch, Node: n, Value: cond})
-	if cond.truthy() {
-		return r.nested(n.Then, ctx)
-	}
-	return r.nested(n.Else, ctx)
-}
-
-func (r *run) loop(n *blueprint.Loop, ctx *Value) (*Value, *Failure) {
-	for rounds := 0; ; rounds++ {
-		var f *Failure
-		if ctx, f = r.write(n.Counter, ctx, integer(rounds)); f != nil {
-			return nil, f
-		}
-		var cond *Value
-		if rounds < int(n.Max) {
-			if cond, f = r.eval(n.Cond, ctx); f != nil {
-				return nil, f
-			}
-		}
-		if cond == nil || !cond.truthy() {
-			r.note(Event{Kind: EventLoopEnd, Node: n, Count: rounds, Value: cond})
-			return ctx, nil
-		}
-		r.note(Event{Kind: EventRound, Node: n, Count: rounds + 1})
-		if ctx, f = r.nested(n.Body, ctx); f != nil {
-			return nil, f
-		}
-	}
-}
-
-func (r *run) try(n *blueprint.Try, ctx *Value) (*Value, *Failure) {
-	r.note(Event{Kind: EventTry, Node: n})
-	after, f := r.nested(n.Body, ctx)
-	if f == nil || f.Kind == LimitExceeded {
-		return after, f
-	}
-	r.note(Event{Kind: EventRollback, Node: n, Failure: f})
-	if n.ErrAt != nil {
-		if ctx, f = r.write(n.ErrAt, ctx, text(f.Error())); f != nil {
-			return nil, f
-		}
-	}
-	return r.nested(n.Catch, ctx)
-}
-
-func (r *run) fanout(n *blueprint.Fanout, ctx *Value) (*Value, *Failure) {
-	items, f := r.eval(n.Items, ctx)
-	if f != nil {
-		return nil, f
-	}
-	if items.Kind != syntax.Array {
-		return nil, fail(TypeError, n.Items.Source(), "a fanout needs a list of items, and this is %s", describe(items)).blame(items)
-	}
-	joined, f := r.lanes(n, ctx, items.Items)
-	if f != nil {
-		return nil, f
-	}
-	r.note(Event{Kind: EventJoin, Node: n, Count: len(items.Items), Value: joined})
-	return r.write(n.Out, ctx, joined)
-}
-
-// lanes runs the lanes in order, and no more of them than the join needs.
-func (r *run) lanes(n *blueprint.Fanout, ctx *Value, items []*Value) (*Value, *Failure) {
-	picksOne := n.Join == blueprint.JoinAny || n.Join == blueprint.JoinRace
-	if picksOne && len(items) == 0 {
-		return nil, fail(TypeError, n.Items.Source(), "the join `%s` needs at least one item, and this list is empty", n.Join)
-	}
-	var results []*Value
-	for i, item := range items {
-		lane, f := r.write(n.Bind, ctx, item)
-		if f != nil {
-			return nil, f
-		}
-		r.note(Event{Kind: EventLane, Node: n, Count: i + 1, Value: item})
-		lane, f = r.nested(n.Body, lane)
-		goesOn := n.Join == blueprint.JoinAllSettled || n.Join == blueprint.JoinAny && i < len(items)-1
-		switch {
-		case f != nil && (f.Kind == LimitExceeded || !goesOn):
-			return nil, f
-		case f != nil:
-			r.note(Event{Kind: EventLaneFailed, Node: n, Count: i + 1, Failure: f})
-			lane = emptyObject.with("status", text("rejected")).with("reason", text(f.Error()))
-		case picksOne:
-			return lane, nil
-		case n.Join == blueprint.JoinAllSettled:
-			lane = emptyObject.with("status", text("fulfilled")).with("value", lane)
-		}
-		results = append(results, lane)
-	}
-	return list(results), nil
+		help("look for a loop that does not end: its `cond` may need another answer, or its `max` is very high")
 }

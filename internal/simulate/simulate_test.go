@@ -1,6 +1,7 @@
 package simulate_test
 
 import (
+	"context"
 	stdjson "encoding/json"
 	"fmt"
 	"slices"
@@ -36,6 +37,10 @@ func model(t *testing.T, flow, more string) *blueprint.Blueprint {
 	return b
 }
 
+func play(b *blueprint.Blueprint, run simulate.Run) *simulate.Result {
+	return simulate.New(b).Play(context.Background(), &run, simulate.Options{})
+}
+
 func TestEvalCorpus(t *testing.T) {
 	type evalCase struct {
 		ID         string
@@ -49,18 +54,18 @@ func TestEvalCorpus(t *testing.T) {
 	}
 	for _, c := range corpus.Load[evalCase](t, "eval") {
 		b := model(t, string(c.Flow), "")
-		answers := map[string][]*syntax.Node{}
+		answers := map[string][]simulate.Answer{}
 		blueprint.Walk(b.Flow, func(n blueprint.Node) bool {
 			if step, ok := n.(*blueprint.Step); ok {
 				b.Agents = append(b.Agents, &blueprint.Agent{Name: step.Ref})
-				answers[step.Ref.Text] = []*syntax.Node{nil}
+				answers[step.Ref.Text] = []simulate.Answer{{Outcome: simulate.Fails}}
 			}
 			return true
 		})
 		for agent, output := range c.Outputs {
-			answers[agent] = []*syntax.Node{tree(t, string(output))}
+			answers[agent] = []simulate.Answer{{Value: tree(t, string(output))}}
 		}
-		got := simulate.Run(b, simulate.Options{Launch: tree(t, string(c.Init)), Answers: answers})
+		got := play(b, simulate.Run{Launch: tree(t, string(c.Init)), Answers: answers})
 		if f := got.Failure; f != nil {
 			if f.Kind != c.Expect.Error || f.Kind == simulate.PathNotFound && f.Path != c.Expect.Path {
 				t.Errorf("%s: %v, want %q %s", c.ID, f, c.Expect.Error, c.Expect.Path)
@@ -98,7 +103,7 @@ const emptySeq = `{"kind": "seq", "children": []}`
 func TestLaunchIsMergedOneLevelDeep(t *testing.T) {
 	b := model(t, emptySeq, `, "default_init_ctx": {"d": {"x": 1, "y": 2}, "keep": 1.0}`)
 	for launch, want := range map[string]string{`{"d": {"x": 3}}`: `{"d":{"x":3},"keep":1.0}`, `[1]`: `[1]`} {
-		if got := text(simulate.Run(b, simulate.Options{Launch: tree(t, launch)}).Ctx); got != want {
+		if got := text(play(b, simulate.Run{Launch: tree(t, launch)}).Ctx); got != want {
 			t.Errorf("launch %s gives %s, want %s", launch, got, want)
 		}
 	}
@@ -117,11 +122,11 @@ func TestVerdictContracts(t *testing.T) {
 		{"part", `{"__mse_skip":true}`, `{"__mse_skip":true}`},
 	} {
 		b := model(t, step, `, "agents": [{"name": "g", "kind": "lua", "verdict": {"channel": "`+c.channel+`", "values": ["PASS", "FAIL"]}}]`)
-		var opts simulate.Options
+		var run simulate.Run
 		if c.answer != "" {
-			opts.Answers = map[string][]*syntax.Node{"g": {tree(t, c.answer)}}
+			run.Answers = map[string][]simulate.Answer{"g": {{Value: tree(t, c.answer)}}}
 		}
-		if got := outcome(simulate.Run(b, opts)); got != c.want {
+		if got := outcome(play(b, run)); got != c.want {
 			t.Errorf("%s agent answering %s: got %s, want %s", c.channel, c.answer, got, c.want)
 		}
 	}
@@ -154,7 +159,7 @@ func TestBudgetsEndARunawayFlowEvenInATry(t *testing.T) {
 	} {
 		flow := fmt.Sprintf(`{"kind": "try", "catch": %s, "body": {"kind": "loop", "counter": {"op": "path", "at": "$.n"},
 			"cond": {"op": "lit", "value": true}, "max": %d, "body": %s}}`, emptySeq, c.rounds, c.body)
-		r := simulate.Run(model(t, flow, ""), simulate.Options{})
+		r := play(model(t, flow, ""), simulate.Run{})
 		if f := r.Failure; (f == nil) != (c.want == "") || f != nil && !strings.Contains(f.Message, c.want) {
 			t.Errorf("%d rounds of %s: failure %v, want %q", c.rounds, c.body, f, c.want)
 		}

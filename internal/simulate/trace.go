@@ -32,19 +32,24 @@ type Event struct {
 	Depth int
 	// Count is the number of a round or a lane, or how many there were.
 	Count int
+	// Winner is the lane that an `any` or a `race` took, counted from 1.
+	Winner int
 	// Input is a step's input. Value is what was written, decided or bound.
 	Input, Value *Value
 	// Failure is that of a step, a lane or a try's body.
 	Failure *Failure
 }
 
-func (r *run) note(e Event) {
-	if len(r.Trace) == MaxTrace {
-		r.Omitted++
+func (p *play) note(e Event) {
+	if p.NoTrace {
 		return
 	}
-	e.Depth = r.depth
-	r.Trace = append(r.Trace, e)
+	if len(p.Trace) == MaxTrace {
+		p.Omitted++
+		return
+	}
+	e.Depth = p.depth
+	p.Trace = append(p.Trace, e)
 }
 
 // String tells the event in one line.

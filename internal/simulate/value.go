@@ -19,8 +19,8 @@ type Value struct {
 	members *member
 	// size is about the length of the value as JSON, and depth its nesting.
 	size, depth int
-	// standsInFor names the agent of which this is a made-up answer.
-	standsInFor *string
+	// standsInFor is the agent of which this is a made-up answer, and keptAsText the one whose JSON it is.
+	standsInFor, keptAsText *agent
 }
 
 // A member is a node of a persistent treap, ordered by key as the engine's objects are.
@@ -155,6 +155,31 @@ func (v *Value) truthy() bool {
 
 // MarshalJSON writes the value as compact JSON.
 func (v *Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil, math.MaxInt), nil }
+
+// JSON returns what MarshalJSON writes.
+func (v *Value) JSON() string { return string(v.appendJSON(nil, math.MaxInt)) }
+
+// ValueOf returns the value of a tree.
+func ValueOf(n *syntax.Node) *Value { return fromTree(n) }
+
+// Equal is the engine's `eq`.
+func (v *Value) Equal(other *Value) bool { return equal(v, other) }
+
+// Tree returns the value as a tree with no places.
+func (v *Value) Tree() *syntax.Node {
+	n := &syntax.Node{Kind: v.Kind, Text: v.Text}
+	var children []*syntax.Node
+	for _, item := range v.Items {
+		children = append(children, item.Tree())
+	}
+	for key, value := range v.Members() {
+		child := value.Tree()
+		child.Key = key
+		children = append(children, child)
+	}
+	syntax.Adopt(n, children)
+	return n
+}
 
 // Brief returns the value as JSON, cut to fit in a line of a trace.
 func (v *Value) Brief() string {

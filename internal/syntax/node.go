@@ -67,7 +67,7 @@ type rare struct {
 	shifts []Shift
 	via    *Via
 	words  map[string]string
-	origin string
+	maker  *Maker
 	wrap   *Wrap
 }
 

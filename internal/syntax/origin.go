@@ -97,17 +97,6 @@ func Word(object *Node, key string) string {
 	return key
 }
 
-// SetOrigin names what generated n, such as `the gate of stage "review"`.
-func SetOrigin(n *Node, origin string) { n.ensureRare().origin = origin }
-
-// Origin returns what SetOrigin recorded on n itself, or "".
-func Origin(n *Node) string {
-	if n == nil || n.rare == nil {
-		return ""
-	}
-	return n.rare.origin
-}
-
 // A Wrap is the text to put around a Lua string to make a path expression of it,
 // such as `F.p(` and `)`.
 type Wrap struct{ Before, After string }

@@ -43,8 +43,8 @@ func describe(n *syntax.Node, note *interp.Note) {
 	if len(note.Words) > 0 {
 		syntax.SetWords(n, note.Words)
 	}
-	if note.Origin != "" {
-		syntax.SetOrigin(n, note.Origin)
+	if note.Maker != nil {
+		syntax.SetMaker(n, note.Maker)
 	}
 	if note.Caller != nil {
 		syntax.SetVia(n, syntax.Via{Span: firstLine(note.Caller.Place().Span), Note: "built by this call"})

@@ -178,9 +178,9 @@ func (c *converter) tooDeep(n *syntax.Node) {
 	c.doc.Garbled = true
 	problem := syntax.TooDeep(firstLine(n.Span))
 	for _, t := range slices.Backward(c.open) {
-		if t.Note != nil && t.Note.Stage != nil {
-			problem.Span = firstLine(t.Note.Stage.Place().Span)
-			problem.Message = fmt.Sprintf("%s is nested more than %d lists and objects deep, which the engine cannot read", t.Note.Origin, syntax.MaxDepth)
+		if t.Note != nil && t.Note.Maker != nil && t.Note.Maker.Stage != nil {
+			problem.Span = firstLine(t.Note.Maker.Stage.Span)
+			problem.Message = fmt.Sprintf("%s is nested more than %d lists and objects deep, which the engine cannot read", t.Note.Maker, syntax.MaxDepth)
 			problem.Help = "each stage, and each lane, nests inside the one before: split the pipeline into shorter ones, and run them from one `F.seq`"
 			break
 		}

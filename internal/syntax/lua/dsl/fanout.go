@@ -29,7 +29,7 @@ func (p *pipeline) fanout(s *stage, f field) value {
 
 	var body, names value
 	if agent.given() {
-		body = p.step(site, p.note(s, "a lane of "), agent, plain("bind", p.derived(bind.value, "", agent.key)), laneOut.or(interp.String("$.branch_out").At(site)))
+		body = p.step(site, p.note(s, syntax.OptionLane), agent, plain("bind", p.derived(bind.value, "", agent.key)), laneOut.or(interp.String("$.branch_out").At(site)))
 	} else {
 		p.ignored(laneOut, "beside `lanes`", "give each lane its own `out`")
 		body, names = p.lanes(s, lanes, bind)
@@ -45,7 +45,7 @@ func (p *pipeline) fanout(s *stage, f field) value {
 	default:
 		items.value = p.unwrap(names)
 	}
-	return p.object(s.site, p.note(s, ""), kind("fanout"), items, p.pathOf(bind), plain("body", body), join, p.pathOf(s.out))
+	return p.object(s.site, p.note(s, syntax.OptionNone), kind("fanout"), items, p.pathOf(bind), plain("body", body), join, p.pathOf(s.out))
 }
 
 // lanes returns the chain of branches that picks a lane's step, and the list of the lanes' names.
@@ -60,7 +60,7 @@ func (p *pipeline) lanes(s *stage, lanes, bind field) (body, list value) {
 			continue
 		}
 		item := p.pathOf(bind.with(p.derived(bind.value, "", site))).value
-		body = p.branch(site, p.note(s, "a lane of "), p.binary(site, "eq", item, p.unwrap(names[i])), step, body)
+		body = p.branch(site, p.note(s, syntax.OptionLane), p.binary(site, "eq", item, p.unwrap(names[i])), step, body)
 	}
 	return body, p.list(SiteOf(lanes.value), names...)
 }
@@ -100,6 +100,7 @@ func (p *pipeline) lane(s *stage, entry value, site *ast.Site) (step, name value
 		p.failIfMisspelt(misspelt, "this lane of "+s.name, "lane", "agent")
 		p.fail(site, "write a lane as its agent's name, or as `"+builders.Lane.Usage+"`", "this lane of %s has no name", s.name)
 	}
-	note := p.note(s, "lane "+syntax.Quote(text)+" of ")
+	note := p.note(s, syntax.OptionLane)
+	note.Maker.Lane = text
 	return p.step(site, note, agent.or(name), p.resolved(input.or(p.named("$.d.", name))), out.or(p.named("$.lane.", name))), name
 }

@@ -28,7 +28,9 @@ type stage struct {
 	// name is `stage "id"`, for messages.
 	name string
 	site *ast.Site
-	out  field
+	// facts are what its nodes know of it.
+	facts *syntax.Stage
+	out   field
 	// chained is the `out` that it reads by default, if the pipeline is a chain.
 	chained value
 	fixer   *stage
@@ -51,6 +53,7 @@ func (m *Modules) pipeline(a args) []value {
 			s.chained = p.stages[i-1].out.value
 		}
 		s.fixer, s.gate = p.readFixer(s), p.gateOf(s)
+		s.facts.Gated, s.facts.Fanout = s.gate != nil, p.field(s.table, "fanout").given()
 		p.stages = append(p.stages, s)
 	}
 	p.checkGates()
@@ -64,7 +67,7 @@ func (m *Modules) pipeline(a args) []value {
 		if s.gate != nil {
 			rest = p.gate(s, rest)
 		}
-		rest = m.seq(s.site, p.note(s, ""), append(bodies[i], rest)...)
+		rest = m.seq(s.site, p.note(s, syntax.OptionNone), append(bodies[i], rest)...)
 	}
 	return a.Return(rest)
 }
@@ -110,6 +113,7 @@ func (p *pipeline) readStage(v value, what string) *stage {
 	}
 	p.in.Allocate(1024)
 	s.name = "stage " + syntax.Quote(id)
+	s.facts = &syntax.Stage{ID: id, Span: s.site.Place().Span, IDSpan: p.computed(s.id.Site, s.site).Place().Span}
 	builder := builders.Find(builders.Blueprint, "stage")
 	misspelt := p.checkKeys(v, s.name, builder, false)
 	p.misspelt, s.slips = append(p.misspelt, misspelt...), p.slipsOf(misspelt, s.name, builder)
@@ -133,6 +137,7 @@ func (p *pipeline) readFixer(s *stage) *stage {
 		p.fail(retry.key, "add `fix = B.stage \"id\" { agent = … }`", "the `retry` of %s has no `fix`", s.name)
 	}
 	fixer := p.readStage(fix.value, "the `fix` of "+s.name)
+	s.facts.Fixer, fixer.facts.Fixes = fixer.facts, s.facts
 	for _, name := range []string{"gate", "halt_on", "retry", "skip_on", "fanout"} {
 		p.ignored(p.field(fix.value, name), "in the fixer of a `retry`", "a fixer is one step, with `agent`, `input` and `out`")
 	}

@@ -11,10 +11,10 @@ import (
 
 var stepWords = map[string]string{"ref": "agent", "in": "input"}
 
-// note describes a part of a stage, such as "the gate of ", or with "" the stage itself.
-func (p *pipeline) note(s *stage, part string) *interp.Note {
+// note describes a node that an option of a stage generates.
+func (p *pipeline) note(s *stage, option syntax.Option) *interp.Note {
 	p.in.Allocate(128)
-	return &interp.Note{Origin: part + s.name, Stage: s.site, Caller: p.in.Caller()}
+	return &interp.Note{Maker: &syntax.Maker{Stage: s.facts, Option: option}, Caller: p.in.Caller()}
 }
 
 // named returns a default path made from a name, placed at that name.
@@ -90,7 +90,7 @@ func (p *pipeline) step(site *ast.Site, note *interp.Note, agent, input, out fie
 }
 
 func (p *pipeline) stageStep(s *stage) value {
-	note := p.note(s, "")
+	note := p.note(s, syntax.OptionNone)
 	note.Slips = s.slips
 	return p.step(s.site, note, p.field(s.table, "agent"), p.input(s), s.out)
 }
@@ -117,7 +117,7 @@ func (p *pipeline) body(s *stage) []value {
 	site, input := p.computed(skipOn.key, s.site), p.input(s)
 	p.pathOf(input)
 	cond := p.within(site, p.verdict(input.value, site), p.lit(SiteOf(skipOn.value), skipOn.value))
-	return []value{p.branch(site, p.note(s, "the `skip_on` of "), cond, p.seq(site, nil), p.seq(site, nil, work...))}
+	return []value{p.branch(site, p.note(s, syntax.OptionSkipOn), cond, p.seq(site, nil), p.seq(site, nil, work...))}
 }
 
 func (p *pipeline) verdict(path value, site *ast.Site) value {
@@ -155,9 +155,10 @@ func (p *pipeline) retry(s *stage, step value) value {
 	below := p.binary(site, "lt", p.pathOf(counter).value, p.unwrap(most.value))
 	// A number that the engine will refuse is left as written, to be quoted as written.
 	if n, whole := number.AsInt(); whole && n >= -1 && n <= math.MaxUint32 {
+		s.facts.Retries = n
 		most.value = interp.Int(n + 1).At(p.computed(most.value.Site))
 	}
-	return p.object(site, p.note(s, "the retry of "), kind("loop"), p.pathOf(counter),
+	return p.object(site, p.note(s, syntax.OptionRetry), kind("loop"), p.pathOf(counter),
 		plain("cond", p.logic(site, "and", below, p.halts(s, site))),
 		plain("body", p.seq(site, nil, p.stageStep(s.fixer), step)),
 		most)
@@ -166,8 +167,8 @@ func (p *pipeline) retry(s *stage, step value) value {
 func (p *pipeline) gate(s *stage, rest value) value {
 	at := p.pathOf(p.haltedAt.or(interp.String("$.halted_at").At(s.gate)))
 	id := p.lit(s.id.Site, s.id.At(p.computed(s.id.Site)))
-	halt := p.assign(s.gate, p.note(s, "the gate of "), plain("at", at.value), plain("value", id))
-	return p.branch(s.gate, p.note(s, "the gate of "), p.halts(s, s.gate), halt, rest)
+	halt := p.assign(s.gate, p.note(s, syntax.OptionGate), plain("at", at.value), plain("value", id))
+	return p.branch(s.gate, p.note(s, syntax.OptionGate), p.halts(s, s.gate), halt, rest)
 }
 
 // end returns what runs after the last stage.
@@ -176,6 +177,6 @@ func (p *pipeline) end(done field) value {
 		return p.seq(nil, nil)
 	}
 	site := p.computed(done.key, done.value.Site)
-	note := &interp.Note{Origin: "the pipeline's `done`"}
+	note := &interp.Note{Maker: &syntax.Maker{Option: syntax.OptionDone}}
 	return p.assign(site, note, plain("at", p.pathOf(done).value), plain("value", p.lit(site, interp.Bool(true))))
 }

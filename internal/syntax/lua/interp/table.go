@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/ast"
 )
 
@@ -27,10 +28,8 @@ type Table struct {
 type Note struct {
 	// Words are the author's words for its keys.
 	Words map[string]string
-	// Origin names what generated it.
-	Origin string
-	// Stage is the stage of a pipeline that it is part of.
-	Stage *ast.Site
+	// Maker is the part of a pipeline that generated it.
+	Maker *syntax.Maker
 	// Caller is the call of the author's function in which it was built.
 	Caller *ast.Site
 	// Slips are the keys that it needs, and lacks because they were misspelt.
