@@ -23,7 +23,7 @@ func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding) 
 		allKnown = allKnown && f.Standing != rules.Refused
 		findings = append(findings, f)
 	}
-	allKnown = allKnown && !slices.ContainsFunc(findings, (*rules.Finding).Hides)
+	allKnown = allKnown && !slices.ContainsFunc(findings, func(f *rules.Finding) bool { return rules.Hides(f.Diagnostic) > rules.HidesNothing })
 	ignores := readIgnores(doc.Comments)
 	findings = slices.DeleteFunc(findings, ignores.silence)
 	if !doc.Garbled {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/json"
@@ -23,7 +24,7 @@ func ReadValue(name string, src []byte) (*blueprint.Value, []diag.Diagnostic) {
 	doc := readAs(format, name, src, nil)
 	var problems []diag.Diagnostic
 	for _, d := range doc.Problems {
-		if d.Rule != "file-encoding" && d.Rule != "duplicate-key" {
+		if rules.Hides(d) > rules.HidesNothing {
 			d.Severity = diag.Error
 			problems = append(problems, d)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/rules"
 )
 
 // prepare acts on the shared flags, once they are all read.
@@ -87,16 +88,10 @@ func (a *app) compileReadable(ctx context.Context, path string) (*compiled, erro
 		return nil, err
 	}
 	a.diagnose(c.Diagnostics)
-	if slices.ContainsFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return slices.Contains(readingErrors, d.Rule) }) {
+	if rules.Hidden(c.Diagnostics) >= rules.HidesValue {
 		return nil, errFound
 	}
 	return c, nil
-}
-
-// readingErrors leave a hole in the model.
-var readingErrors = []string{
-	"syntax-error", "unknown-field", "missing-field", "wrong-type", "invalid-value", "invalid-path",
-	"unresolved-file-ref", "invalid-agent-md", "nesting-too-deep", "needs-newer-engine", "lua-error", "limit-exceeded",
 }
 
 func (a *app) fails(d diag.Diagnostic) bool {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/compiler"
-	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/source"
 )
 
@@ -119,6 +119,5 @@ func (w *Workspace) apply(plan Plan) {
 
 // Breaks reports whether a Blueprint that could be read no longer can.
 func Breaks(before, after *compiler.Result) bool {
-	unreadable := func(d diag.Diagnostic) bool { return d.Rule == "syntax-error" || d.Rule == "lua-error" }
-	return slices.ContainsFunc(after.Diagnostics, unreadable) && !slices.ContainsFunc(before.Diagnostics, unreadable)
+	return rules.Hidden(after.Diagnostics) >= rules.HidesText && rules.Hidden(before.Diagnostics) < rules.HidesText
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
@@ -13,7 +14,7 @@ import (
 // is being typed blanked, so that offsets stay. If that does not help, it returns v.
 // The JSON and YAML readers recover by themselves.
 func (v *View) withoutBrokenLine() *View {
-	i := slices.IndexFunc(v.result.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule == "syntax-error" || d.Rule == "lua-error" })
+	i := slices.IndexFunc(v.result.Diagnostics, func(d diag.Diagnostic) bool { return rules.Hides(d) == rules.HidesText })
 	if i < 0 || v.result.Value.Kind != syntax.Invalid || v.formatOf(v.result.File) != syntax.Lua {
 		return v
 	}

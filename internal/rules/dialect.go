@@ -43,15 +43,13 @@ var invalidMaxConcurrency = &Rule{
 
 var flowNodeRenamed = &Rule{
 	Name: "flow-node-renamed", Category: Migration,
+	Needs:   engineHas(blueprint.FeatureLet),
 	Summary: "The node `assign` is called `let` from engine " + blueprint.FeatureLet.Since().String() + ".",
 	Why: "`let` does what `assign` does, and takes its `at` as a plain path string. Newer engines still read `assign`, with a " +
 		"warning. Older ones do not read `let`: if you run one, say so with `--engine` or in `bpc.yaml`.",
 	Bad:  yamlExample("agents: []", "kind: assign\nat: {op: path, at: $.ready}\nvalue: {op: lit, value: true}"),
 	Good: yamlExample("agents: []", "kind: let\nat: $.ready\nvalue: {op: lit, value: true}"),
 	Check: func(p *Pass) {
-		if !p.Engine.Has(blueprint.FeatureLet) {
-			return
-		}
 		for _, n := range p.assigns {
 			target, ok := n.At.(*blueprint.PathExpr)
 			if !ok {

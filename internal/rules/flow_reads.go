@@ -197,6 +197,7 @@ var misspeltRead = &Rule{
 
 var missingInput = &Rule{
 	Name: "missing-input", Category: Correctness,
+	Needs:   func(f *Facts) bool { return f.LaunchKnown },
 	Summary: "With the given launch, a path is read that neither the launch nor a node sets.",
 	Why: "Only with `--init-ctx`, or `init_ctx` in `bpc.yaml`. The launch is merged over `default_init_ctx` one level deep, " +
 		"so a launch's `d` replaces all of a default `d`. `bpc inputs` lists what a launch has to pass.",

@@ -34,7 +34,7 @@ var luaGated = luaPipeline(`
     halt_on = { "BLOCKED" },`)
 
 var luaError = &Rule{
-	Name: "lua-error", Category: Correctness, Standing: Refused,
+	Name: "lua-error", Category: Correctness, Standing: Refused, Hides: HidesText,
 	Summary: "A Lua script fails, or returns something that cannot become a Blueprint.",
 	Why: "The engine runs the script and turns the table that it returns into JSON. An error on the way, or a result that " +
 		"holds a function or a cycle, leaves it with no Blueprint. The diagnostic is at the expression that failed, with the " +
@@ -45,7 +45,7 @@ var luaError = &Rule{
 }
 
 var dslUnknownKey = &Rule{
-	Name: "dsl-unknown-key", Category: Suspicious,
+	Name: "dsl-unknown-key", Category: Suspicious, Hides: HidesFindings,
 	Summary: "A Lua builder is given a key that it ignores.",
 	Why: "The builders read the keys that they know and drop the others without a word, so a misspelt option leaves its " +
 		"default in force. The same goes for a known key where it has no effect, such as `lane_out` beside `lanes`, or " +
@@ -58,7 +58,7 @@ var dslUnknownKey = &Rule{
 }
 
 var dslNilHole = &Rule{
-	Name: "dsl-nil-hole", Category: Suspicious,
+	Name: "dsl-nil-hole", Category: Suspicious, Hides: HidesFindings,
 	Summary: "A `nil` in a Lua list cuts off the entries after it.",
 	Why: "A list is read up to its first `nil`, so a misspelt variable, or an optional node that is left out, silently drops " +
 		"everything after it. Add optional entries with `table.insert`, or let `F.seq {}` stand for a node that does nothing.",

@@ -122,6 +122,7 @@ func (p *Pass) reportAuditStep(entry *blueprint.String, refs *near.Index) *Findi
 
 var ctxRootOutput = &Rule{
 	Name: "ctx-root-output", Category: Suspicious,
+	Needs:   engineHas(blueprint.FeatureCtxRoot),
 	Summary: "A step's `out` starts with `ctx`.",
 	Why: "At run time `ctx.plan` is `$.plan`. But the engine's compiler compares paths as they are spelt, so the step does not " +
 		"get the name `plan`, and conditions on `$.plan` are not checked against its verdict. Start the path with `$`.",
@@ -129,7 +130,7 @@ var ctxRootOutput = &Rule{
 	Good: plannerExample(plainPlanner),
 	Check: func(p *Pass) {
 		for _, d := range p.dispatches {
-			if out, ok := d.Out.(*blueprint.PathExpr); ok && out.Path.Ctx && p.Engine.Has(blueprint.FeatureCtxRoot) {
+			if out, ok := d.Out.(*blueprint.PathExpr); ok && out.Path.Ctx {
 				// A guess, since the checks that the step then meets may refuse the Blueprint.
 				rooted := "$" + strings.TrimPrefix(out.At.Text, "ctx")
 				p.Report(out.At, "`%s` starts with `ctx`, which hides this step's output from the engine's naming and verdict checks", syntax.Word(d.Src, "out")).

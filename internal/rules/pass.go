@@ -57,7 +57,7 @@ func Run(facts Facts) []*Finding {
 	p := &Pass{Facts: facts, catalogue: catalogue{Named, KnownLintKey, LintKeys}}
 	p.buildLookups()
 	for _, p.rule = range All() {
-		if p.rule.Check != nil && p.Levels.runs(p.rule) {
+		if p.rule.Check != nil && p.runs(p.rule) {
 			p.rule.Check(p)
 		}
 	}

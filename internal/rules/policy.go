@@ -95,15 +95,13 @@ func (p *Pass) reportStrippedRoots(policy *blueprint.ContextPolicy) *Finding {
 
 var projectionRootSeedMissing = &Rule{
 	Name: "projection-root-seed-missing", Category: Contract,
+	Needs:   func(f *Facts) bool { return f.WorkDir != nil || f.ProjectRoot != nil },
 	Summary: "The launch gives no folder that an agent's context policy lets through.",
 	Why: "With `--work-dir` or `--project-root`, bpc knows the launch's folders. If the agent's policy filters out each one " +
 		"that is given and not empty, its output is saved to no file.",
 	Bad:  withPolicy("{include: [project_root]}").launchedIn("work"),
 	Good: withPolicy("{include: [project_root, work_dir]}").launchedIn("work"),
 	Check: func(p *Pass) {
-		if p.WorkDir == nil && p.ProjectRoot == nil {
-			return
-		}
 		var given []string
 		if p.WorkDir != nil && *p.WorkDir != "" {
 			given = append(given, "work_dir")

@@ -29,7 +29,7 @@ agents:
 const plannerMarkdown = "---\nname: planner\n---\nPlan the work, step by step.\n"
 
 var syntaxError = &Rule{
-	Name: "syntax-error", Category: Correctness, Standing: Refused,
+	Name: "syntax-error", Category: Correctness, Standing: Refused, Hides: HidesText,
 	Summary: "The file is not valid JSON, YAML or Lua.",
 	Why: "The engine cannot read the file at all. In JSON the usual causes are a trailing comma and a comment; in YAML, a tab " +
 		"in the indentation, a second document, and a value that starts with `{` and has no quotes. An empty file, and bytes " +
@@ -39,7 +39,7 @@ var syntaxError = &Rule{
 }
 
 var unknownField = &Rule{
-	Name: "unknown-field", Category: Correctness, Standing: Refused,
+	Name: "unknown-field", Category: Correctness, Standing: Refused, Hides: HidesValue,
 	Summary: "An object has a key that the format does not give it.",
 	Why: "The engine refuses every key that it does not know, so this is most often a slip in spelling or in indentation. It " +
 		"goes for `$schema` too, and for YAML's `<<`, which the engine does not merge. Data of your own belongs where any " +
@@ -49,7 +49,7 @@ var unknownField = &Rule{
 }
 
 var missingField = &Rule{
-	Name: "missing-field", Category: Correctness, Standing: Refused,
+	Name: "missing-field", Category: Correctness, Standing: Refused, Hides: HidesValue,
 	Summary: "An object lacks a key that it must have.",
 	Why: "Every key of a flow node or an expression is required, except the `err_at` of a `try`: a `branch` needs its `else` " +
 		"even when there is nothing to do. An agent that is written in place needs a `kind`, whatever `default_agent_kind` says.",
@@ -58,7 +58,7 @@ var missingField = &Rule{
 }
 
 var wrongType = &Rule{
-	Name: "wrong-type", Category: Correctness, Standing: Refused,
+	Name: "wrong-type", Category: Correctness, Standing: Refused, Hides: HidesValue,
 	Summary: "A value is of another type than its key takes.",
 	Why: "The engine converts nothing: `\"3\"` is not a number, and one string is not a list. Where an expression belongs, a path is " +
 		"written `{op: path, at: $.x}` and any other value `{op: lit, value: …}`. Some keys that may be left out may not be " +
@@ -68,7 +68,7 @@ var wrongType = &Rule{
 }
 
 var invalidValue = &Rule{
-	Name: "invalid-value", Category: Correctness, Standing: Refused,
+	Name: "invalid-value", Category: Correctness, Standing: Refused, Hides: HidesValue,
 	Summary: "A value has the right type, but is not one that its key takes.",
 	Why: "Keys such as `kind`, `op` and `join` take one of a fixed set of words, in lower case. Counts such as a loop's `max` are " +
 		"whole numbers from 0, written with no point or exponent, and `schema_version` is a version of three parts.",
@@ -77,7 +77,7 @@ var invalidValue = &Rule{
 }
 
 var invalidPath = &Rule{
-	Name: "invalid-path", Category: Correctness, Standing: Refused,
+	Name: "invalid-path", Category: Correctness, Standing: Refused, Hides: HidesValue,
 	Summary: "A path into the ctx is malformed.",
 	Why: "A path is `$` followed by `.key` and `[\"key\"]` segments. It looks like JSONPath but is much smaller: there are no " +
 		"list indices, wildcards, single quotes or empty keys. To use the items of a list, fan out over it or hand it to an agent.",
@@ -86,7 +86,7 @@ var invalidPath = &Rule{
 }
 
 var unresolvedFileRef = &Rule{
-	Name: "unresolved-file-ref", Category: Correctness, Standing: Refused,
+	Name: "unresolved-file-ref", Category: Correctness, Standing: Refused, Hides: HidesValue,
 	Summary: "The file of a `$file` or `$agent_md` cannot be found or read.",
 	Why: "The name must be relative, with no `..` segment. It is looked for in the Blueprint's folder, then in each of " +
 		"`blueprint_ref_includes`, `MSE_BLUEPRINT_INCLUDES` and `--include`; the first hit is taken. An engine's server may " +
@@ -96,7 +96,7 @@ var unresolvedFileRef = &Rule{
 }
 
 var invalidAgentMD = &Rule{
-	Name: "invalid-agent-md", Category: Correctness, Standing: Refused,
+	Name: "invalid-agent-md", Category: Correctness, Standing: Refused, Hides: HidesValue,
 	Summary: "An agent's Markdown file has no front matter, or none that names the agent.",
 	Why: "The file's first line must be `---`. YAML follows, with at least a `name`, up to the next line that starts with `---`; " +
 		"the rest is the prompt. A `description` that holds a colon and a space needs quotes to be valid YAML.",
@@ -105,7 +105,7 @@ var invalidAgentMD = &Rule{
 }
 
 var nestingTooDeep = &Rule{
-	Name: "nesting-too-deep", Category: Correctness, Standing: Refused,
+	Name: "nesting-too-deep", Category: Correctness, Standing: Refused, Hides: HidesAll,
 	Summary: "Lists and objects are nested more than 127 deep.",
 	Why: "The engine stops reading at that depth. Generated flows get there by putting each node inside the one before, as a " +
 		"Lua pipeline does with its stages: 42 gated or 63 plain ones are too many. Make the nodes the children of one `seq`.",
@@ -119,7 +119,7 @@ func luaSeqs(round, before, flow string) Example {
 }
 
 var needsNewerEngine = &Rule{
-	Name: "needs-newer-engine", Category: Correctness, Standing: Refused,
+	Name: "needs-newer-engine", Category: Correctness, Standing: Refused, Hides: HidesValue,
 	Summary: "The Blueprint uses something that the chosen engine does not read yet.",
 	Why: "An engine refuses the nodes, keys and path roots that a later release added, and the message names that release. " +
 		"Write the older form, or raise `--engine` once your server is upgraded.",
@@ -128,7 +128,7 @@ var needsNewerEngine = &Rule{
 }
 
 var limitExceeded = &Rule{
-	Name: "limit-exceeded", Category: Correctness, Standing: Refused,
+	Name: "limit-exceeded", Category: Correctness, Standing: Refused, Hides: HidesAll,
 	Summary: "The Blueprint is past one of bpc's own limits.",
 	Why: "bpc bounds the size of a file, the values that aliases and file references expand to, and the work of a Lua script, " +
 		"so that a runaway input gets a quick answer. The limits are far above what a real Blueprint needs. The message names " +

@@ -6,7 +6,7 @@ import (
 )
 
 var unresolvedAgentRef = &Rule{
-	Name: "unresolved-agent-ref", Category: Correctness, Standing: Refused,
+	Name: "unresolved-agent-ref", Category: Correctness, Standing: Refused, Hides: HidesFindings,
 	Summary: "A step's `ref` names no agent.",
 	Why: "A step dispatches the entry of `agents` whose `name` is exactly its `ref`. An operator's name or a `projection_name` " +
 		"does not serve. With `strategy.strict_refs: false` the engine accepts the Blueprint and leaves the name to its host, " +
@@ -117,7 +117,7 @@ audits:
   - {agent: auditor, steps: [planner]}`)
 
 var unresolvedAuditAgent = &Rule{
-	Name: "unresolved-audit-agent", Category: Correctness, Standing: Refused,
+	Name: "unresolved-audit-agent", Category: Correctness, Standing: Refused, Hides: HidesFindings,
 	Summary: "An audit's `agent` names no agent.",
 	Why:     "An audit dispatches an entry of `agents` after the steps that it watches. `strategy.strict_refs: false` does not excuse a missing one.",
 	Bad:     auditExample.with("agent: auditor", "agent: auditer"),

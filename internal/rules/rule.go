@@ -43,6 +43,10 @@ type Rule struct {
 	Name     string
 	Category Category
 	Standing Standing
+	// Hides says what cannot be checked while a finding of this rule stands.
+	Hides Hiding
+	// Needs reports whether the facts let the rule run, for one that needs an option or a newer engine.
+	Needs func(*Facts) bool
 	// Summary is one line that says what the rule finds.
 	Summary string
 	// Why is a short paragraph of Markdown: what goes wrong, and what to do.

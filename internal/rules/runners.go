@@ -15,7 +15,7 @@ runners:
   - {name: claude, runner: {backend: ws_operator, variant: claude}}`)
 
 var boundAgentResolution = &Rule{
-	Name: "bound-agent-resolution", Category: Correctness, Standing: Refused,
+	Name: "bound-agent-resolution", Category: Correctness, Standing: Refused, Hides: HidesFindings,
 	Summary: "The `runner_ref` or `default_runner` that an agent falls to names no entry of `runners`.",
 	Why: "An agent's runner is the first of its `runner`, its `runner_ref`, its `profile.worker_binding` and the Blueprint's " +
 		"`default_runner`. The engine checks the name that an agent arrives at, even for an agent that no step uses.",

@@ -27,7 +27,7 @@ func verdictIs(value string) string { return yamlEquals("$.review.parts.verdict"
 var gatedReview = reviewExample("PASS, BLOCKED", verdictIs("BLOCKED"))
 
 var verdictChannelMismatch = &Rule{
-	Name: "verdict-channel-mismatch", Category: Contract, Standing: Refused,
+	Name: "verdict-channel-mismatch", Category: Contract, Standing: Refused, Hides: HidesFindings,
 	Summary: "A condition looks for an agent's verdict on the other channel than its contract's.",
 	Why: "With `channel: body` the verdict is the step's whole output, at its `out`. With `channel: part` it is at " +
 		"`<out>.parts.verdict`. If several steps write that `out`, the engine takes the last in the document.",
@@ -62,7 +62,7 @@ var verdictChannelMismatch = &Rule{
 }
 
 var verdictValueNotInContract = &Rule{
-	Name: "verdict-value-not-in-contract", Category: Contract, Standing: Refused,
+	Name: "verdict-value-not-in-contract", Category: Contract, Standing: Refused, Hides: HidesFindings,
 	Summary: "A condition compares an agent's verdict with a value that the agent cannot answer.",
 	Why: "The engine holds an agent to its `verdict.values`, so such a test could never match. Letter case counts, and a " +
 		"literal that is not a string is compared as its JSON text. If several steps write the `out` that the condition reads, " +
