@@ -78,7 +78,7 @@ func TestTheLuaExamplesAreClean(t *testing.T) {
 }
 
 func TestLuaAsUsersSaveIt(t *testing.T) {
-	script := strings.Replace(luaFile(t, "../examples/lua/review.bp.lua"), `id = "review"`, "id = [[\nrévision\n一]]", 1)
+	script := strings.Replace(luaFile(t, "../examples/lua/review.bp.lua"), `id = "draft-and-check"`, "id = [[\nrévision\n一]]", 1)
 	want := compile(t, "x.bp.lua", script, compiler.Options{}).Value
 	for name, saved := range map[string]string{
 		"crlf.bp.lua":  strings.ReplaceAll(script, "\n", "\r\n"),

@@ -14,4 +14,5 @@ jobs:
             examples/minimal
             examples/review
             examples/lua
-          args: --strict
+            examples/repository
+          args: --strict --pedantic

@@ -1,20 +1,34 @@
--- Drafts a change, has three specialists look at it side by side, and publishes it
--- unless the reviewer still blocks it after two rounds of fixes.
+-- Drafts a change and has it reviewed, with two rounds of fixes at most. If it passes,
+-- three specialists look at it side by side, and their reports are summed up.
 local F = require("flow_dsl")
 local B = require("bp_dsl")
 
-local function worker(name, extra)
-  local agent = { name = name, kind = "rust_fn", spec = { fn_id = name } }
-  for key, value in pairs(extra or {}) do
-    agent[key] = value
-  end
-  return agent
+local function worker(name, prompt, verdict)
+  return {
+    name = name,
+    kind = "operator",
+    spec = { operator_ref = "main" },
+    runner = { backend = "ws_operator", variant = "claude" },
+    profile = { system_prompt = prompt },
+    verdict = verdict,
+  }
 end
 
 local verdict = { channel = "part", values = { "PASS", "BLOCKED" } }
 
 local flow = B.pipeline {
   B.stage "draft" { agent = "writer", input = "$.task" },
+
+  B.stage "review" {
+    agent = "reviewer",
+    input = B.from "draft",
+    gate = true,
+    retry = {
+      max = 2,
+      -- The fix replaces the draft, which is what the next review reads.
+      fix = B.stage "fix" { agent = "writer", input = B.from "review", out = "$.draft" },
+    },
+  },
 
   B.stage "checks" {
     fanout = {
@@ -26,35 +40,30 @@ local flow = B.pipeline {
     },
   },
 
-  B.stage "review" {
-    agent = "reviewer",
-    input = B.from "checks",
-    gate = true,
-    retry = {
-      max = 2,
-      fix = B.stage "fix" { agent = "fixer", input = B.from "review", out = "$.checks" },
-    },
-  },
-
-  B.stage "publish" { agent = "publisher", input = B.from "review" },
+  B.stage "publish" { agent = "publisher", input = B.from "checks" },
 
   halt_on = { "BLOCKED" },
   done = "$.published",
 }
 
 return B.bp {
-  id = "review",
+  id = "draft-and-check",
+  hints = {
+    global = {
+      launch_schema = { type = "object", required = { "task" }, properties = { task = { type = "string" } } },
+    },
+  },
   flow = F.seq {
     F.assign { at = F.p "$.published", value = false },
     flow,
   },
   agents = {
-    worker "writer",
-    worker "security",
-    worker "style",
-    worker "tester",
-    worker("reviewer", { verdict = verdict }),
-    worker "fixer",
-    worker "publisher",
+    worker("writer", "Draft the change that you are asked for, or revise a draft that has a reviewer's notes."),
+    worker("reviewer", "Repeat the draft with your notes. Submit the part `verdict`: PASS or BLOCKED.", verdict),
+    worker("security", "Report the security risks of this change."),
+    worker("style", "Report where this change breaks the project's style."),
+    worker("tester", "Report which tests this change needs."),
+    worker("publisher", "Sum up the change and the three reports for a pull request."),
   },
+  operators = { { name = "main" } },
 }

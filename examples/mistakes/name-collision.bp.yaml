@@ -13,9 +13,9 @@ flow:
       out: {op: path, at: "$.plan"}
 agents:
   - name: planner
-    kind: lua
-    spec: {fn_id: plan}
+    kind: rust_fn
+    spec: {fn_id: identity}
     meta: {projection_name: plan}
   - name: reviser
-    kind: lua
-    spec: {fn_id: revise}
+    kind: rust_fn
+    spec: {fn_id: identity}

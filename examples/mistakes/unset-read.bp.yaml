@@ -16,6 +16,6 @@ flow:
       in: {op: path, at: $.patch}
       out: {op: path, at: $.shipped}
 agents:
-  - {name: triage, kind: lua, spec: {fn_id: triage}}
-  - {name: fixer, kind: lua, spec: {fn_id: fix}}
-  - {name: shipper, kind: lua, spec: {fn_id: ship}}
+  - {name: triage, kind: rust_fn, spec: {fn_id: identity}}
+  - {name: fixer, kind: rust_fn, spec: {fn_id: identity}}
+  - {name: shipper, kind: rust_fn, spec: {fn_id: identity}}

@@ -1,5 +1,13 @@
-# Write a patch, revise it until the reviewer passes it, then run the checks.
+# Write a patch, revise it until the reviewer passes it, then run each check as a `make` target.
 id: review
+hints:
+  global:
+    launch_schema:
+      type: object
+      required: [issue]
+      properties:
+        issue: {type: string}
+        checks: {type: array, items: {enum: [lint, test]}}
 default_init_ctx:
   checks: [lint, test]
 flow:
@@ -47,17 +55,21 @@ flow:
 agents:
   - $agent_md: agents/coder.md
     spec: {operator_ref: main}
+    runner_ref: claude
   - $agent_md: agents/reviewer.md
     spec: {operator_ref: main}
+    runner_ref: claude
     meta: {projection_name: review}
     verdict: {channel: body, values: [PASS, REVISE]}
   - name: checker
     kind: subprocess
-    spec: {program: ./run-check}
+    runner: {backend: subprocess, template: make}
 
 operators:
   - name: main
 runners:
   - name: claude
     runner: {backend: ws_operator, variant: claude}
-default_runner: claude
+subprocesses:
+  - name: make
+    argv: [make, "{prompt}"]

@@ -95,14 +95,6 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-func TestExamplesAreClean(t *testing.T) {
-	var out strings.Builder
-	args := []string{"check", "--strict", repository + "/examples/minimal", repository + "/examples/review", repository + "/examples/lua"}
-	if code := Main(args, Streams{Out: &out, Err: &out}); code != 0 {
-		t.Error(out.String())
-	}
-}
-
 func pages(t *testing.T) []string {
 	docs, err := filepath.Glob(repository + "/docs/*.md")
 	if err != nil || len(docs) == 0 {

@@ -42,7 +42,7 @@ var workerBindingMissing = &Rule{
 	Name: "worker-binding-missing", Category: Contract, Standing: ServerRefused,
 	Summary: "An operator agent has no `ws_operator` or `ws_claude_code` runner.",
 	Why: "The runner tells the operator which worker variant to start, and the engine's server refuses an operator agent " +
-		"without one. Give the agent a `runner` or a `runner_ref`, or set `default_runner`. A host that runs operators in its " +
+		"without one. Give the agent a `runner`, or a `runner_ref` to one that agents share. A host that runs operators in its " +
 		"own process may need none: lower the rule there with `--allow` or in `bpc.yaml`.",
 	Bad:  operatorExample.with("\n    runner: {backend: ws_operator, variant: claude}", ""),
 	Good: operatorExample,
@@ -69,7 +69,7 @@ var workerBindingMissing = &Rule{
 
 func (p *Pass) reportNoRunner(a *blueprint.Agent) {
 	f := p.Report(agentPlace(a), "%s is of kind `operator` but has no runner", agentCalled(a)).About(a).
-		Helped("give it a `runner` with the backend `ws_operator` and a `variant`, or set `default_runner`")
+		Helped("give it a `runner` with the backend `ws_operator` and a `variant`, or a `runner_ref` to one")
 	if a.Profile == nil || !a.Profile.Extras.Is(syntax.Object) || a.Profile.Src.Span.File == a.Src.Span.File {
 		return
 	}
