@@ -10,7 +10,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/analysis/dataflow"
@@ -115,27 +114,14 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 	return result, nil
 }
 
-// worthAnotherCore is the number of agents from which the analyses run side by side.
-const worthAnotherCore = 500
-
 // analyse works out the facts about the model, for the rules and for the caller.
 func analyse(facts *rules.Facts, result *Result, opts Options) {
-	claim := sync.OnceFunc(func() {
-		var err error
-		facts.Names, facts.NamingWarnings, err = claims.FromBlueprint(facts.Blueprint)
-		facts.NamingErrors, _ = errors.AsType[claims.StepNamingErrors](err)
-	})
-	if len(facts.Blueprint.Agents) > worthAnotherCore {
-		go func() {
-			defer func() { _ = recover() }() // the call below panics again, where the caller can catch it
-			claim()
-		}()
-	}
+	var err error
+	facts.Names, facts.NamingWarnings, err = claims.FromBlueprint(facts.Blueprint)
+	facts.NamingErrors, _ = errors.AsType[claims.StepNamingErrors](err)
 	facts.Flow = dataflow.Analyze(facts.Blueprint, opts.Launch)
-	claim()
 	result.Names, result.Flow = facts.Names, facts.Flow
 
-	var err error
 	result.Placement, err = placement.FromSpec(facts.Blueprint.ProjectionPlacement)
 	facts.PlacementErrors, _ = errors.AsType[placement.Errors](err)
 
