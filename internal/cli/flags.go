@@ -53,7 +53,13 @@ func (a *app) addEngineFlag(cmd *cobra.Command) {
 		a.settings.Engine = &engine
 		return err
 	})
-	completeWith(cmd, "engine", func() []string { return []string{"0.26", "0.29"} })
+	completeWith(cmd, "engine", func() []string {
+		releases := []string{"0.26"}
+		for _, feature := range blueprint.Features() {
+			releases = append(releases, feature.Since().String())
+		}
+		return slices.Compact(releases)
+	})
 }
 
 func (a *app) setLevel(keys string, level blueprint.Level) error {
