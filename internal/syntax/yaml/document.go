@@ -8,19 +8,13 @@ import (
 	"github.com/bpc/bpc/diag"
 )
 
-func newScanner(f *diag.File, start, end int) *scanner {
+// scan reads the one document between two offsets of f. It reports each mistake, and goes on.
+func scan(f *diag.File, start, end int) *scanner {
 	s := &scanner{report: report{file: f}, src: f.Text[:end]}
 	s.items = make([]item, 0, min(2*strings.Count(s.src[start:], "\n")+2, (end-start)/8))
 	s.checkCharacters(start)
 	s.startLine(start)
 	s.skip()
-	return s
-}
-
-// scan reads the one document between two offsets of f with no AST to follow. It
-// reports each mistake, and goes on.
-func scan(f *diag.File, start, end int) *scanner {
-	s := newScanner(f, start, end)
 	s.codeFence()
 	if s.header() || s.pos < len(s.src) {
 		s.value(place{indent: -1, at: s.pos})
@@ -89,6 +83,9 @@ func (s *scanner) header() bool {
 func (s *scanner) directive(versioned bool) bool {
 	start, end := s.pos, s.textEnd(s.pos)
 	s.pos = end
+	// libyaml reads the line break with the directive, and so takes tabs at the start of the next line.
+	lineEnd := s.lineEnd(end)
+	s.tabsUntil = s.pastBlanks(lineEnd + s.breakAt(lineEnd))
 	words := strings.FieldsFunc(s.src[start:end], func(r rune) bool { return r == ' ' || r == '\t' })
 	switch words[0] {
 	case "%YAML":

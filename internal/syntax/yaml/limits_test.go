@@ -72,24 +72,6 @@ func TestFarPastTheLimits(t *testing.T) {
 	}
 }
 
-func TestGoccyIsSparedWhatItIsSlowOn(t *testing.T) {
-	const n = mostMarks / 4 // so that it is not for their size
-	for name, text := range map[string]string{
-		"many tokens":       strings.Repeat("- a\n", mostMarks+1),
-		"empty values":      strings.Repeat("- a:\n", n),
-		"keys alone":        strings.Repeat("- {a}\n", n),
-		"empty items":       numbered("a%d%d:\n-\n", maxKeys),
-		"long paths":        strings.Repeat("k", 1000) + ": [" + strings.Repeat("a,", n) + "]",
-		"tabs in a string":  `a: "` + strings.Repeat("\tb", n) + `"`,
-		"angle brackets":    "a: " + strings.Repeat("<", n),
-		"lines after block": "a: |\n b" + strings.Repeat("\n", n),
-	} {
-		if parseAST(text) != nil || rulesOf(text) != "" {
-			t.Errorf("%s: goccy read it, or it gave %q", name, rulesOf(text))
-		}
-	}
-}
-
 func TestSkimKeepsWhatComesBeforeALimit(t *testing.T) {
 	for _, rest := range []string{
 		brackets(200), strings.Repeat("{a: ", 200), strings.Repeat("[a: ", 200), strings.Repeat("{? ", 200),

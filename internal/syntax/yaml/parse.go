@@ -1,14 +1,11 @@
 // Package yaml reads YAML into the syntax tree, with the values and the verdicts
 // of the engine's reader: serde_yaml 0.9, over libyaml.
 //
-// goccy/go-yaml lexes and parses the text (goccy.go). Its positions drift and its
-// scalars are not the engine's, so its AST is followed through the source, which
-// finds each token again and decodes it (follow.go). That lists the items, from
-// which the tree is built and the aliases are expanded (build.go).
+// A scanner lists the keys and values by libyaml's rules (block.go, flow.go),
+// reports each mistake and reads on (mend.go). The tree is then built from that
+// list, and its aliases are expanded (build.go).
 //
-// goccy gives nothing for a broken file, misreads a few sound ones, is quadratic on
-// some, and is slow on large ones. For those the items are listed from
-// the text alone, with a problem for each mistake (block.go, flow.go, mend.go).
+// Marshal writes YAML, through goccy/go-yaml's printer (write.go).
 package yaml
 
 import (
@@ -21,7 +18,7 @@ import (
 
 // Parse reads a file that holds one YAML document.
 func Parse(f *diag.File) *syntax.Document {
-	s := read(f, 0, len(f.Text))
+	s := scan(f, 0, len(f.Text))
 	if len(s.items) == 0 && s.mistakes == 0 {
 		message := "the file is empty"
 		if len(s.comments) > 0 {
@@ -51,18 +48,11 @@ func Skim(f *diag.File) *syntax.Document {
 // text, the last of two equal keys wins with a duplicate-key warning, and a
 // `!tag` is refused.
 func ParseRange(f *diag.File, start, end int) *syntax.Document {
-	s := read(f, start, end)
+	s := scan(f, start, end)
 	if len(s.items) == 0 {
 		s.push(item{start: start, end: start})
 	}
 	return finish(s, true)
-}
-
-func read(f *diag.File, start, end int) *scanner {
-	if s, ok := follow(f, start, end); ok {
-		return s
-	}
-	return scan(f, start, end)
 }
 
 func finish(s *scanner, frontMatter bool) *syntax.Document {

@@ -1,7 +1,6 @@
 package yaml
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -73,11 +72,6 @@ func check(t *testing.T, text string) *syntax.Document {
 	if len(doc.Problems) == 0 && (doc.Garbled || !syntax.Whole(doc.Root)) {
 		t.Fatalf("%q: something is lost, and no problem says why", text)
 	}
-	if followed, ok := follow(doc.File, 0, len(text)); ok {
-		if scanned := scan(doc.File, 0, len(text)); scanned.mistakes > 0 || !reflect.DeepEqual(followed.items, scanned.items) {
-			t.Fatalf("%q: following goccy gives %v, but scanning gives %v with %d mistakes", text, followed.items, scanned.items, scanned.mistakes)
-		}
-	}
 	return doc
 }
 
@@ -124,16 +118,6 @@ func TestSpans(t *testing.T) {
 	}
 }
 
-func TestGoccyReadsOrdinaryFiles(t *testing.T) {
-	texts := savedForms(sample)
-	texts["workload"] = string(workload.Blueprint(workload.Options{Steps: 250}).YAML())
-	for name, text := range texts {
-		if _, ok := follow(&diag.File{Text: text}, 0, len(text)); !ok {
-			t.Errorf("%s: goccy's AST was not used", name)
-		}
-	}
-}
-
 func TestSameTreeAsJSON(t *testing.T) {
 	for seed := range uint64(5) {
 		bp := workload.Blueprint(workload.Options{Steps: 30, Seed: seed})
@@ -149,28 +133,30 @@ func TestSameTreeAsJSON(t *testing.T) {
 // The structure and the text in these are libyaml 0.2.5's.
 func TestAgreesWithLibyaml(t *testing.T) {
 	for text, want := range map[string]string{
-		"a:\n-\nb: 1\n":                  `{"a":[null],"b":1}`,
-		"a: b\tc\n":                      `{"a":"b\tc"}`,
-		"a: |-\n  b  \n":                 `{"a":"b  "}`,
-		"a: >+\n  b\n\n  c\n\nd: 1\n":    `{"a":"b\nc\n\n","d":1}`,
-		"a: |2\n    b\n  c\n":            `{"a":"  b\nc\n"}`,
-		"a:\n|\n b\n":                    `{"a":"b\n"}`,
-		"a: \"b\nc\"\n":                  `{"a":"b c"}`,
-		"a: \"b\\\n  c\"\n":              `{"a":"bc"}`,
-		"a: [b,\nc]\n":                   `{"a":["b","c"]}`,
-		"a: b\n  - c\n":                  `{"a":"b - c"}`,
-		"{a:b, c, d: }":                  `{"a:b":null,"c":null,"d":null}`,
-		"[a: b, \"c\":d]":                `[{"a":"b"},{"c":"d"}]`,
-		"? a\n: b\n":                     `{"a":"b"}`,
-		"&k a: *k\n":                     `{"a":"a"}`,
-		"a: &n\nb: *n\n":                 `{"a":null,"b":null}`,
-		"a<<: b\n":                       `{"a<<":"b"}`,
-		"a: 1\u0085b: 2\n":               `{"a":1,"b":2}`,
-		"a: 1\rb: 2\r":                   `{"a":1,"b":2}`,
-		"a: 1\n\uFEFF":                   `{"a":1}`,
-		"%YAML 1.2\n---\na: 1\n...\n":    `{"a":1}`,
-		"a: 'b'#c\n":                     `{"a":"b"}`,
-		"%TAG !e! !x-\n---\na: !e!y b\n": `{"a":{"!x-y":"b"}}`,
+		"a:\n-\nb: 1\n":                          `{"a":[null],"b":1}`,
+		"a: b\tc\n":                              `{"a":"b\tc"}`,
+		"a: |-\n  b  \n":                         `{"a":"b  "}`,
+		"a: >+\n  b\n\n  c\n\nd: 1\n":            `{"a":"b\nc\n\n","d":1}`,
+		"a: |2\n    b\n  c\n":                    `{"a":"  b\nc\n"}`,
+		"a:\n|\n b\n":                            `{"a":"b\n"}`,
+		"a: \"b\nc\"\n":                          `{"a":"b c"}`,
+		"a: \"b\\\n  c\"\n":                      `{"a":"bc"}`,
+		"a: [b,\nc]\n":                           `{"a":["b","c"]}`,
+		"a: b\n  - c\n":                          `{"a":"b - c"}`,
+		"{a:b, c, d: }":                          `{"a:b":null,"c":null,"d":null}`,
+		"[a: b, \"c\":d]":                        `[{"a":"b"},{"c":"d"}]`,
+		"? a\n: b\n":                             `{"a":"b"}`,
+		"&k a: *k\n":                             `{"a":"a"}`,
+		"a: &n\nb: *n\n":                         `{"a":null,"b":null}`,
+		"a<<: b\n":                               `{"a<<":"b"}`,
+		"a: 1\u0085b: 2\n":                       `{"a":1,"b":2}`,
+		"a: 1\rb: 2\r":                           `{"a":1,"b":2}`,
+		"a: 1\n\uFEFF":                           `{"a":1}`,
+		"%YAML 1.2\n---\na: 1\n...\n":            `{"a":1}`,
+		"%YAML 1.2\n\t\n---\na: 1\n":             `{"a":1}`,
+		"%YAML 1.2 # b\r\n \t# c\r\n---\na: 1\n": `{"a":1}`,
+		"a: 'b'#c\n":                             `{"a":"b"}`,
+		"%TAG !e! !x-\n---\na: !e!y b\n":         `{"a":{"!x-y":"b"}}`,
 	} {
 		if doc := check(t, text); jsonOf(doc.Root) != want || len(doc.Problems) > 0 {
 			t.Errorf("%q reads as %s with %v, want %s", text, jsonOf(doc.Root), doc.Problems, want)
@@ -178,7 +164,8 @@ func TestAgreesWithLibyaml(t *testing.T) {
 	}
 	for _, text := range []string{
 		"a: \"\\uD83D\\uDE00\"", "a: \"\\xZZ\"", "a: &é b", "a: &b.c d", "-\ta", "a: \x01", "a: [b:]", "a: [:b]",
-		"a: |\n\tb\n", "%YAML 1.3\n---\na: 1", "%OTHER\n---\na: 1", "a: ,b", strings.Repeat("k", 1025) + ": 1",
+		"a: |\n\tb\n", "%YAML 1.3\n---\na: 1", "%OTHER\n---\na: 1", "%YAML 1.2\n\n\t\n---\na: 1",
+		"a: ,b", strings.Repeat("k", 1025) + ": 1",
 	} {
 		if doc := check(t, text); len(doc.Problems) != 1 {
 			t.Errorf("%q has the problems %v, want one", text, doc.Problems)

@@ -14,12 +14,11 @@ type cursor struct {
 	first int // where that line's indentation ends
 	pad   int // columns that it has beyond its bytes
 	last  int // where the last item ended
-	// tabsUntil ends the white space after a plain scalar, in which libyaml allows tabs.
+	// tabsUntil ends the white space after a plain scalar or a directive, in which libyaml allows tabs.
 	tabsUntil int
 }
 
-// A scanner goes over the source by libyaml's rules, and lists its items. It is
-// led by goccy's AST (follow) or else by the text alone (scan).
+// A scanner goes over the source by libyaml's rules, and lists its items.
 type scanner struct {
 	report
 	cursor
