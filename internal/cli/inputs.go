@@ -10,6 +10,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax/yaml"
 )
 
 func (a *app) inputsCommand() *cobra.Command {
@@ -25,7 +26,10 @@ func (a *app) inputsCommand() *cobra.Command {
 		Args:    oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if template && format == "text" && cmd.Flags().Changed("format") {
-				return usageErrorf("--template prints JSON, so it does not go with --format text")
+				return usageErrorf("--template prints JSON or YAML, so it does not go with --format text")
+			}
+			if !template && format == "yaml" {
+				return usageErrorf("--format yaml goes only with --template")
 			}
 			c, err := a.compileReadable(cmd.Context(), args[0])
 			if err != nil {
@@ -34,6 +38,12 @@ func (a *app) inputsCommand() *cobra.Command {
 			inputs := c.Flow.Inputs()
 			slices.SortStableFunc(inputs, func(x, y dataflow.Input) int { return cmp.Compare(x.Need, y.Need) })
 			switch {
+			case format == "yaml":
+				text, err := yaml.Marshal(launchTemplate(inputs, c.Blueprint.DefaultInitCtx))
+				if err != nil {
+					return err
+				}
+				_, _ = a.stdout.Write(text)
 			case template:
 				report.JSON(a.stdout, launchTemplate(inputs, c.Blueprint.DefaultInitCtx))
 			case format == "json":
@@ -46,8 +56,8 @@ func (a *app) inputsCommand() *cobra.Command {
 		},
 	}
 	a.addSharedFlags(cmd)
-	addFormatFlag(cmd, &format, "text", "json")
-	cmd.Flags().BoolVar(&template, "template", false, "print a launch file to fill in")
+	addFormatFlag(cmd, &format, "text", "json", "yaml")
+	cmd.Flags().BoolVar(&template, "template", false, "print a launch file to fill in, as JSON or with --format yaml")
 	return cmd
 }
 
