@@ -38,6 +38,8 @@ type Failure struct {
 	Kind FailureKind
 	// Node is the innermost node that failed.
 	Node blueprint.Node
+	// Ctx is the ctx as that node started, or as the outermost fanout that failed with it did.
+	Ctx *Value
 	// Expr is the innermost expression that failed: the read, the operation, the target of a write,
 	// or a `cond` or `items` of the wrong type. It is nil if an agent failed.
 	Expr blueprint.Expr

@@ -7,15 +7,19 @@ import (
 
 // node runs n, and returns the ctx after it.
 func (p *play) node(n blueprint.Node, ctx *Value) (*Value, *Failure) {
+	var after *Value
 	f := p.spend(1, n.Source())
 	if f == nil {
-		ctx, f = p.enter(n, ctx)
+		after, f = p.enter(n, ctx)
 	}
 	if f == nil {
-		return ctx, nil
+		return after, nil
 	}
 	if f.Node == nil {
-		f.Node = n
+		f.Node, f.Ctx = n, ctx
+	}
+	if _, leavesLane := n.(*blueprint.Fanout); leavesLane {
+		f.Ctx = ctx
 	}
 	return nil, f
 }
@@ -68,7 +72,8 @@ func (p *play) step(n *blueprint.Step, ctx *Value) (*Value, *Failure) {
 		return nil, fail(Stopped, n.Src, "the run was stopped before this step")
 	}
 	output, f := p.dispatch(n, input)
-	p.note(Event{Kind: EventStep, Node: n, Input: input, Value: output, Failure: f})
+	chosen := f != nil || p.Order[len(p.Order)-1].Answer != Answer{}
+	p.note(Event{Kind: EventStep, Node: n, Input: input, Value: output, Failure: f, chosen: chosen})
 	if f != nil {
 		return nil, f
 	}

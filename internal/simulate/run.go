@@ -1,10 +1,6 @@
 package simulate
 
-import (
-	"encoding/json"
-
-	"github.com/bpc/bpc/internal/syntax"
-)
+import "github.com/bpc/bpc/internal/syntax"
 
 // A Run says how one run goes: what the launch passes, and what agents and externs
 // answer. A witness is one, a test case holds one, and `bpc simulate --run` plays one.
@@ -32,7 +28,7 @@ const (
 	Skips
 )
 
-// The keys that make an object in a run's `answers` more than a value.
+// The keys that make an object in a run more than a value.
 const (
 	FailKey = "$fail"
 	SkipKey = "$skip"
@@ -51,45 +47,3 @@ type Answer struct {
 
 // Text returns the answer that is this string.
 func Text(text string) Answer { return Answer{Value: &syntax.Node{Kind: syntax.String, Text: text}} }
-
-// MarshalJSON writes the answer as it stands in a run.
-func (a Answer) MarshalJSON() ([]byte, error) {
-	var key string
-	switch {
-	case a.Outcome == Fails && a.Value == nil:
-		return json.Marshal(map[string]string{FailKey: "failed"})
-	case a.Outcome == Fails:
-		key = FailKey
-	case a.Outcome == Skips:
-		key = SkipKey
-	case a.Value.Get(FailKey) != nil, a.Value.Get(SkipKey) != nil, a.Value.Get(FileKey) != nil, a.Value.Get(ValueKey) != nil:
-		key = ValueKey
-	default:
-		return a.Value.MarshalJSON()
-	}
-	return []byte(`{"` + key + `":` + syntax.Compact(a.Value) + `}`), nil
-}
-
-// MarshalJSON writes the run in its shortest form: no empty key, and no list around a single answer.
-func (r Run) MarshalJSON() ([]byte, error) {
-	isList := func(a Answer) bool { return a.Outcome == Gives && a.Value.Is(syntax.Array) }
-	return json.Marshal(struct {
-		Launch  *syntax.Node               `json:"launch,omitempty"`
-		Answers map[string]json.RawMessage `json:"answers,omitempty"`
-		Externs map[string]json.RawMessage `json:"externs,omitempty"`
-		First   map[string]json.RawMessage `json:"first,omitempty"`
-	}{r.Launch, shortest(r.Answers, isList), shortest(r.Externs, isList), shortest(r.First, func(int) bool { return false })})
-}
-
-func shortest[T any](entries map[string][]T, isList func(T) bool) map[string]json.RawMessage {
-	out := make(map[string]json.RawMessage, len(entries))
-	for name, list := range entries {
-		// Answers and numbers cannot fail to marshal.
-		if len(list) == 1 && !isList(list[0]) {
-			out[name], _ = json.Marshal(list[0])
-		} else if len(list) > 0 {
-			out[name], _ = json.Marshal(list)
-		}
-	}
-	return out
-}
