@@ -10,6 +10,7 @@ import (
 	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
 
@@ -99,26 +100,26 @@ func (v *View) declareAgent(d *diag.Diagnostic) *Action {
 	if !missing.Is(syntax.String) {
 		return nil
 	}
-	e, ok := insertUnder(v.result.Value, []string{"agents"}, syntax.Array, v.newAgent(missing.Text))
+	edits, ok := edit.Append(v.result.Value, []string{"agents"}, v.newAgent(missing.Text))
 	if !ok {
 		return nil
 	}
-	return &Action{Title: "declare the agent " + syntax.Quote(missing.Text), Edits: []diag.Edit{e}}
+	return &Action{Title: "declare the agent " + syntax.Quote(missing.Text), Edits: edits}
 }
 
 // newAgent drafts an agent that the engine accepts: one for the Blueprint's first
 // operator if there is a runner for it, else a function of the host.
-func (v *View) newAgent(text string) draft {
+func (v *View) newAgent(text string) edit.Draft {
 	b := v.result.Blueprint
 	runner := slices.IndexFunc(b.Runners, func(r *blueprint.NamedRunner) bool {
 		return r.Name != nil && r.Runner != nil && (r.Runner.Backend == blueprint.BackendWSOperator || r.Runner.Backend == blueprint.BackendWSClaudeCode)
 	})
 	if runner < 0 || len(b.Operators) == 0 || b.Operators[0].Name == nil {
-		return object("", str("name", text), str("kind", "rust_fn"), object("spec", str("fn_id", text)).inlined())
+		return edit.Object("", edit.Str("name", text), edit.Str("kind", "rust_fn"), edit.Object("spec", edit.Str("fn_id", text)).Inlined())
 	}
-	agent := object("", str("name", text), str("kind", "operator"), object("spec", str("operator_ref", b.Operators[0].Name.Text)).inlined())
+	agent := edit.Object("", edit.Str("name", text), edit.Str("kind", "operator"), edit.Object("spec", edit.Str("operator_ref", b.Operators[0].Name.Text)).Inlined())
 	if name := b.Runners[runner].Name.Text; !b.DefaultRunner.Is(name) {
-		agent.items = append(agent.items, str("runner_ref", name))
+		agent.Items = append(agent.Items, edit.Str("runner_ref", name))
 	}
 	return agent
 }
@@ -135,15 +136,15 @@ func (v *View) silence(d *diag.Diagnostic) *Action {
 	if d.Severity == diag.Error || v.result.Value.Get("metadata").Get("lints").Get(d.Rule) != nil {
 		return nil
 	}
-	if e, ok := insertUnder(v.result.Value, []string{"metadata", "lints"}, syntax.Object, str(d.Rule, string(blueprint.Allow))); ok {
-		return &Action{Title: "allow " + d.Rule + " in this Blueprint", Edits: []diag.Edit{e}}
+	if edits, ok := edit.Set(v.result.Value, []string{"metadata", "lints"}, edit.Str(d.Rule, string(blueprint.Allow))); ok {
+		return &Action{Title: "allow " + d.Rule + " in this Blueprint", Edits: edits}
 	}
 	return nil
 }
 
 func (v *View) ignoreComment(d *diag.Diagnostic) (diag.Edit, bool) {
 	f := d.Span.File
-	start := lineStart(f.Text, d.Span.Start)
+	start := edit.LineStart(f.Text, d.Span.Start)
 	format, marker := v.formatOf(f), "#"
 	if format == syntax.Lua {
 		marker = "--"
@@ -151,8 +152,8 @@ func (v *View) ignoreComment(d *diag.Diagnostic) (diag.Edit, bool) {
 	if format != syntax.YAML && format != syntax.Lua || v.inLongText(f, start) {
 		return diag.Edit{}, false
 	}
-	l := layoutAt(f, format, lineEnd(f.Text, start))
-	return diag.Edit{Span: f.Span(start, start), NewText: l.margin + marker + " bpc:ignore " + d.Rule + l.eol}, true
+	l := edit.LayoutAt(f, format, edit.LineEnd(f.Text, start))
+	return diag.Edit{Span: f.Span(start, start), NewText: l.Margin + marker + " bpc:ignore " + d.Rule + l.EOL}, true
 }
 
 // inLongText reports whether a line starts inside a string, where a comment would be text.

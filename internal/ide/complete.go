@@ -71,7 +71,7 @@ func (v *View) Complete(f *diag.File, offset int) []Completion {
 	}
 	completions := make([]Completion, 0, len(offers))
 	for _, o := range offers {
-		if done, ok := c.render(o); ok && o.value.text != marker {
+		if done, ok := c.render(o); ok && o.value.Text != marker {
 			done.Edit.Span.File, done.Also = f, c.also
 			completions = append(completions, done)
 		}
@@ -96,7 +96,7 @@ func (c *completer) mendedResult() *compiler.Result {
 	r := c.result
 	serves := !slices.ContainsFunc(r.Diagnostics, unreadable) ||
 		!r.Blueprint.Unknown("agents", "operators", "metas", "runners", "subprocesses") && (c.closed || c.quote == "") && len(c.nodesIn(r)) > 0
-	if c.format == syntax.Lua {
+	if c.Format == syntax.Lua {
 		serves = len(c.nodesIn(r)) > 0
 	}
 	if serves || c.host.Recompile == nil {
@@ -112,8 +112,8 @@ func (c *completer) mendedResult() *compiler.Result {
 // strings made of it, and elsewhere the members whose key leads to it.
 func (c *completer) nodesIn(r *compiler.Result) (nodes []*syntax.Node) {
 	syntax.Walk(r.Value, func(n *syntax.Node) bool {
-		if c.format == syntax.Lua && n.Kind == syntax.String && n.Span.Start == c.start && sameFile(n.Span.File, c.file) && syntax.FormatOf(n) == syntax.Lua ||
-			c.format != syntax.Lua && n.KeySpan.Start == c.anchor && sameFile(n.KeySpan.File, c.file) {
+		if c.Format == syntax.Lua && n.Kind == syntax.String && n.Span.Start == c.start && sameFile(n.Span.File, c.file) && syntax.FormatOf(n) == syntax.Lua ||
+			c.Format != syntax.Lua && n.KeySpan.Start == c.anchor && sameFile(n.KeySpan.File, c.file) {
 			nodes = append(nodes, n)
 		}
 		return true
@@ -133,7 +133,7 @@ func (c *completer) atHole() []offer {
 		return c.keys(holder)
 	}
 	// The word may be the first key of an object, or in YAML a value in that object's place.
-	t, unbracketed := c.typeAt(holder), c.format == syntax.YAML && holder.Span.Start == c.hole.KeySpan.Start
+	t, unbracketed := c.typeAt(holder), c.Format == syntax.YAML && holder.Span.Start == c.hole.KeySpan.Start
 	switch {
 	case !unbracketed:
 		offers := c.snippets(holder)
@@ -141,7 +141,7 @@ func (c *completer) atHole() []offer {
 			offers[i].members = true
 		}
 		return append(offers, c.keys(holder)...)
-	case !c.block:
+	case !c.Block:
 		return c.values(holder)
 	case usualKind(t) == syntax.Array:
 		holder.Kind, c.hole.Key = syntax.Array, ""

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // A word is the key or the scalar that the cursor is in, which may be empty or unfinished.
@@ -42,7 +43,7 @@ func (w word) after() byte {
 
 // restOfLine returns what follows the word on its line, less leading blanks.
 func (w word) restOfLine() string {
-	return strings.TrimLeft(w.file.Text[w.end:lineEnd(w.file.Text, w.end)], " \t")
+	return strings.TrimLeft(w.file.Text[w.end:edit.LineEnd(w.file.Text, w.end)], " \t")
 }
 
 // quotedWord reads the string that opens at start, before the cursor. It reports
@@ -94,7 +95,7 @@ type lineScan struct {
 // scanLine finds the word under the cursor in JSON or YAML. It reports false in a
 // comment, in an anchor or a tag, and just after a string.
 func scanLine(f *diag.File, format syntax.Format, cursor int, inBrackets bool) (lineScan, bool) {
-	first, line := lineStart(f.Text, cursor), f.Text[:lineEnd(f.Text, cursor)]
+	first, line := edit.LineStart(f.Text, cursor), f.Text[:edit.LineEnd(f.Text, cursor)]
 	s := lineScan{word: word{file: f, start: cursor, cursor: cursor, end: cursor}}
 	blankAt := func(at int) bool { return at >= len(line) || line[at] == ' ' || line[at] == '\t' }
 	for at, last := first, first; at < len(line) && at <= cursor; {

@@ -7,6 +7,7 @@ import (
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // frontMatter returns an agent file up to the end of its front matter, which
@@ -14,7 +15,7 @@ import (
 func (v *View) frontMatter(f *diag.File, offset int) *diag.File {
 	start := strings.IndexByte(f.Text, '\n') + 1
 	asText := slices.ContainsFunc(v.result.References, func(r compiler.Reference) bool {
-		return sameFile(r.File, f) && strings.Contains(r.Path.File.Text[lineStart(r.Path.File.Text, r.Path.Start):r.Path.Start], "$file")
+		return sameFile(r.File, f) && strings.Contains(r.Path.File.Text[edit.LineStart(r.Path.File.Text, r.Path.Start):r.Path.Start], "$file")
 	})
 	if start == 0 || strings.TrimSpace(f.Text[:start]) != "---" || asText {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // keys offers the keys that an object may have and lacks, the required ones first.
@@ -23,7 +24,7 @@ func (c *completer) keys(holder *syntax.Node) []offer {
 		}
 	case holder.Key == "per_agent" && t.Elem != nil:
 		for _, o := range c.declared(agents) {
-			o.kind, o.value = CompletionKey, draft{key: o.value.text, kind: syntax.Object, open: true}
+			o.kind, o.value = CompletionKey, edit.Draft{Key: o.value.Text, Kind: syntax.Object, Open: true}
 			offers = append(offers, o)
 		}
 	case t.File && len(holder.Children) == 1:
@@ -31,7 +32,7 @@ func (c *completer) keys(holder *syntax.Node) []offer {
 	default:
 		offers = fieldOffers(t, holder)
 	}
-	return slices.DeleteFunc(offers, func(o offer) bool { return holder.Get(o.value.key) != nil })
+	return slices.DeleteFunc(offers, func(o offer) bool { return holder.Get(o.value.Key) != nil })
 }
 
 func fieldOffers(t *shape.Type, holder *syntax.Node) []offer {
@@ -81,10 +82,10 @@ func typeText(t *shape.Type) string {
 
 // valueDraft is the empty value that comes with a key. A node or an expression
 // is left to the snippets that are offered next.
-func valueDraft(key string, t *shape.Type) draft {
-	d := draft{key: key, kind: usualKind(t), open: true}
-	if d.kind < syntax.String || t.Tag != "" {
-		d.kind = syntax.Invalid
+func valueDraft(key string, t *shape.Type) edit.Draft {
+	d := edit.Draft{Key: key, Kind: usualKind(t), Open: true}
+	if d.Kind < syntax.String || t.Tag != "" {
+		d.Kind = syntax.Invalid
 	}
 	return d
 }
@@ -106,7 +107,7 @@ func lintKeyDoc(key string) (detail, doc string) {
 func (c *completer) snippets(n *syntax.Node) []offer {
 	t := c.typeAt(n)
 	var offers []offer
-	add := func(label, doc string, d draft) {
+	add := func(label, doc string, d edit.Draft) {
 		offers = append(offers, offer{label: label, detail: t.Title, doc: doc, kind: CompletionSnippet, value: d})
 	}
 	for _, tag := range t.Tags() {
@@ -115,16 +116,16 @@ func (c *completer) snippets(n *syntax.Node) []offer {
 			continue
 		}
 		d := skeleton(t.Variant(tag.Text), tag.Text)
-		d.inline = t.Tag == "op" && (c.afterKey || !c.block)
+		d.Inline = t.Tag == "op" && (c.afterKey || !c.Block)
 		add(tag.Text, tag.Description, d)
 	}
 	switch {
 	case typeName(t) == "Agent":
 		for _, kind := range t.Field("kind").Type.Enum {
-			spec := object("spec", fill(shape.Spec(kind.Text).Fields[0])).inlined()
-			add(kind.Text+" agent", kind.Description, object("", fill(t.Field("name")), str("kind", kind.Text), spec))
+			spec := edit.Object("spec", fill(shape.Spec(kind.Text).Fields[0])).Inlined()
+			add(kind.Text+" agent", kind.Description, edit.Object("", fill(t.Field("name")), edit.Str("kind", kind.Text), spec))
 		}
-		add("agent from a file", t.Field("$agent_md").Description, object("", fill(t.Field("$agent_md"))))
+		add("agent from a file", t.Field("$agent_md").Description, edit.Object("", fill(t.Field("$agent_md"))))
 	case t != nil && t.Tag == "" && slices.ContainsFunc(t.Fields, func(f *shape.Field) bool { return f.Required }):
 		add("new "+t.Title, "", skeleton(t, ""))
 	}
@@ -132,39 +133,39 @@ func (c *completer) snippets(n *syntax.Node) []offer {
 }
 
 // skeleton drafts an object with its tag and its required keys.
-func skeleton(t *shape.Type, tag string) draft {
-	d := object("")
+func skeleton(t *shape.Type, tag string) edit.Draft {
+	d := edit.Object("")
 	for _, f := range t.Fields {
 		if f.Key == t.Tag {
-			d.items = append(d.items, str(f.Key, tag))
+			d.Items = append(d.Items, edit.Str(f.Key, tag))
 		} else if f.Required {
-			d.items = append(d.items, fill(f))
+			d.Items = append(d.Items, fill(f))
 		}
 	}
 	return d
 }
 
 // fill drafts the likeliest value of a required key.
-func fill(f *shape.Field) draft {
+func fill(f *shape.Field) edit.Draft {
 	t := f.Type
-	d := draft{key: f.Key, kind: usualKind(t), open: true, choices: shape.Texts(t.Enum)}
+	d := edit.Draft{Key: f.Key, Kind: usualKind(t), Open: true, Choices: shape.Texts(t.Enum)}
 	switch {
 	case t.Tag == "op" && f.Key == "rhs", t.Tag == "op" && f.Key == "value":
-		return object(f.Key, str("op", "lit"), draft{key: "value", kind: syntax.String, open: true}).inlined()
+		return edit.Object(f.Key, edit.Str("op", "lit"), edit.Draft{Key: "value", Kind: syntax.String, Open: true}).Inlined()
 	case t.Tag == "op":
-		return object(f.Key, str("op", "path"), draft{key: "at", kind: syntax.String, text: "$.", open: true}).inlined()
+		return edit.Object(f.Key, edit.Str("op", "path"), edit.Draft{Key: "at", Kind: syntax.String, Text: "$.", Open: true}).Inlined()
 	case t.Name == "Node":
-		return object(f.Key, str("kind", "seq"), draft{key: "children", kind: syntax.Array, open: true})
+		return edit.Object(f.Key, edit.Str("kind", "seq"), edit.Draft{Key: "children", Kind: syntax.Array, Open: true})
 	case t.Tag != "":
 		tag := t.Tags()[0].Text
-		d = skeleton(t.Variant(tag), tag).inlined()
-		d.key = f.Key
+		d = skeleton(t.Variant(tag), tag).Inlined()
+		d.Key = f.Key
 	case t.Path:
-		d.text = "$."
-	case d.kind == syntax.Number:
-		d.text = "3"
-	case d.kind == syntax.Invalid:
-		d.kind = syntax.String
+		d.Text = "$."
+	case d.Kind == syntax.Number:
+		d.Text = "3"
+	case d.Kind == syntax.Invalid:
+		d.Kind = syntax.String
 	}
 	return d
 }

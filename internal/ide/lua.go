@@ -8,6 +8,7 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/syntax/lua/builders"
 	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
@@ -28,8 +29,8 @@ func luaWord(f *diag.File, cursor int) (word, bool) {
 		return w, true
 	case t.Kind == token.EOF || t.Start >= cursor:
 		return w, t.Start > cursor || t.Kind != token.String && t.Kind != token.Number
-	case t.Kind == token.String && t.Text[0] != '[' && t.Start >= lineStart(f.Text, cursor):
-		return quotedWord(f, f.Text[:lineEnd(f.Text, cursor)], syntax.Lua, t.Start, cursor)
+	case t.Kind == token.String && t.Text[0] != '[' && t.Start >= edit.LineStart(f.Text, cursor):
+		return quotedWord(f, f.Text[:edit.LineEnd(f.Text, cursor)], syntax.Lua, t.Start, cursor)
 	}
 	return w, false
 }
@@ -39,7 +40,7 @@ func (c *completer) inLua(f *diag.File, cursor int) []offer {
 	if !ok {
 		return nil
 	}
-	c.site = &site{word: w, layout: layoutAt(f, syntax.Lua, cursor), hole: member("", marker)}
+	c.site = &site{word: w, Layout: edit.LayoutAt(f, syntax.Lua, cursor), hole: member("", marker)}
 	c.script = scanScript(w.replacedBy(quotedMarker))
 	s := c.script
 	for _, table := range s.tables {
@@ -54,7 +55,7 @@ func (c *completer) inLua(f *diag.File, cursor int) []offer {
 	if members := s.membersBefore(i - 1); members != nil && w.quote == "" {
 		return c.members(members, s.text(i-2), s.text(i+1))
 	}
-	startsField := in.closer == "}" && (s.text(i-1) == "{" || s.text(i-1) == "," || s.text(i-1) == ";" || s.tokens[i-1].End < lineStart(f.Text, w.start) && s.text(i-1) != "=")
+	startsField := in.closer == "}" && (s.text(i-1) == "{" || s.text(i-1) == "," || s.text(i-1) == ";" || s.tokens[i-1].End < edit.LineStart(f.Text, w.start) && s.text(i-1) != "=")
 	if startsField && w.quote == "" {
 		c.hasValue = s.text(i+1) == "="
 		if next := s.text(i + 1); !slices.Contains([]string{"=", ",", ";", "}", ""}, next) {
@@ -112,11 +113,11 @@ func (c *completer) members(list []builders.Builder, module, next string) []offe
 	called := c.restOfLine() != "" && (next == "(" || next == "{" || strings.HasPrefix(next, `"`) || strings.HasPrefix(next, "'"))
 	var offers []offer
 	for _, b := range list {
-		o := offer{label: b.Name, detail: b.Usage, doc: b.Doc, kind: CompletionFunction, value: draft{kind: syntax.Null, text: b.Name}}
+		o := offer{label: b.Name, detail: b.Usage, doc: b.Doc, kind: CompletionFunction, value: edit.Draft{Kind: syntax.Null, Text: b.Name}}
 		if !called {
 			o.value = callDraft(&b, module)
 			// A node is whole, whereas a method may follow an expression.
-			o.comma = o.value.kind >= syntax.Array && strings.HasSuffix(c.mended, ",")
+			o.comma = o.value.Kind >= syntax.Array && strings.HasSuffix(c.mended, ",")
 		}
 		offers = append(offers, o)
 	}
@@ -124,44 +125,44 @@ func (c *completer) members(list []builders.Builder, module, next string) []offe
 }
 
 // callDraft drafts a call of b, with its required keys.
-func callDraft(b *builders.Builder, module string) draft {
+func callDraft(b *builders.Builder, module string) edit.Draft {
 	switch _, rest, _ := strings.Cut(b.Usage, b.Name); {
 	case rest == "" || rest == "()":
-		return draft{kind: syntax.Null, text: b.Name + rest}
+		return edit.Draft{Kind: syntax.Null, Text: b.Name + rest}
 	case b.Name == "p":
-		return draft{call: b.Name, kind: syntax.String, text: "$.", open: true}
+		return edit.Draft{Call: b.Name, Kind: syntax.String, Text: "$.", Open: true}
 	case b.Name == "stage":
-		return draft{call: b.Name, withID: true, kind: syntax.Object, inline: true, items: []draft{builderValue(*b.Key("agent"), "")}}
+		return edit.Draft{Call: b.Name, WithID: true, Kind: syntax.Object, Inline: true, Items: []edit.Draft{builderValue(*b.Key("agent"), "")}}
 	case rest[0] == ' ' || b.Name == "call_extern":
-		return draft{call: b.Name, kind: syntax.String, open: true}
+		return edit.Draft{Call: b.Name, Kind: syntax.String, Open: true}
 	case rest[0] == '(':
-		return draft{call: b.Name}
+		return edit.Draft{Call: b.Name}
 	}
-	d := draft{call: b.Name, kind: syntax.Object, open: true, inline: b.Name == "step" || b.Name == "assign"}
+	d := edit.Draft{Call: b.Name, Kind: syntax.Object, Open: true, Inline: b.Name == "step" || b.Name == "assign"}
 	for _, key := range b.Keys {
 		if key.Required {
-			d.items = append(d.items, builderValue(key, module))
+			d.Items = append(d.Items, builderValue(key, module))
 		}
 	}
 	return d
 }
 
 // builderValue drafts the empty value of a builder's key.
-func builderValue(key builders.Key, flowModule string) draft {
-	d := draft{key: key.Name, open: true, choices: key.Values}
+func builderValue(key builders.Key, flowModule string) edit.Draft {
+	d := edit.Draft{Key: key.Name, Open: true, Choices: key.Values}
 	switch {
 	case key.Holds == builders.AgentName || key.Values != nil || key.Name == "md":
-		d.kind = syntax.String
+		d.Kind = syntax.String
 	case key.Holds == builders.Path:
-		d.kind, d.text = syntax.String, "$."
+		d.Kind, d.Text = syntax.String, "$."
 	case key.Holds == builders.Expression && key.Name != "value" && flowModule != "":
-		d.kind, d.text, d.call = syntax.String, "$.", flowModule+".p"
+		d.Kind, d.Text, d.Call = syntax.String, "$.", flowModule+".p"
 	case key.Holds == builders.Node && flowModule != "":
-		d.kind, d.call = syntax.Array, flowModule+".seq"
+		d.Kind, d.Call = syntax.Array, flowModule+".seq"
 	case key.Holds == builders.Verdicts || key.Table != nil:
-		d.kind = syntax.Array
+		d.Kind = syntax.Array
 	case key.Name == "max":
-		d.kind, d.text = syntax.Number, "3"
+		d.Kind, d.Text = syntax.Number, "3"
 	}
 	return d
 }
@@ -260,8 +261,8 @@ func (c *completer) luaField(in *frame, name string) (offers []offer, known bool
 	case key.Holds == builders.Path:
 		return c.paths(writes(key)), true
 	case key.Holds == builders.Expression && c.script.flowModule != "" && (key.Name != "value" || strings.HasPrefix(c.typed(), "$")):
-		return mapValues(c.paths(writes(key)), func(path draft) draft {
-			path.call = c.script.flowModule + ".p"
+		return mapValues(c.paths(writes(key)), func(path edit.Draft) edit.Draft {
+			path.Call = c.script.flowModule + ".p"
 			return path
 		}), true
 	case key.Name == "md":

@@ -61,7 +61,7 @@ func (s *script) paths() []offer {
 		}
 	}
 	for _, stage := range s.stages() {
-		texts = append(texts, blueprint.Path{Keys: []string{stage.value.text}}.String())
+		texts = append(texts, blueprint.Path{Keys: []string{stage.value.Text}}.String())
 	}
 	return offersOf(CompletionPath, "used in this script", texts)
 }

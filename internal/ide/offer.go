@@ -2,6 +2,8 @@ package ide
 
 import (
 	"slices"
+
+	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // An offer is a completion before it is put in the file's notation.
@@ -9,7 +11,7 @@ type offer struct {
 	label, detail, doc string
 	kind               CompletionKind
 	// value is what to write. With a key, it is a member to add.
-	value draft
+	value edit.Draft
 	// members writes an object's members without its brackets.
 	members bool
 	// asItem starts a block list with the value.
@@ -19,7 +21,7 @@ type offer struct {
 }
 
 func textOffer(kind CompletionKind, text, detail, doc string) offer {
-	return offer{label: oneLine(text), detail: oneLineOrEmpty(detail), doc: doc, kind: kind, value: str("", text)}
+	return offer{label: oneLine(text), detail: oneLineOrEmpty(detail), doc: doc, kind: kind, value: edit.Str("", text)}
 }
 
 func offersOf(kind CompletionKind, detail string, texts []string) (offers []offer) {
@@ -29,7 +31,7 @@ func offersOf(kind CompletionKind, detail string, texts []string) (offers []offe
 	return distinct(offers)
 }
 
-func mapValues(offers []offer, change func(draft) draft) []offer {
+func mapValues(offers []offer, change func(edit.Draft) edit.Draft) []offer {
 	for i := range offers {
 		offers[i].value = change(offers[i].value)
 	}
@@ -37,7 +39,7 @@ func mapValues(offers []offer, change func(draft) draft) []offer {
 }
 
 func distinct(offers []offer) []offer {
-	return firstOfEach(offers, func(o offer) string { return o.value.text })
+	return firstOfEach(offers, func(o offer) string { return o.value.Text })
 }
 
 // firstOfEach drops the items whose key an earlier one has.

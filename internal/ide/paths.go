@@ -52,7 +52,7 @@ func (c *completer) paths(target bool) []offer {
 		offers = slices.Concat(fresh, inputs, readable)
 	}
 	return distinct(slices.DeleteFunc(offers, func(o offer) bool {
-		return strings.Contains(o.value.text, markerKey)
+		return strings.Contains(o.value.Text, markerKey)
 	}))
 }
 

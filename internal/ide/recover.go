@@ -7,6 +7,7 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
 
@@ -32,7 +33,7 @@ func (v *View) withoutBrokenLine() *View {
 // suspectLines returns the lines that may have caused an error, the likeliest first.
 func suspectLines(d diag.Diagnostic) (lines []diag.Span) {
 	add := func(f *diag.File, offset int) {
-		if line := f.Span(lineStart(f.Text, offset), lineEnd(f.Text, offset)); !slices.Contains(lines, line) {
+		if line := f.Span(edit.LineStart(f.Text, offset), edit.LineEnd(f.Text, offset)); !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
@@ -41,7 +42,7 @@ func suspectLines(d diag.Diagnostic) (lines []diag.Span) {
 	if d.Rule == "syntax-error" {
 		// An unfinished line is noticed on the next one, or where its bracket should close.
 		tokens := scanScript(f.Text).tokens
-		first := lineStart(f.Text, d.Span.Start)
+		first := edit.LineStart(f.Text, d.Span.Start)
 		if next := slices.IndexFunc(tokens, func(t token.Token) bool { return t.End > first }); next > 0 {
 			add(f, tokens[next-1].Start)
 		}
@@ -61,11 +62,11 @@ func danglingBracket(text string, tokens []token.Token) (offset int, ok bool) {
 	for _, t := range tokens {
 		closes := t.Text == "}" || t.Text == ")"
 		if t.Start > end {
-			own := lineStart(text, t.Start)
-			if open > 0 && !closes && len(marginOf(text[own:])) <= len(marginOf(text[start:])) {
+			own := edit.LineStart(text, t.Start)
+			if open > 0 && !closes && len(edit.Margin(text[own:])) <= len(edit.Margin(text[start:])) {
 				return start, true
 			}
-			open, start, end = 0, own, lineEnd(text, t.Start)
+			open, start, end = 0, own, edit.LineEnd(text, t.Start)
 		}
 		if t.Text == "{" || t.Text == "(" {
 			open++

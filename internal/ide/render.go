@@ -10,43 +10,42 @@ import (
 func (c *completer) render(o offer) (Completion, bool) {
 	done := Completion{Label: o.label, Detail: o.detail, Doc: o.doc, Kind: o.kind, Filter: c.quote + o.label}
 	done.Edit.Span = c.file.Span(c.start, c.end)
-	p := pen{layout: c.layout}
-	p.write(c.lead)
+	p := edit.Pen{Layout: c.Layout}
+	p.Write(c.lead)
 	indent, d := c.hang, o.value
 	if o.asItem {
-		p.write("- ")
+		p.Write("- ")
 		indent += "  "
 	}
 	switch {
 	case o.kind == CompletionKey && c.hasValue:
-		done.Edit.NewText = edit.QuoteKey(c.format, d.key, c.quote)
+		done.Edit.NewText = edit.QuoteKey(c.Format, d.Key, c.quote)
 		return done, true
 	case o.kind == CompletionKey:
 		c.writeKey(&p, d)
 	case o.members:
 		c.writeMembers(&p, d)
-	case d.kind == syntax.String && !d.open && d.call == "":
-		literal := edit.Quote(c.format, d.text, c.quote)
+	case d.Kind == syntax.String && !d.Open && d.Call == "":
+		literal := edit.Quote(c.Format, d.Text, c.quote)
 		if c.quote != "" && strings.HasPrefix(literal, c.quote) {
 			return c.insideQuotes(done, literal), true
 		}
-		p.write(literal)
+		p.Write(literal)
 	case c.quote != "" && o.kind != CompletionPath:
 		return done, false
 	default:
-		if c.afterKey && p.asBlock(d) {
-			p.plain.Reset()
-			p.snippet.Reset()
-			indent += p.unit
-			p.newline(indent)
+		if c.afterKey && p.AsBlock(d) {
+			p = edit.Pen{Layout: c.Layout}
+			indent += p.Unit
+			p.Newline(indent)
 		}
-		p.value(d, indent)
+		p.Value(d, indent)
 	}
-	p.write(c.trail)
+	p.Write(c.trail)
 	if o.comma {
-		p.write(",")
+		p.Write(",")
 	}
-	done.Edit.NewText, done.Snippet = p.result()
+	done.Edit.NewText, done.Snippet = p.Result()
 	return done, true
 }
 
@@ -62,29 +61,29 @@ func (c *completer) insideQuotes(done Completion, literal string) Completion {
 	return done
 }
 
-func (c *completer) writeKey(p *pen, d draft) {
-	if c.format != syntax.YAML {
-		p.entry(syntax.Object, d, "")
+func (c *completer) writeKey(p *edit.Pen, d edit.Draft) {
+	if c.Format != syntax.YAML {
+		p.Entry(syntax.Object, d, "")
 		return
 	}
-	p.write(edit.QuoteKey(c.format, d.key, c.quote) + ":")
-	if c.block && (d.kind == syntax.Object || d.kind == syntax.Array) {
-		p.newline(c.hang + p.unit)
+	p.Write(edit.QuoteKey(c.Format, d.Key, c.quote) + ":")
+	if c.Block && (d.Kind == syntax.Object || d.Kind == syntax.Array) {
+		p.Newline(c.hang + p.Unit)
 	} else {
-		p.write(" ")
+		p.Write(" ")
 	}
 }
 
-func (c *completer) writeMembers(p *pen, d draft) {
-	ownLine := lineStart(c.file.Text, c.start)+len(c.margin) == c.start
-	for i, item := range d.items {
+func (c *completer) writeMembers(p *edit.Pen, d edit.Draft) {
+	ownLine := edit.LineStart(c.file.Text, c.start)+len(c.Margin) == c.start
+	for i, item := range d.Items {
 		if i > 0 && ownLine {
-			p.write(",")
-			p.newline("")
+			p.Write(",")
+			p.Newline("")
 		} else if i > 0 {
-			p.write(", ")
+			p.Write(", ")
 		}
-		item.inline = item.inline || !ownLine
-		p.entry(syntax.Object, item, "")
+		item.Inline = item.Inline || !ownLine
+		p.Entry(syntax.Object, item, "")
 	}
 }

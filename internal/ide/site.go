@@ -5,6 +5,7 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/syntax/json"
 	"github.com/bpc/bpc/internal/syntax/yaml"
 )
@@ -20,7 +21,9 @@ const (
 // A site is the place of a word in the Blueprint's structure.
 type site struct {
 	word
-	layout
+	edit.Layout
+	// hang is what later lines need on top of the margin.
+	hang string
 	// hole is the marker in a tree that has at least its ancestors, and their members.
 	hole *syntax.Node
 	// isKey says that the marker is hole's key; hasValue, that a colon or `=` follows the word.
@@ -39,13 +42,13 @@ type site struct {
 
 // locate finds the site of a cursor in JSON or YAML, or returns nil.
 func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
-	inBrackets := format == syntax.JSON || bracketedAt(v.result.Value, f, lineStart(f.Text, cursor))
+	inBrackets := format == syntax.JSON || bracketedAt(v.result.Value, f, edit.LineStart(f.Text, cursor))
 	line, ok := scanLine(f, format, cursor, inBrackets)
 	if !ok {
 		return nil
 	}
-	s := &site{word: line.word, layout: layoutAt(f, format, cursor), hasValue: strings.HasPrefix(line.restOfLine(), ":")}
-	s.block = !inBrackets && line.closers == ""
+	s := &site{word: line.word, Layout: edit.LayoutAt(f, format, cursor), hasValue: strings.HasPrefix(line.restOfLine(), ":")}
+	s.Block = !inBrackets && line.closers == ""
 	isValue := line.isValue || format == syntax.JSON && s.before() == ':' && !s.hasValue
 	switch before := f.Text[:s.start]; {
 	case s.start != s.end:
@@ -54,10 +57,10 @@ func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
 	case strings.HasSuffix(before, ":"):
 		s.lead = " "
 	}
-	if s.afterKey = s.block && isValue; s.afterKey {
-		s.hang = strings.Repeat(" ", max(0, line.keyColumn-len(s.margin)))
-	} else if s.block {
-		s.hang = strings.Repeat(" ", s.start-lineStart(f.Text, cursor)-len(s.margin))
+	if s.afterKey = s.Block && isValue; s.afterKey {
+		s.hang = strings.Repeat(" ", max(0, line.keyColumn-len(s.Margin)))
+	} else if s.Block {
+		s.hang = strings.Repeat(" ", s.start-edit.LineStart(f.Text, cursor)-len(s.Margin))
 	}
 	if format == syntax.JSON && !s.hasValue && strings.IndexByte(`"{`, s.after()) >= 0 {
 		s.trail = ","
@@ -78,7 +81,7 @@ func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
 		return s
 	}
 	// Among the items of a list, the dash may be still to come.
-	if s.block && !isValue && s.hang == "" && s.quote == "" && s.probe("- "+standIn) {
+	if s.Block && !isValue && s.hang == "" && s.quote == "" && s.probe("- "+standIn) {
 		s.lead, s.hang = "- ", "  "
 		return s
 	}
@@ -101,8 +104,8 @@ func (s *site) separateFrom(end int) {
 func unclosedAfter(w word) bool {
 	text := w.file.Text
 	next := len(text) - len(strings.TrimLeft(text[w.end:], " \t\r\n"))
-	own := text[lineStart(text, w.start):w.start]
-	return next == len(text) || strings.IndexByte("]},", text[next]) < 0 && next-lineStart(text, next) <= len(own)-len(strings.TrimLeft(own, " -"))
+	own := text[edit.LineStart(text, w.start):w.start]
+	return next == len(text) || strings.IndexByte("]},", text[next]) < 0 && next-edit.LineStart(text, next) <= len(own)-len(strings.TrimLeft(own, " -"))
 }
 
 // bracketedAt reports whether an offset lies inside the brackets of some container.
@@ -123,7 +126,7 @@ func (s *site) probe(standIn string) bool {
 	at := s.start + strings.Index(standIn, quotedMarker)
 	var root *syntax.Node
 	var cuts excerpt
-	if s.format == syntax.JSON {
+	if s.Format == syntax.JSON {
 		root = json.Parse(&diag.File{Text: text}).Root
 	} else {
 		text, cuts = excerptAround(text, at)

@@ -38,14 +38,3 @@ func width(span diag.Span) int { return span.End - span.Start }
 func compareSpans(a, b diag.Span) int {
 	return cmp.Or(strings.Compare(a.File.Name, b.File.Name), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
 }
-
-func lineStart(text string, offset int) int { return strings.LastIndexAny(text[:offset], "\r\n") + 1 }
-
-func lineEnd(text string, offset int) int {
-	if i := strings.IndexAny(text[offset:], "\r\n"); i >= 0 {
-		return offset + i
-	}
-	return len(text)
-}
-
-func marginOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

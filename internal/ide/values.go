@@ -7,6 +7,7 @@ import (
 
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // namesAt says which names go at a key, by the type of the object that has it.
@@ -46,16 +47,16 @@ func (c *completer) values(n *syntax.Node) []offer {
 	case t.Path:
 		return c.paths(isTarget(n) || isTarget(parent) && parent.Get("op") != nil)
 	case t.Tag == "op" && (c.quote != "" || strings.HasPrefix(c.typed(), "$")):
-		return mapValues(c.paths(isTarget(n)), func(path draft) draft {
-			return object("", str("op", "path"), str("at", path.text)).inlined()
+		return mapValues(c.paths(isTarget(n)), func(path edit.Draft) edit.Draft {
+			return edit.Object("", edit.Str("op", "path"), edit.Str("at", path.Text)).Inlined()
 		})
 	case usualKind(t) == syntax.Bool:
 		return booleans()
 	}
 	offers := c.snippets(n)
-	if at := compared(n); at != nil && n.Key != "haystack" && c.format != syntax.Lua {
-		literals := mapValues(distinct(verdictOffers(judgesOf(c.model().Blueprint).at(at.Text))), func(verdict draft) draft {
-			return object("", str("op", "lit"), str("value", verdict.text)).inlined()
+	if at := compared(n); at != nil && n.Key != "haystack" && c.Format != syntax.Lua {
+		literals := mapValues(distinct(verdictOffers(judgesOf(c.model().Blueprint).at(at.Text))), func(verdict edit.Draft) edit.Draft {
+			return edit.Object("", edit.Str("op", "lit"), edit.Str("value", verdict.Text)).Inlined()
 		})
 		offers = append(literals, offers...)
 	}
@@ -63,7 +64,7 @@ func (c *completer) values(n *syntax.Node) []offer {
 		offers = append(offers, textOffer(CompletionValue, value.Text, "", value.Description))
 	}
 	if t.File && n.Key == "system_prompt" {
-		file := object("", draft{key: "$file", kind: syntax.String, open: true}).inlined()
+		file := edit.Object("", edit.Draft{Key: "$file", Kind: syntax.String, Open: true}).Inlined()
 		offers = append(offers, offer{label: "$file", detail: "text from a file", doc: fileField.Description, kind: CompletionSnippet, value: file})
 	}
 	return offers
@@ -71,7 +72,7 @@ func (c *completer) values(n *syntax.Node) []offer {
 
 func booleans() (offers []offer) {
 	for _, text := range []string{"true", "false"} {
-		offers = append(offers, offer{label: text, kind: CompletionValue, value: draft{kind: syntax.Bool, text: text}})
+		offers = append(offers, offer{label: text, kind: CompletionValue, value: edit.Draft{Kind: syntax.Bool, Text: text}})
 	}
 	return offers
 }
@@ -85,7 +86,7 @@ func without(list *syntax.Node, offers []offer) []offer {
 	for _, item := range list.Children {
 		present[item.Text] = true
 	}
-	return slices.DeleteFunc(offers, func(o offer) bool { return present[o.value.text] })
+	return slices.DeleteFunc(offers, func(o offer) bool { return present[o.value.Text] })
 }
 
 func (c *completer) listItems(list *syntax.Node) []offer {
