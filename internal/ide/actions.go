@@ -23,6 +23,8 @@ type Action struct {
 	Diagnostic *diag.Diagnostic
 	// Edits do not overlap, and may be in several files.
 	Edits []diag.Edit
+	// Creates is a file that must be made, empty, before the edits are applied; or nil.
+	Creates *diag.File
 }
 
 // Actions returns the quick fixes for the diagnostics that touch a span: their own

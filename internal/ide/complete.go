@@ -2,6 +2,7 @@ package ide
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bpc/bpc/compiler"
@@ -45,10 +46,19 @@ type Completion struct {
 	Snippet string
 	// Also has the comma that the entry before lacks, if it does.
 	Also []diag.Edit
+	// Continues says that the cursor then stands where there is more to choose, so the list should open again.
+	Continues bool
 }
 
 // TriggerCharacters are those after which an editor should ask for completions unprompted.
 var TriggerCharacters = []string{`"`, "'", ".", ":", "$", "/"}
+
+// Triggers reports whether the trigger character before the cursor should open a list. In JSON
+// and YAML a colon ends a key, and the Enter that often follows must not accept a suggestion.
+func (v *View) Triggers(f *diag.File, offset int) bool {
+	before := f.Text[:max(0, min(offset, len(f.Text)))]
+	return !strings.HasSuffix(before, ":") || v.formatOf(f) == syntax.Lua || strings.HasSuffix(before, categoryPrefix)
+}
 
 // Complete returns what may be typed at the cursor, the best first. It does not
 // filter by what is typed so far: editors do.

@@ -2,9 +2,9 @@
 // byte offsets and spans. It knows no protocol and does no I/O.
 //
 // Every request names a file and an offset in it. The file is the Blueprint's
-// own, or one that it includes, such as an agent's Markdown or a Lua module. Files
-// are told apart by Name, so a caller may pass its own diag.File as long as it has
-// the path and the text that the compiler read.
+// own, or one that it includes, such as an agent's Markdown or a Lua module, or
+// one of its test files. Files are told apart by Name, so a caller may pass its own
+// diag.File as long as it has the path and the text that the compiler read.
 package ide
 
 import (
@@ -28,13 +28,15 @@ type Host struct {
 	Recompile func(texts map[string]string) *compiler.Result
 	// List returns the names in a folder, those of folders ending in "/".
 	List func(dir string) []string
+	// Read returns a file that the Blueprint may read, or nil.
+	Read func(file string) *diag.File
 	// Readers returns the views of all the Blueprints that read a file, which may include this
 	// one, compiled on the same texts. An error refuses a rename, and is worded for the author.
 	Readers func(file string) ([]*View, error)
 	// Real returns the one name of a file that Blueprints may know by several, through links.
 	Real func(file string) string
-	// Tests returns the Blueprint's test files.
-	Tests func() []*diag.File
+	// Tests returns the Blueprint's test files. An error refuses a rename.
+	Tests func() ([]*diag.File, error)
 	// Writable says why a file may not be edited, or returns nil.
 	Writable func(file string) error
 }

@@ -84,9 +84,20 @@ func (v *View) unreadUse(text string, known []*mention) *syntax.Node {
 	return nil
 }
 
-// Rename returns the edits that give the name under the cursor a new one, in the
-// Blueprint and the files that it includes.
-func (v *View) Rename(f *diag.File, offset int, to string) ([]diag.Edit, error) {
+// A Renaming is the result of a rename.
+type Renaming struct {
+	Edits []diag.Edit
+	// Notes say, in whole sentences, what the edits cannot reach and the author must see to.
+	Notes []string
+}
+
+// Rename gives the name under the cursor a new one, in the Blueprint and the files that it includes.
+func (v *View) Rename(f *diag.File, offset int, to string) (Renaming, error) {
+	edits, err := v.rename(f, offset, to)
+	return Renaming{Edits: edits}, err
+}
+
+func (v *View) rename(f *diag.File, offset int, to string) ([]diag.Edit, error) {
 	at, all, err := v.renamable(f, offset)
 	switch {
 	case err != nil:

@@ -158,12 +158,12 @@ func (w workspace) answer(v *ide.View, request string, f *diag.File, offset int,
 	case "outline":
 		return outline(v.Outline(f), "")
 	case "rename":
-		edits, err := v.Rename(f, offset, argument)
+		done, err := v.Rename(f, offset, argument)
 		if err != nil {
 			return []string{"refused: " + err.Error()}
 		}
 		span, _, _ := v.PrepareRename(f, offset)
-		return append([]string{"«" + span.Text() + "»"}, w.changes(edits, true)...)
+		return append([]string{"«" + span.Text() + "»"}, w.changes(done.Edits, true)...)
 	case "actions":
 		for _, a := range v.Actions(f.Span(offset, offset)) {
 			lines = append(append(lines, a.Title+map[bool]string{true: " (preferred)"}[a.Preferred]), w.changes(a.Edits, true)...)

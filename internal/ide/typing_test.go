@@ -104,7 +104,8 @@ func checkEveryFeature(t testing.TB, v *ide.View, f *diag.File, at int) {
 	if span, _, err := v.PrepareRename(f, at); err == nil {
 		valid("a name to rename", span)
 		require(holds(span), "a name to rename must hold the cursor", span.Text())
-		edits, _ = v.Rename(f, at, "a new 'name'")
+		done, _ := v.Rename(f, at, "a new 'name'")
+		edits = done.Edits
 	}
 	for _, a := range v.Actions(f.Span(at, at)) {
 		edits = append(edits, a.Edits...)

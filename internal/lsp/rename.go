@@ -17,11 +17,11 @@ func (r *request) prepareRename(p *protocol.PrepareRenameParams) (any, error) {
 }
 
 func (r *request) rename(p *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	edits, err := r.view.Rename(r.file, r.offset(p.Position), p.NewName)
+	done, err := r.view.Rename(r.file, r.offset(p.Position), p.NewName)
 	if err != nil {
 		return nil, refusal(err)
 	}
-	return r.workspaceEdit(edits), nil
+	return r.workspaceEdit(done.Edits), nil
 }
 
 // refusal keeps quiet where there is no name of ours: it may be the Lua server's to rename.
