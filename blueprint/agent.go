@@ -25,6 +25,10 @@ type Agent struct {
 	Verdict        *Verdict
 	Lints          []Lint
 	MaxConcurrency *uint64
+
+	// OutputSchema is `profile.extras.output_schema`. With a `part` verdict it describes
+	// `.out`. It is nil if there is none, or if a `body` verdict is the whole answer.
+	OutputSchema *Schema
 }
 
 // ProjectionName returns the agent's `meta.projection_name`, or nil.

@@ -9,6 +9,7 @@ package blueprint
 import (
 	"slices"
 
+	"github.com/bpc/bpc/internal/contract"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -34,6 +35,9 @@ const (
 	ArrayValue   = syntax.Array
 	ObjectValue  = syntax.Object
 )
+
+// A Schema is a JSON Schema that the author declared for a launch or an answer.
+type Schema = contract.Schema
 
 // A String is a string and its source. A nil *String is absent, null or unreadable.
 type String struct {
@@ -99,6 +103,9 @@ type Blueprint struct {
 	Subprocesses         []*Subprocess
 	CheckPolicy          *String
 	RefIncludes          []*String
+
+	// LaunchSchema is `hints.global.launch_schema`, or nil.
+	LaunchSchema *Schema
 }
 
 // A NamedMeta is an entry of `metas`: a context block that agents and steps name.

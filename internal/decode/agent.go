@@ -2,6 +2,7 @@ package decode
 
 import (
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/contract"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -28,6 +29,9 @@ func (d *decoder) agent(n *syntax.Node) *blueprint.Agent {
 	a.Lints = o.lints()
 	if d.engine.Has(blueprint.FeatureMaxConcurrency) {
 		a.MaxConcurrency = o.unsigned("max_concurrency", nullable, 32)
+	}
+	if a.Profile != nil && (a.Verdict == nil || a.Verdict.Channel != blueprint.ChannelBody) {
+		a.OutputSchema = contract.Read(a.Profile.Extras.Get(contract.OutputKey))
 	}
 	own := len(d.strays)
 	o.close()

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/contract"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -25,6 +26,7 @@ func (d *decoder) blueprint(n *syntax.Node) *blueprint.Blueprint {
 	b.Runners = declarations(&o, "runners", "name", d.namedRunner)
 	b.Subprocesses = declarations(&o, "subprocesses", "name", d.subprocess)
 	embedded(&o, "hints", &b.Hints, d.hints)
+	b.LaunchSchema = contract.Read(b.Hints.Global.Get(contract.LaunchKey))
 	embedded(&o, "strategy", &b.Strategy, d.strategy)
 	embedded(&o, "metadata", &b.Metadata, d.metadata)
 	embedded(&o, "spawner_hints", &b.SpawnerHints, d.spawnerHints)

@@ -115,16 +115,21 @@ func OneOf(values ...*syntax.Node) *Type {
 	return t
 }
 
-// Union returns the type of the values that any of the variants has.
+// Union returns the type of the values that any of the variants has. It keeps each
+// variant once, or else every step down into a recursive union would double them.
 func Union(variants ...*Type) *Type {
 	union := Of(0)
-	for _, v := range variants {
-		if v == nil {
+	seen := map[*Type]bool{}
+	for _, variant := range variants {
+		if variant == nil {
 			return nil
 		}
-		if v.Kinds != 0 {
-			union.Kinds |= v.Kinds
-			union.Variants = append(union.Variants, v.Alternatives()...)
+		for _, v := range variant.Alternatives() {
+			if v.Kinds != 0 && !seen[v] {
+				seen[v] = true
+				union.Kinds |= v.Kinds
+				union.Variants = append(union.Variants, v)
+			}
 		}
 	}
 	if len(union.Variants) == 1 {
