@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
-	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -28,7 +28,7 @@ type jsonInput struct {
 type jsonReader struct {
 	Agent   string `json:"agent,omitempty"`
 	Pointer string `json:"pointer"`
-	report.JSONPlace
+	diag.Place
 }
 
 type jsonBound struct {
@@ -41,7 +41,7 @@ func newJSONInputs(c *compiled, inputs []dataflow.Input) jsonInputs {
 	for _, in := range inputs {
 		input := jsonInput{Path: in.Path.String(), Need: needNames[in.Need], Default: in.Default, Written: in.Written}
 		for _, r := range in.Readers {
-			reader := jsonReader{Pointer: r.Expr.At.Pointer(), JSONPlace: report.NewJSONPlace(syntax.Mark(r.Expr.At))}
+			reader := jsonReader{Pointer: r.Expr.At.Pointer(), Place: syntax.Mark(r.Expr.At).Place()}
 			if step, ok := r.Node.(*blueprint.Step); ok {
 				reader.Agent = step.Ref.String()
 			}

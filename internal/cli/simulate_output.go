@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/simulate"
@@ -43,7 +44,7 @@ type jsonRunError struct {
 	Path    string               `json:"path,omitempty"`
 	Message string               `json:"message"`
 	Pointer string               `json:"pointer"`
-	report.JSONPlace
+	diag.Place
 }
 
 type jsonEvent struct {
@@ -57,7 +58,7 @@ func newJSONRun(run *simulate.Result) jsonRun {
 	out := jsonRun{OK: run.Failure == nil, Ctx: run.Ctx, Calls: run.Calls, Trace: []jsonEvent{}, Omitted: run.Omitted}
 	if f := run.Failure; f != nil {
 		d := f.Diagnostic()
-		out.Error = &jsonRunError{f.Kind, f.Path, f.Message, d.Pointer, report.NewJSONPlace(d.Span)}
+		out.Error = &jsonRunError{f.Kind, f.Path, f.Message, d.Pointer, d.Span.Place()}
 	}
 	for _, e := range run.Trace {
 		out.Trace = append(out.Trace, jsonEvent{e.Kind, e.Depth, e.Node.Source().Pointer(), e.String()})
