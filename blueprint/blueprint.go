@@ -19,7 +19,8 @@ import (
 // Its fields are Kind, Text (a string's value, or the JSON of a number or a
 // boolean), Children, Span, and for an object's member Key and KeySpan. Partial
 // marks a container that may have lost children to a reading error. Its methods
-// Is, Get, Parent and Pointer accept nil, and MarshalJSON writes it in order.
+// Is, Get, Parent and Pointer accept nil. encoding/json reads and writes it as
+// the JSON that it stands for, with its members in order and its numbers in their own text.
 type Value = syntax.Node
 
 // ValueKind is the JSON type of a Value.

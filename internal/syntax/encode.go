@@ -9,7 +9,9 @@ import (
 
 // MarshalJSON writes the value as compact JSON, with its members in the order
 // written and its numbers in their own text. What could not be read is null.
-func (n *Node) MarshalJSON() ([]byte, error) { return appendJSON(nil, n), nil }
+//
+// Its receiver is no pointer, so that encoding/json also finds it on a field of type Node.
+func (n Node) MarshalJSON() ([]byte, error) { return appendJSON(nil, &n), nil }
 
 // Compact returns what MarshalJSON writes, which cannot fail.
 func Compact(n *Node) string { return string(appendJSON(nil, n)) }

@@ -6,8 +6,8 @@
 //   - An object has no two members with one key, and at most MaxDepth containers nest.
 //   - Every Invalid or Partial node has a problem that explains it.
 //
-// Node is public as blueprint.Value, so its fields and methods are frozen API.
-// What only the compiler needs is a function of this package.
+// Node is public as blueprint.Value, so what only the compiler needs is a
+// function of this package, and no method.
 package syntax
 
 import (
@@ -37,8 +37,8 @@ func (k Kind) String() string {
 	return [...]string{"an unreadable value", "null", "a boolean", "a number", "a string", "a list", "an object"}[k]
 }
 
-// A Node is one JSON value and the place where it was written. Its methods
-// accept a nil receiver, which stands for an absent value.
+// A Node is one JSON value and the place where it was written. Is, Get, Parent
+// and Pointer accept a nil receiver, which stands for an absent value.
 type Node struct {
 	Kind Kind
 	// Partial marks a container that may have lost children to a reading error.

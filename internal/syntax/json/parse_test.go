@@ -59,6 +59,10 @@ func check(t *testing.T, text string) {
 	if !stdjson.Valid([]byte(text)) || !syntax.Whole(doc.Root) {
 		t.Fatalf("%q was read without complaint", text)
 	}
+	var unmarshalled syntax.Node
+	if err := stdjson.Unmarshal([]byte(text), &unmarshalled); err != nil || syntax.Compact(&unmarshalled) != syntax.Compact(doc.Root) {
+		t.Fatalf("%q unmarshals as %s, %v", text, syntax.Compact(&unmarshalled), err)
+	}
 	syntax.Walk(doc.Root, func(n *syntax.Node) bool {
 		if written, _ := n.MarshalJSON(); !reflect.DeepEqual(decode(t, string(written)), decode(t, n.Span.Text())) {
 			t.Fatalf("%q was read as %s", n.Span.Text(), written)
