@@ -63,7 +63,7 @@ var stepNamingAmbiguous = &Rule{
 // eitherMisspelt reports whether a clash may only come of a slip in a `ref`, which makes two steps of one.
 func (p *Pass) eitherMisspelt(a, b *claims.Claim) bool {
 	slipped := func(c, other *claims.Claim) bool {
-		return p.agents.misspelt(c.Ref) || c.Source == claims.FromRef && other.Source == claims.FromProjectionName && p.agents.lacks(c.Ref)
+		return p.agents.misspelt(c.Ref) || c.Source == claims.FromRef && other.Source == claims.FromProjectionName && p.agents.Lacks(c.Ref)
 	}
 	return slipped(a, b) || slipped(b, a)
 }

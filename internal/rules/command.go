@@ -83,7 +83,7 @@ func (p *Pass) checkCommands() {
 		}
 		runners[c.overrides] = true
 		p.checkPlaceholders(c.overrides.Cwd)
-		if c.name != nil && p.templates.lacks(c.name.Text) {
+		if c.name != nil && p.templates.Lacks(c.name.Text) {
 			p.templates.advise(p.Report(c.name.Src, "no entry of `subprocesses` is named %s", syntax.Quote(c.name.Text)), c.name.Src)
 		}
 	}

@@ -10,8 +10,6 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-const verdictSuffix = ".parts.verdict"
-
 // A comparison is a test of a path against literals in a condition, as the engine's compiler finds them.
 type comparison struct {
 	path *blueprint.PathExpr
@@ -186,7 +184,7 @@ func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*contract) {
 		c := &p.verdicts.comparisons[i]
 		out := c.printed
 		if c.channel = blueprint.ChannelBody; writers[out] == nil {
-			out, c.channel = strings.TrimSuffix(out, verdictSuffix), blueprint.ChannelPart
+			out, c.channel = strings.TrimSuffix(out, blueprint.VerdictSuffix), blueprint.ChannelPart
 		}
 		if c.writer = writers[out]; c.writer != nil {
 			if c.contract = byAgent[c.writer.agent]; c.contract != nil {

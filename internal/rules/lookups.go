@@ -6,10 +6,12 @@ import (
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/symbols"
 )
 
 // lookups are what several rules need, built once for a Pass.
 type lookups struct {
+	symbols   *symbols.Table
 	agents    *registry[blueprint.Agent]
 	operators *registry[blueprint.Operator]
 	metas     *registry[blueprint.NamedMeta]
@@ -54,12 +56,13 @@ type dispatch struct {
 
 func (p *Pass) buildLookups() {
 	b := p.Blueprint
-	p.agents = newRegistry(b, "agents", b.Agents, func(a *blueprint.Agent) *blueprint.String { return a.Name })
-	p.operators = newRegistry(b, "operators", b.Operators, func(o *blueprint.Operator) *blueprint.String { return o.Name })
-	p.metas = newRegistry(b, "metas", b.Metas, func(m *blueprint.NamedMeta) *blueprint.String { return m.Name })
-	p.runners = newRegistry(b, "runners", b.Runners, func(r *blueprint.NamedRunner) *blueprint.String { return r.Name })
-	p.templates = newRegistry(b, "subprocesses", b.Subprocesses, func(s *blueprint.Subprocess) *blueprint.String { return s.Name })
-	p.dispatches = make([]dispatch, 0, len(b.Agents))
+	t := symbols.New(b, p.Names)
+	p.symbols, p.agents, p.operators = t, newRegistry(t.Agents), newRegistry(t.Operators)
+	p.metas, p.runners, p.templates = newRegistry(t.Metas), newRegistry(t.Runners), newRegistry(t.Templates)
+	p.dispatches = make([]dispatch, len(t.Dispatches))
+	for i, d := range t.Dispatches {
+		p.dispatches[i] = dispatch{d.Step, d.Agent}
+	}
 	blueprint.Walk(b.Flow, p.noteNode)
 	p.audited = map[string]bool{}
 	for _, audit := range b.Audits {
@@ -74,15 +77,11 @@ func (p *Pass) buildLookups() {
 func (l *lookups) noteNode(n blueprint.Node) bool {
 	switch n := n.(type) {
 	case *blueprint.Step:
-		d := dispatch{Step: n}
-		if n.Ref != nil {
-			if d.agent = l.agents.get(n.Ref.Text); d.agent == nil {
-				l.unresolved++
-			}
-		} else {
+		if n.Ref == nil {
 			l.lostNodes.addNode(n, l.agents)
+		} else if l.agents.Get(n.Ref.Text) == nil {
+			l.unresolved++
 		}
-		l.dispatches = append(l.dispatches, d)
 	case *blueprint.Branch:
 		l.conds = append(l.conds, n.Cond)
 	case *blueprint.Loop:

@@ -82,7 +82,7 @@ var auditStepUnknown = &Rule{
 		var meantByRefs map[string]bool
 		for _, audit := range p.Blueprint.Audits {
 			for _, entry := range audit.Steps {
-				if entry.Text == "*" || p.Names.Entry(entry.Text) != nil || p.lostNodes.mayName(entry.Text) {
+				if entry.Text == blueprint.EveryStep || p.Names.Entry(entry.Text) != nil || p.lostNodes.mayName(entry.Text) {
 					continue
 				}
 				if refs == nil {

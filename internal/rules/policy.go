@@ -132,7 +132,7 @@ var contextStepUnknown = &Rule{
 	Bad:  withPolicy("{steps_exclude: [planer]}"),
 	Good: withPolicy("{steps_exclude: [planner]}"),
 	Check: func(p *Pass) {
-		if p.agents.incomplete {
+		if p.agents.Incomplete {
 			return
 		}
 		var names *near.Index

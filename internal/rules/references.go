@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -16,7 +17,7 @@ var unresolvedAgentRef = &Rule{
 	Check: func(p *Pass) {
 		var projected map[string]*blueprint.Agent
 		for _, d := range p.dispatches {
-			if d.agent != nil || d.Ref == nil || p.agents.incomplete {
+			if d.agent != nil || d.Ref == nil || p.agents.Incomplete {
 				continue
 			}
 			if projected == nil {
@@ -71,14 +72,11 @@ var unresolvedOperatorRef = &Rule{
 	Bad:     operatorExample.with("operator_ref: main", "operator_ref: mian"),
 	Good:    operatorExample,
 	Check: func(p *Pass) {
-		for _, a := range p.Blueprint.Agents {
-			if a.Kind != blueprint.AgentOperator {
-				continue
+		p.symbols.Mentions(func(m symbols.Mention) {
+			if m.Kind == symbols.Operator && p.operators.Lacks(m.Text) && m.Agent.Kind == blueprint.AgentOperator {
+				p.operators.advise(p.Report(m.Node, "no operator is named %s", syntax.Quote(m.Text)).About(m.Agent), m.Node)
 			}
-			if ref := a.Spec.Get("operator_ref"); ref.Is(syntax.String) && p.operators.lacks(ref.Text) {
-				p.operators.advise(p.Report(ref, "no operator is named %s", syntax.Quote(ref.Text)).About(a), ref)
-			}
-		}
+		})
 	},
 }
 
@@ -95,19 +93,12 @@ var unresolvedMetaRef = &Rule{
 	Bad:  metaExample.with("meta_ref: house-style", "meta_ref: house_style"),
 	Good: metaExample,
 	Check: func(p *Pass) {
-		check := func(ref *syntax.Node, a *blueprint.Agent) {
-			if ref.Is(syntax.String) && p.metas.lacks(ref.Text) {
-				p.metas.advise(p.Report(ref, "no entry of `metas` is named %s", syntax.Quote(ref.Text)).About(a), ref)
+		p.symbols.Mentions(func(m symbols.Mention) {
+			// The engine does not look at an operator's `meta_ref`.
+			if m.Kind == symbols.Meta && p.metas.Lacks(m.Text) && (m.Agent != nil || m.Step != nil) {
+				p.metas.advise(p.Report(m.Node, "no entry of `metas` is named %s", syntax.Quote(m.Text)).About(m.Agent), m.Node)
 			}
-		}
-		for _, a := range p.Blueprint.Agents {
-			if a.Meta != nil && a.Meta.MetaRef != nil {
-				check(a.Meta.MetaRef.Src, a)
-			}
-		}
-		for _, d := range p.dispatches {
-			check(d.literalInput().Get("$step_meta").Get("ref"), d.agent)
-		}
+		})
 	},
 }
 
@@ -124,7 +115,7 @@ var unresolvedAuditAgent = &Rule{
 	Good:    auditExample,
 	Check: func(p *Pass) {
 		for _, audit := range p.Blueprint.Audits {
-			if name := audit.Agent; name != nil && p.agents.lacks(name.Text) {
+			if name := audit.Agent; name != nil && p.agents.Lacks(name.Text) {
 				p.agents.advise(p.Report(name.Src, "no agent is named %s, so this audit cannot run", syntax.Quote(name.Text)), name.Src)
 			}
 		}
@@ -138,7 +129,7 @@ var duplicateAgentName = &Rule{
 	Bad:     plannerExample(plainPlanner + "\n  - {name: planner, kind: rust_fn, spec: {fn_id: replan}}"),
 	Good:    plannerExample(plainPlanner),
 	Check: func(p *Pass) {
-		for _, a := range p.agents.repeats {
+		for _, a := range p.agents.Repeats {
 			f := p.Report(a.Name.Src, "a second agent is named %s", syntax.Quote(a.Name.Text)).
 				Helped("rename one of them, or remove it").About(a)
 			first := p.agents.get(a.Name.Text)

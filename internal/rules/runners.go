@@ -26,7 +26,7 @@ var boundAgentResolution = &Rule{
 		for _, a := range p.Blueprint.Agents {
 			ref := p.bindingOf(a).ref
 			isDefault := ref == p.Blueprint.DefaultRunner
-			if ref == nil || !p.runners.lacks(ref.Text) || isDefault && defaultReported {
+			if ref == nil || !p.runners.Lacks(ref.Text) || isDefault && defaultReported {
 				continue
 			}
 			f := p.runners.advise(p.Report(ref.Src, "no runner is named %s", syntax.Quote(ref.Text)).About(a), ref.Src)
@@ -109,7 +109,7 @@ var strictBindingWithoutRunners = &Rule{
 	Good:    operatorExample.with("\noperators:", strictBinding+"\noperators:"),
 	Check: func(p *Pass) {
 		b := p.Blueprint
-		if b.Strategy.StrictBinding && !p.agents.incomplete && !slices.ContainsFunc(b.Agents, func(a *blueprint.Agent) bool {
+		if b.Strategy.StrictBinding && !p.agents.Incomplete && !slices.ContainsFunc(b.Agents, func(a *blueprint.Agent) bool {
 			bound := p.bindingOf(a)
 			return bound.unknown || bound.needsHost()
 		}) {

@@ -20,7 +20,7 @@ var ignoredSetting = &Rule{
 	Check: func(p *Pass) {
 		for _, hint := range p.Blueprint.Hints.PerAgent {
 			// If a step has the name too, the agent is what is missing.
-			if p.agents.lacks(hint.Key) && p.Names.Entry(hint.Key) == nil {
+			if p.agents.Lacks(hint.Key) && p.Names.Entry(hint.Key) == nil {
 				f := p.ReportKey(hint, "no agent is named %s, so these hints are not used", syntax.Quote(hint.Key)).
 					Helped("use an agent's name as the key, or remove them")
 				if meant := p.agents.suggest(hint.Key); meant != "" {
@@ -47,10 +47,10 @@ var ignoredSetting = &Rule{
 }
 
 func reportRepeats[T any](p *Pass, r *registry[T], fate string) {
-	for _, repeat := range r.repeats {
-		name := r.nameOf(repeat)
-		p.Report(name.Src, "this second entry of `%s` named %s %s", r.key, syntax.Quote(name.Text), fate).
-			Relate(r.nameOf(r.get(name.Text)).Src, "the first is here").Helped("rename one of them, or remove it")
+	for _, repeat := range r.Repeats {
+		name := r.NameOf(repeat)
+		p.Report(name.Src, "this second entry of `%s` named %s %s", r.Kind.ListKey(), syntax.Quote(name.Text), fate).
+			Relate(r.NameOf(r.get(name.Text)).Src, "the first is here").Helped("rename one of them, or remove it")
 	}
 }
 
@@ -101,7 +101,7 @@ func (p *Pass) sharedSubmitFormat(a *blueprint.Agent) *syntax.Node {
 	in := func(ctx *syntax.Node) *syntax.Node {
 		return p.submitFormats.get(ctx, func() *syntax.Node { return ctx.Get("submit_format") })
 	}
-	if a.Meta != nil && a.Meta.MetaRef != nil && len(p.metas.repeats) == 0 {
+	if a.Meta != nil && a.Meta.MetaRef != nil && len(p.metas.Repeats) == 0 {
 		if meta := p.metas.get(a.Meta.MetaRef.Text); meta != nil && in(meta.Ctx) != nil {
 			return in(meta.Ctx)
 		}
@@ -111,14 +111,14 @@ func (p *Pass) sharedSubmitFormat(a *blueprint.Agent) *syntax.Node {
 
 func (p *Pass) checkEnvelope(d dispatch) {
 	input := d.literalInput()
-	inner := input.Get("$in")
-	if inner == nil || input.Get("$step_meta") != nil {
+	inner := input.Get(blueprint.InKey)
+	if inner == nil || input.Get(blueprint.StepMetaKey) != nil {
 		return
 	}
 	f := p.ReportKey(inner, "`$in` is not unwrapped without `$step_meta`, so the agent gets the whole object").
 		Helped("pass the value itself, or add `$step_meta`").About(d.agent)
 	for _, member := range input.Children {
-		if meant, ok := near.Suggest(member.Key, []string{"$step_meta"}); ok {
+		if meant, ok := near.Suggest(member.Key, []string{blueprint.StepMetaKey}); ok {
 			f.Relate(member, "this is not `$step_meta`").suggestKey(member, meant)
 			break
 		}

@@ -15,7 +15,7 @@ func (v *verdictUses) partLiterals(inList bool) iter.Seq2[*comparison, *syntax.N
 	return func(yield func(*comparison, *syntax.Node) bool) {
 		for i := range v.comparisons {
 			c := &v.comparisons[i]
-			if c.inList != inList || !strings.HasSuffix(c.printed, verdictSuffix) {
+			if c.inList != inList || !strings.HasSuffix(c.printed, blueprint.VerdictSuffix) {
 				continue
 			}
 			for _, literal := range c.literals {
@@ -78,7 +78,7 @@ var skipOnUnmatched = &Rule{
 	Bad:     reviewExample("PASS, BLOCKED", strings.Replace(verdictIn("SKIP"), "review", "earlier", 1), verdictIs("BLOCKED")),
 	Good:    skippingReview,
 	Check: func(p *Pass) {
-		if len(p.verdicts.skipped) == 0 || p.agents.incomplete {
+		if len(p.verdicts.skipped) == 0 || p.agents.Incomplete {
 			return
 		}
 		declared := map[string]bool{}

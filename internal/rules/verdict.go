@@ -40,10 +40,7 @@ var verdictChannelMismatch = &Rule{
 				continue
 			}
 			a, channel := c.contract.agent, c.contract.Src.Get("channel")
-			right := c.writer.Out.(*blueprint.PathExpr).Path.String()
-			if c.contract.Channel == blueprint.ChannelPart {
-				right += verdictSuffix
-			}
+			right := c.contract.At(c.writer.Out.(*blueprint.PathExpr).Path).String()
 			const mismatch = "%s reads %s, but %s gives its verdict at %s"
 			subject := conditionCalled(c.path.Src)
 			if subject == writtenCondition {

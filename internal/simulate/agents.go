@@ -99,20 +99,20 @@ func (a *agent) submitted(wanted Answer) Answer {
 
 // hasParts reports whether an output is a body wrapped with named parts.
 func hasParts(output *Value) bool {
-	parts := output.Get("parts")
-	return parts != nil && parts.Kind == syntax.Object && output.Get("out") != nil
+	parts := output.Get(blueprint.PartsKey)
+	return parts != nil && parts.Kind == syntax.Object && output.Get(blueprint.OutKey) != nil
 }
 
 func bodyOf(output *Value) *Value {
 	if hasParts(output) {
-		return output.Get("out")
+		return output.Get(blueprint.OutKey)
 	}
 	return output
 }
 
 func withBody(output, body *Value) *Value {
 	if hasParts(output) {
-		return output.with("out", body)
+		return output.with(blueprint.OutKey, body)
 	}
 	return body
 }
@@ -122,7 +122,7 @@ func (a *agent) inChannel(verdict *Value) *Value {
 	if a.verdict.Channel == blueprint.ChannelBody {
 		return verdict
 	}
-	return emptyObject.with("out", a.body).with("parts", emptyObject.with("verdict", verdict))
+	return emptyObject.with(blueprint.OutKey, a.body).with(blueprint.PartsKey, emptyObject.with(blueprint.VerdictKey, verdict))
 }
 
 // isVerdict reports whether v is a value of the contract. One such as "true" or "1" may arrive as that JSON value.
@@ -152,7 +152,7 @@ func (a *agent) take(step *blueprint.Step, answer *Value) (*Value, *Failure) {
 		return nil, fail(DispatcherError, step.Ref.Src, "agent %s submitted text that is not JSON, which `submit_format: json` refuses", syntax.Quote(a.name)).
 			help("write the answer as JSON; a string then needs quotes of its own")
 	case a.verdict == nil,
-		a.verdict.Channel == blueprint.ChannelPart && a.isVerdict(output.Get("parts", "verdict")),
+		a.verdict.Channel == blueprint.ChannelPart && a.isVerdict(output.Get(blueprint.PartsKey, blueprint.VerdictKey)),
 		a.verdict.Channel == blueprint.ChannelBody && a.isVerdict(bodyOf(output)):
 		return output, nil
 	}
@@ -168,7 +168,7 @@ func (a *agent) take(step *blueprint.Step, answer *Value) (*Value, *Failure) {
 func (a *agent) parse(answer *Value) (*Value, bool) {
 	body := bodyOf(answer)
 	switch {
-	case !a.operator, a.isVerdict(body), a.verdict != nil && !hasParts(answer) && answer.Get("parts") != nil:
+	case !a.operator, a.isVerdict(body), a.verdict != nil && !hasParts(answer) && answer.Get(blueprint.PartsKey) != nil:
 		return answer, true
 	case a.format == blueprint.SubmitText && body.Kind != syntax.String:
 		submitted := text(body.JSON())

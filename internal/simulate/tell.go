@@ -48,7 +48,7 @@ func (e Event) ofStep(n *blueprint.Step, maker *syntax.Maker, withInput bool) st
 	}
 	out, value := phrase.Expr(n.Out), e.Value.Brief()
 	// The verdict decides what follows, and comes last in a text that may be cut.
-	verdict := e.Value.Get("parts", "verdict")
+	verdict := e.Value.Get(blueprint.PartsKey, blueprint.VerdictKey)
 	switch {
 	case verdict != nil && !withInput:
 		return fmt.Sprintf("%s: %s.parts.verdict = %s", call, out, verdict.Brief())
