@@ -12,6 +12,7 @@ import (
 	"github.com/bpc/bpc/internal/memfs"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/testfile"
 )
 
 func TestEveryRulesExamples(t *testing.T) {
@@ -49,5 +50,12 @@ func compileExample(t *testing.T, rule *rules.Rule, example rules.Example) []dia
 		}
 	}
 	name := "example.bp." + strings.ToLower(cmp.Or(example.Format, syntax.YAML).String())
-	return compile(t, name, example.Text, opts).Diagnostics
+	result := compile(t, name, example.Text, opts)
+	found := result.Diagnostics
+	for name, text := range example.Files {
+		if testfile.IsName(name) {
+			found = append(found, testfile.Read(name, []byte(text), nil).Check(result.Blueprint, nil)...)
+		}
+	}
+	return found
 }

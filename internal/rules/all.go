@@ -33,6 +33,9 @@ var all = []*Rule{
 
 	// The Lua reader raises these while it runs a script.
 	luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslExprInLiteral, dslHaltWithoutGate, dslGateOnFanout,
+
+	// The reader of test files raises these.
+	testStepUnknown, testPathMisspelt,
 }
 
 var byName = sync.OnceValue(func() map[string]*Rule {

@@ -18,25 +18,45 @@ type agent struct {
 	format   blueprint.SubmitFormat
 	// verdict is nil if it has no contract, or one that could not be read.
 	verdict *blueprint.Verdict
+	schema  *blueprint.Schema
 	// body is the made-up body of its answers.
 	body *Value
+	// taken has the output for each given answer that the engine takes, so that a long text is parsed once.
+	taken map[*Value]*Value
 }
 
 func (s *Simulator) agent(name string) *agent {
 	if a := s.agents[name]; a != nil {
 		return a
 	}
-	a := &agent{name: name, body: text("<output of " + name + ">")}
-	a.body.standsInFor = a
+	a := &agent{name: name, taken: map[*Value]*Value{}}
 	if declared := s.declared[name]; declared != nil {
 		a.declared, a.operator = true, declared.Kind == blueprint.AgentOperator
-		a.format = s.blueprint.SubmitFormatOf(declared)
+		a.format, a.schema = s.blueprint.SubmitFormatOf(declared), declared.OutputSchema
 		if v := declared.Verdict; v != nil && len(v.Values) > 0 && !v.Unknown("channel", "values") {
 			a.verdict = v
 		}
 	}
+	a.body = a.placeholder()
+	a.body.standsInFor = a
 	s.agents[name] = a
 	return a
+}
+
+// placeholder makes up a body that fits the agent's `output_schema`, if it has one.
+func (a *agent) placeholder() *Value {
+	name := "output of " + a.name
+	var sample *syntax.Node
+	if a.schema.Usable() {
+		sample = a.schema.Type().Sample(name)
+	}
+	switch {
+	case sample == nil:
+		return text("<" + name + ">")
+	case a.format == blueprint.SubmitText && sample.Kind != syntax.String:
+		return text(syntax.Compact(sample))
+	}
+	return new(*fromTree(sample)) // a copy, since every empty object is one value
 }
 
 // dispatch returns what the step's agent answers this time.
@@ -59,7 +79,11 @@ func (p *play) dispatch(step *blueprint.Step, input *Value) (*Value, *Failure) {
 	case answer.Value == nil:
 		call.Output = a.body
 	default:
-		call.Output, call.Failure = a.take(step, p.value(answer.Value))
+		given := p.value(answer.Value)
+		if call.Output = a.taken[given]; call.Output == nil {
+			call.Output, call.Failure = a.take(step, given)
+			a.taken[given] = call.Output
+		}
 	}
 	p.Calls[a.name]++
 	p.Order = append(p.Order, call)

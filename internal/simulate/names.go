@@ -17,20 +17,24 @@ const StagePrefix = "stage:"
 type Names struct {
 	steps map[string][]*blueprint.Step
 	races map[string][]*blueprint.Fanout
+	// of has the names of each of those nodes.
+	of map[blueprint.Node][]string
 }
 
 // NewNames indexes a flow.
 func NewNames(flow blueprint.Node) *Names {
-	names := &Names{steps: map[string][]*blueprint.Step{}, races: map[string][]*blueprint.Fanout{}}
+	names := &Names{steps: map[string][]*blueprint.Step{}, races: map[string][]*blueprint.Fanout{}, of: map[blueprint.Node][]string{}}
 	blueprint.Walk(flow, func(n blueprint.Node) bool {
 		switch n := n.(type) {
 		case *blueprint.Step:
-			for _, name := range NamesOf(n) {
+			names.of[n] = NamesOf(n)
+			for _, name := range names.of[n] {
 				names.steps[name] = append(names.steps[name], n)
 			}
 		case *blueprint.Fanout:
 			if picksOne(n) {
-				for _, name := range NamesOf(n) {
+				names.of[n] = NamesOf(n)
+				for _, name := range names.of[n] {
 					names.races[name] = append(names.races[name], n)
 				}
 			}
@@ -75,6 +79,11 @@ func (n *Names) Normal(name string) string {
 // Steps returns the steps of that name, in the order of the text.
 func (n *Names) Steps(name string) []*blueprint.Step { return n.steps[n.Normal(name)] }
 
+// Has reports whether name is one of a step's names.
+func (n *Names) Has(step *blueprint.Step, name string) bool {
+	return slices.Contains(n.of[step], n.Normal(name))
+}
+
 // Races returns the `any` and `race` fanouts of that name.
 func (n *Names) Races(name string) []*blueprint.Fanout { return n.races[n.Normal(name)] }
 
@@ -91,7 +100,7 @@ func (n *Names) narrowest(node blueprint.Node, given func(name string) bool) (be
 	if _, isStep := node.(*blueprint.Step); isStep {
 		count = func(name string) int { return len(n.steps[name]) }
 	}
-	for _, name := range NamesOf(node) {
+	for _, name := range n.of[node] {
 		if given(name) && (!found || count(name) < count(best)) {
 			best, found = name, true
 		}

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -90,6 +91,7 @@ type Simulator struct {
 	declared  map[string]*blueprint.Agent
 	agents    map[string]*agent
 	literals  map[*syntax.Node]*Value
+	misfits   map[answerKey][]diag.Diagnostic
 	names     func() *Names
 	// targets has the flow's first write under each top-level key.
 	targets func() map[string]*blueprint.PathExpr
@@ -99,6 +101,7 @@ type Simulator struct {
 func New(b *blueprint.Blueprint) *Simulator {
 	return &Simulator{
 		blueprint: b, declared: b.AgentsByName(), agents: map[string]*agent{}, literals: map[*syntax.Node]*Value{},
+		misfits: map[answerKey][]diag.Diagnostic{},
 		names:   sync.OnceValue(func() *Names { return NewNames(b.Flow) }),
 		targets: sync.OnceValue(func() map[string]*blueprint.PathExpr { return firstTargets(b.Flow) }),
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
@@ -93,12 +94,13 @@ func (a Answer) tree() *syntax.Node {
 }
 
 // Escaped returns a copy of a value that a reader of runs takes as it stands: it is
-// under ValueKey if it has any of the keys that mean more. Nil gives null.
+// under ValueKey if it has one of the keys that mean more, or could pass for a misspelt one. Nil gives null.
 func Escaped(value *syntax.Node) *syntax.Node {
 	if value == nil {
 		return &syntax.Node{Kind: syntax.Null}
 	}
-	clone, special := keyed("", syntax.Clone(value)), false
+	clone := keyed("", syntax.Clone(value))
+	special := len(clone.Children) == 1 && strings.HasPrefix(clone.Children[0].Key, "$")
 	syntax.Walk(clone, func(n *syntax.Node) bool {
 		special = special || n.Key == FailKey || n.Key == SkipKey || n.Key == FileKey || n.Key == ValueKey
 		return !special
