@@ -89,7 +89,7 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	facts := rules.Facts{Engine: opts.Engine, LaunchKnown: opts.Launch != nil, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot}
+	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, LaunchKnown: opts.Launch != nil, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot}
 	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: slices.Concat(opts.Includes, opts.ReferenceIncludes)})
 	var misfits []diag.Diagnostic
 	facts.Blueprint, misfits = decode.Blueprint(doc.Root, opts.Engine)

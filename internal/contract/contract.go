@@ -69,9 +69,7 @@ func Read(n *syntax.Node) *Schema {
 	}
 	c := checker{Schema: s}
 	c.schema(n)
-	if s.problems == nil {
-		c.resolveRefs()
-	}
+	c.resolveRefs()
 	if s.problems == nil {
 		s.typ = buildType(s, len(c.subschemas))
 	}

@@ -19,6 +19,8 @@ func (c *checker) resolveRefs() {
 	if refs == nil {
 		return
 	}
+	// After another mistake, such as a slip in `$defs`, what a reference names may only seem to be missing.
+	wellFormed := c.problems == nil
 	named := c.byFragment()
 	fragments := near.NewIndex(slices.Sorted(maps.Keys(named)))
 	c.targets = map[*syntax.Node]*syntax.Node{}
@@ -33,6 +35,7 @@ func (c *checker) resolveRefs() {
 		case document != "" && (id == nil || document != strings.TrimSuffix(id.Text, "#")):
 			c.refuse(ref, "%s is outside this schema, and bpc loads no other", syntax.Quote(ref.Text)).
 				Help = `copy it into ` + "`$defs`" + `, and refer to it as "#/$defs/NAME"`
+		case !wellFormed:
 		case named["#"+fragment] == nil:
 			p := c.refuse(ref, "this schema has no %s", syntax.Quote(ref.Text))
 			p.Help = "define it in `$defs`, at the top of the schema"
@@ -51,7 +54,7 @@ func (c *checker) resolveRefs() {
 func refsOf(schema *syntax.Node) []*syntax.Node {
 	var refs []*syntax.Node
 	for _, member := range schema.Children {
-		if k, _ := keywordNamed(member.Key); k.role == refers {
+		if k, _ := keywordNamed(member.Key); k.role == refers && member.Kind == syntax.String {
 			refs = append(refs, member)
 		}
 	}

@@ -31,6 +31,9 @@ var all = []*Rule{
 	readBeforeWrite, maybeUnsetRead, laneWriteEscapes, tryWriteRolledBack, misspeltRead, missingInput, impossibleRead,
 	typeMismatch, writeTargetNotPath, pathAsLiteral, constantCondition, loopNeverProgresses, fanoutItemUnused, verdictWithoutContract,
 
+	// Declared launches and answers.
+	invalidSchema, launchMismatch, unusedInput,
+
 	// The Lua reader raises these while it runs a script.
 	luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslExprInLiteral, dslHaltWithoutGate, dslGateOnFanout,
 

@@ -25,11 +25,11 @@ type comparison struct {
 	writer  *dispatch
 	channel blueprint.Channel
 	// contract is that of the writer's agent, or nil.
-	contract *contract
+	contract *verdictContract
 }
 
-// A contract is an agent's verdict, and what the flow does with it.
-type contract struct {
+// A verdictContract is an agent's verdict, and what the flow does with it.
+type verdictContract struct {
 	*blueprint.Verdict
 	agent *blueprint.Agent
 	// values are the declared ones, each once, and handled says of each whether it is compared.
@@ -46,7 +46,7 @@ type contract struct {
 
 // verdictUses are the contracts and the comparisons of one Blueprint.
 type verdictUses struct {
-	contracts   []*contract
+	contracts   []*verdictContract
 	comparisons []comparison
 	// skipped holds the strings of every skip list.
 	skipped map[string]bool
@@ -65,7 +65,7 @@ func (p *Pass) findVerdictUses() {
 	for _, literal := range v.partLiterals(true) {
 		v.skipped[literal.Text] = true
 	}
-	byAgent := map[*blueprint.Agent]*contract{}
+	byAgent := map[*blueprint.Agent]*verdictContract{}
 	gateLost := v.emptyGate || p.readerRaised(dslHaltWithoutGate, dslGateOnFanout, dslNilHole, dslLuaOperator, dslUnknownKey)
 	for _, a := range p.Blueprint.Agents {
 		if a.Verdict != nil && a.Name != nil && p.agents.get(a.Name.Text) == a {
@@ -81,7 +81,7 @@ func (p *Pass) findVerdictUses() {
 }
 
 // excuseLost marks the contracts whose step or whose test may be in a part that could not be read.
-func (p *Pass) excuseLost(byAgent map[*blueprint.Agent]*contract) {
+func (p *Pass) excuseLost(byAgent map[*blueprint.Agent]*verdictContract) {
 	v := &p.verdicts
 	for _, c := range v.contracts {
 		c.excused = c.excused || p.lostNodes.mayName(c.agent.Name.Text) || v.lostTests.total
@@ -93,8 +93,8 @@ func (p *Pass) excuseLost(byAgent map[*blueprint.Agent]*contract) {
 	}
 }
 
-func newContract(a *blueprint.Agent) *contract {
-	c := &contract{Verdict: a.Verdict, agent: a, handled: make(map[string]bool, len(a.Verdict.Values))}
+func newContract(a *blueprint.Agent) *verdictContract {
+	c := &verdictContract{Verdict: a.Verdict, agent: a, handled: make(map[string]bool, len(a.Verdict.Values))}
 	for _, value := range a.Verdict.Values {
 		if !c.declares(value.Text) {
 			c.handled[value.Text] = false
@@ -105,7 +105,7 @@ func newContract(a *blueprint.Agent) *contract {
 	return c
 }
 
-func (c *contract) declares(value string) bool {
+func (c *verdictContract) declares(value string) bool {
 	_, ok := c.handled[value]
 	return ok
 }
@@ -156,7 +156,7 @@ func (v *verdictUses) noteComparison(subject, other blueprint.Expr, inList bool)
 	}
 }
 
-func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*contract) {
+func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*verdictContract) {
 	writers := make(map[string]*dispatch, len(p.dispatches))
 	for i := range p.dispatches {
 		d := &p.dispatches[i]
@@ -198,7 +198,7 @@ func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*contract) {
 }
 
 // noteNearMiss looks as far up the path as a verdict can lie below a step's out.
-func (c *comparison) noteNearMiss(writers map[string]*dispatch, byAgent map[*blueprint.Agent]*contract) {
+func (c *comparison) noteNearMiss(writers map[string]*dispatch, byAgent map[*blueprint.Agent]*verdictContract) {
 	keys := c.path.Path.Keys
 	for n := len(keys); n >= max(0, len(keys)-2); n-- {
 		d := writers[blueprint.Path{Keys: keys[:n]}.String()]

@@ -28,6 +28,8 @@ type Facts struct {
 	// Levels spare the rules the work of findings that are off.
 	Levels *Levels
 
+	// Launch is the ctx that the caller gave, which Flow is then for; or nil.
+	Launch *blueprint.Value
 	// LaunchKnown is set when Flow is for a launch that the caller gave.
 	LaunchKnown bool
 	// WorkDir and ProjectRoot are the launch's folders, where the caller gave them.

@@ -14,7 +14,7 @@ var ignoredSetting = &Rule{
 	Summary: "The engine accepts a setting and then does not use it.",
 	Why: "These are: a `hints.per_agent` key that names no agent; a second entry of one name in `metas`, `runners`, `operators` or " +
 		"`subprocesses`; `runner_ref` beside `runner`; a `spec` key that is a near miss of one that the agent's kind reads; " +
-		"`$in` in an input with no `$step_meta`; and a `submit_format` that the agent's context policy filters out.",
+		"`$in` in an input with no `$step_meta`; an `output_schema` beside a `body` verdict, or a near miss of that key or of `launch_schema`; and a `submit_format` that the agent's context policy filters out.",
 	Bad:  plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planer: {retries: 2}"),
 	Good: plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planner: {retries: 2}"),
 	Check: func(p *Pass) {
@@ -28,6 +28,7 @@ var ignoredSetting = &Rule{
 				}
 			}
 		}
+		p.checkSchemaKeys()
 		reportRepeats(p, p.metas, "replaces the earlier one")
 		reportRepeats(p, p.runners, "is not used")
 		reportRepeats(p, p.operators, "is not used")

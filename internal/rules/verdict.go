@@ -34,7 +34,7 @@ var verdictChannelMismatch = &Rule{
 	Bad:  gatedReview.with("$.review.parts.verdict", "$.review"),
 	Good: gatedReview,
 	Check: func(p *Pass) {
-		reported := map[*contract]bool{}
+		reported := map[*verdictContract]bool{}
 		for _, c := range p.verdicts.comparisons {
 			if c.contract == nil || c.contract.Channel == "" || c.channel == c.contract.Channel || c.unread || c.noList {
 				continue
@@ -156,7 +156,7 @@ var verdictContractNeverRead = &Rule{
 
 // unhandled returns the values of c that no condition compares, if no other mistake explains it;
 // whether the engine refuses the Blueprint for one; and whether one is an error at all.
-func (p *Pass) unhandled(c *contract) (left []*blueprint.String, refused, denied bool) {
+func (p *Pass) unhandled(c *verdictContract) (left []*blueprint.String, refused, denied bool) {
 	rule := p.catalogue.named("verdict-value-unhandled")
 	refused = p.Blueprint.Metadata.StrictVerdictHandling || p.Levels.written(rule, c.agent) == blueprint.Deny
 	denied = refused || p.Levels.of(rule, c.agent) == blueprint.Deny
@@ -174,7 +174,7 @@ func (p *Pass) unhandled(c *contract) (left []*blueprint.String, refused, denied
 	return left, refused, denied
 }
 
-func (p *Pass) explainUnhandled(f *Finding, c *contract, refused, denied bool) {
+func (p *Pass) explainUnhandled(f *Finding, c *verdictContract, refused, denied bool) {
 	if f.About(c.agent).Denied = denied; refused {
 		f.As(Refused)
 	}
