@@ -141,8 +141,8 @@ type level struct {
 	form   form
 	index  int // of its item
 	column int
-	stray  int // another column that has been reported, and is now taken for this one
-	keys   int
+	stray  int  // another column that has been reported, and is now taken for this one
+	keyed  bool // it has a key
 }
 
 func (s *scanner) openLevel(f form, in place, p *props) level {
@@ -170,7 +170,7 @@ func (s *scanner) mapping(in place, p *props) {
 			s.notAMember(&l)
 		}
 	}
-	if it := &s.items[l.index]; s.oneOf(it.start, "&!") && l.keys > 0 {
+	if it := &s.items[l.index]; s.oneOf(it.start, "&!") && l.keyed {
 		it.start = s.items[l.index+1].start
 	}
 	s.close(l.index)
@@ -213,8 +213,8 @@ func (s *scanner) member(l *level, colon int) {
 	if !ok {
 		key = item{start: colon, end: colon, props: p}
 	}
-	l.keys++
-	s.pushKey(key, l.keys)
+	l.keyed = true
+	s.pushKey(key)
 	s.pos = colon + 1
 	s.value(place{indent: column, at: s.pos, member: true})
 }
@@ -222,9 +222,7 @@ func (s *scanner) member(l *level, colon int) {
 // explicitMember reads `? key`, and the `: value` on a later line.
 func (s *scanner) explicitMember(l *level) {
 	column := s.column()
-	if l.keys++; l.keys > maxKeys {
-		s.tooManyKeys(s.span(s.pos, s.pos+1))
-	}
+	l.keyed = true
 	s.pos++
 	s.values--
 	s.value(place{indent: column, at: s.pos, compact: true, member: true})

@@ -131,13 +131,13 @@ func (s *scanner) flowEntry(l *level) {
 			s.flowValue(l.indent, paired)
 		}
 	case l.form == object:
-		if l.keys++; !listed {
-			s.pushKey(key, l.keys)
+		if !listed {
+			s.pushKey(key)
 		}
 		s.flowValue(l.indent, paired)
 	case paired || explicit:
 		pair := s.open(object, min(key.start, s.pos), nil)
-		s.pushKey(key, 1)
+		s.pushKey(key)
 		s.flowValue(l.indent, paired)
 		s.close(pair)
 	case !listed:

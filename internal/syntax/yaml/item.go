@@ -84,13 +84,10 @@ func (s *scanner) push(it item) {
 	}
 }
 
-// pushKey is push for the count-th key of an object.
-func (s *scanner) pushKey(it item, count int) {
+// pushKey is push for a key, which does not count as a value.
+func (s *scanner) pushKey(it item) {
 	s.values--
 	s.push(it)
-	if count > maxKeys {
-		s.tooManyKeys(s.file.Span(it.start, it.end))
-	}
 }
 
 // pushEmpty lists the value that is left out after offset at.

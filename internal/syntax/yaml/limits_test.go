@@ -34,10 +34,8 @@ func TestLimits(t *testing.T) {
 		rule string
 		text func(n int) string
 	}{
-		"block keys": {maxKeys, exceeded, func(n int) string { return numbered("k%d: %d\n", n) }},
-		"flow keys":  {maxKeys, exceeded, func(n int) string { return "{" + numbered("k%d: %d,", n) + "}" }},
-		"brackets":   {syntax.MaxDepth, deep, brackets},
-		"dashes":     {syntax.MaxDepth, deep, func(n int) string { return strings.Repeat("- ", n) + "a" }},
+		"brackets": {syntax.MaxDepth, deep, brackets},
+		"dashes":   {syntax.MaxDepth, deep, func(n int) string { return strings.Repeat("- ", n) + "a" }},
 		"depth through an alias": {syntax.MaxDepth, deep, func(n int) string {
 			return "- &a " + brackets(n-2) + "\n- [*a]"
 		}},
@@ -54,6 +52,15 @@ func TestLimits(t *testing.T) {
 	} {
 		if within, past := rulesOf(c.text(c.most)), rulesOf(c.text(c.most+1)); within != "" || past != c.rule {
 			t.Errorf("%s: %q at the limit and %q past it, want nothing and %s", name, within, past, c.rule)
+		}
+	}
+}
+
+func TestAnObjectMayHaveManyKeys(t *testing.T) {
+	const count = 20_000
+	for _, text := range []string{numbered("k%d: %d\n", count), numbered("? k%d\n: %d\n", count), "{" + numbered("k%d: %d,", count) + "}"} {
+		if doc := parse(text); len(doc.Problems) > 0 || len(doc.Root.Children) != count {
+			t.Errorf("%.20q gives %d members and %v", text, len(doc.Root.Children), doc.Problems)
 		}
 	}
 }
@@ -76,7 +83,6 @@ func TestSkimKeepsWhatComesBeforeALimit(t *testing.T) {
 	for _, rest := range []string{
 		brackets(200), strings.Repeat("{a: ", 200), strings.Repeat("[a: ", 200), strings.Repeat("{? ", 200),
 		"\n" + strings.Repeat("- ", 200), "\n " + strings.Repeat("? ", 200), "\n" + strings.Repeat("- ", 126) + "a: b",
-		"\n" + numbered(" k%d: %d\n", maxKeys+1), "{" + numbered("k%d: %d,", maxKeys+1) + "}",
 	} {
 		doc := Skim(&diag.File{Text: "first: 1\nrest: " + rest})
 		if first := doc.Root.Get("first"); !doc.Garbled || !first.Is(syntax.Number) {

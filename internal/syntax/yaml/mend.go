@@ -146,8 +146,8 @@ func (s *scanner) keepMember(l *level, word, end int) bool {
 	} else if line, text := s.nextText(s.lineEnd(end), column); word < end || line == 0 || text-line <= column || !s.indicator(text, '-') && !s.startsMember(text) {
 		return false
 	}
-	l.keys++
-	s.pushKey(key, l.keys)
+	l.keyed = true
+	s.pushKey(key)
 	s.pos = word
 	s.value(place{indent: column, at: word, member: true})
 	return true

@@ -1,16 +1,11 @@
 package yaml
 
-import (
-	"fmt"
-
-	"github.com/bpc/bpc/diag"
-)
+import "github.com/bpc/bpc/diag"
 
 const (
 	syntaxError = "syntax-error"
 
-	maxKeys     = 5000 // in one mapping
-	maxProblems = 50   // syntax errors shown for one file
+	maxProblems = 50 // syntax errors shown for one file
 )
 
 // A report gathers what is wrong with one file.
@@ -44,10 +39,6 @@ func (r *report) refuse(problem diag.Diagnostic) {
 
 func (r *report) overLimit(span diag.Span, message, help string) {
 	r.refuse(diag.Diagnostic{Rule: "limit-exceeded", Span: span, Message: message, Help: help})
-}
-
-func (r *report) tooManyKeys(span diag.Span) {
-	r.overLimit(span, fmt.Sprintf("this object has more than %d keys, which is bpc's limit for YAML", maxKeys), "split it, or write the file as JSON")
 }
 
 // guess offers an edit that the author has to judge.
