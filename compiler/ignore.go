@@ -9,41 +9,30 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// An ignore is a comment such as `# bpc:ignore unused-agent, agent-md-size because…`.
-type ignore struct {
-	comment diag.Span
-	// alone is set when nothing else stands on the comment's line.
-	alone bool
-	names []*ignoredName
-}
-
-type ignoredName struct {
-	span diag.Span
-	// used is set once it has silenced a finding, and refused once it has met one that it cannot.
-	used, refused bool
-}
-
-// A target is one rule on one line.
+// A target is one rule on one line, for findings on any text or only on the marked one.
 type target struct {
-	file *diag.File
-	line int
-	rule string
+	file         *diag.File
+	line         int
+	rule, marked string
 }
 
 type ignores struct {
 	all      []*ignore
 	byTarget map[target][]*ignoredName
+	// root is the tree, and blockScalars are those in it, once they are needed.
+	root         *syntax.Node
+	blockScalars map[diag.Span]*syntax.Node
 }
 
-func readIgnores(comments []diag.Span) *ignores {
-	s := &ignores{byTarget: map[target][]*ignoredName{}}
-	if !slices.ContainsFunc(comments, func(c diag.Span) bool { return parseIgnore(c) != nil }) {
+func readIgnores(doc *syntax.Document) *ignores {
+	s := &ignores{byTarget: map[target][]*ignoredName{}, root: doc.Root}
+	if !slices.ContainsFunc(doc.Comments, func(c diag.Span) bool { return strings.Contains(c.Text(), directive) }) {
 		return s
 	}
 	// Going backwards lets a run of comment lines share the line that follows it.
 	var below target
 	belowStart := 0
-	for _, comment := range slices.Backward(comments) {
+	for _, comment := range slices.Backward(doc.Comments) {
 		file := comment.File
 		first, last := file.Position(comment.Start).Line, file.Position(comment.End).Line
 		alone := blank(file.Text[file.Line(first).Start:comment.Start]) && blank(file.Text[comment.End:max(comment.End, file.Line(last).End)])
@@ -54,11 +43,11 @@ func readIgnores(comments []diag.Span) *ignores {
 			}
 			below, belowStart = at, first
 		}
-		if ig := parseIgnore(comment); ig != nil {
+		for _, ig := range parseIgnores(comment) {
 			ig.alone = alone
 			s.all = append(s.all, ig)
 			for _, name := range ig.names {
-				at.rule = name.span.Text()
+				at.rule, at.marked = name.rule.Text(), name.marked
 				s.byTarget[at] = append(s.byTarget[at], name)
 			}
 		}
@@ -67,28 +56,6 @@ func readIgnores(comments []diag.Span) *ignores {
 }
 
 func blank(text string) bool { return strings.TrimLeft(text, " \t\r\n") == "" }
-
-// parseIgnore is nil for any other comment. What follows the last name is the author's reason.
-func parseIgnore(comment diag.Span) *ignore {
-	const gap, stops = " \t", " \t\r\n,:;()]#"
-	rest, ok := strings.CutPrefix(strings.TrimLeft(comment.Text(), "#-[="+gap), "bpc:ignore")
-	if !ok || rest != "" && !strings.ContainsAny(rest[:1], stops) {
-		return nil
-	}
-	ig := &ignore{comment: comment}
-	for more := true; more; {
-		rest = strings.TrimLeft(rest, ":"+gap)
-		start, length := comment.End-len(rest), strings.IndexAny(rest, stops)
-		if length < 0 {
-			length = len(rest)
-		}
-		if length > 0 {
-			ig.names = append(ig.names, &ignoredName{span: comment.File.Span(start, start+length)})
-		}
-		rest, more = strings.CutPrefix(strings.TrimLeft(rest[length:], gap), ",")
-	}
-	return ig
-}
 
 // silence reports whether a comment silences f.
 func (s *ignores) silence(f *rules.Finding) bool {
@@ -101,7 +68,8 @@ func (s *ignores) silence(f *rules.Finding) bool {
 		if place.File == nil {
 			continue
 		}
-		for _, name := range s.byTarget[target{place.File, place.File.Position(place.Start).Line, f.Rule}] {
+		line := place.File.Position(place.Start).Line
+		for _, name := range slices.Concat(s.byTarget[target{place.File, line, f.Rule, ""}], s.byTarget[target{place.File, line, f.Rule, f.Span.Text()}]) {
 			name.used, name.refused = name.used || !refused, name.refused || refused
 			silenced = !refused
 		}

@@ -24,7 +24,7 @@ func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding) 
 		findings = append(findings, f)
 	}
 	allKnown = allKnown && !slices.ContainsFunc(findings, func(f *rules.Finding) bool { return rules.Hides(f.Diagnostic) > rules.HidesNothing })
-	ignores := readIgnores(doc.Comments)
+	ignores := readIgnores(doc)
 	findings = slices.DeleteFunc(findings, ignores.silence)
 	if !doc.Garbled {
 		stale := ignores.stale(func(file *diag.File, r *rules.Rule) bool { return allKnown && file == doc.File && facts.Sought(r) })
@@ -61,7 +61,23 @@ func inOrder(main *diag.File, diagnostics []diag.Diagnostic) []diag.Diagnostic {
 		return slices.Index([]diag.Severity{diag.Error, diag.Warning, diag.Info}, d.Severity)
 	}
 	slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return cmp.Or(compare(a, b), rank(a)-rank(b)) })
-	return slices.CompactFunc(diagnostics, func(a, b diag.Diagnostic) bool { return compare(a, b) == 0 })
+	once := diagnostics[:0]
+	for _, d := range diagnostics {
+		if last := len(once) - 1; last >= 0 && compare(once[last], d) == 0 {
+			absorb(&once[last], d)
+		} else {
+			once = append(once, d)
+		}
+	}
+	return once
+}
+
+// absorb lets kept stand for a repeat of its mistake as well.
+func absorb(kept *diag.Diagnostic, repeat diag.Diagnostic) {
+	if repeat.Pointer != kept.Pointer {
+		kept.Repeats = append(kept.Repeats, repeat.Pointer)
+	}
+	kept.Repeats = append(kept.Repeats, repeat.Repeats...)
 }
 
 // foldRepeats keeps one of the many findings that a script's loop can make of one expression.
@@ -76,6 +92,9 @@ func foldRepeats(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 		}
 		if format, _ := syntax.FormatOfName(first.Span.File.Name); count > most && format == syntax.Lua {
 			first.Message += fmt.Sprintf(" (and %d more like it here)", count-1)
+			for _, repeat := range rest[1:count] {
+				absorb(&first, repeat)
+			}
 			folded = append(folded, first)
 		} else {
 			folded = append(folded, rest[:count]...)

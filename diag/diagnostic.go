@@ -30,6 +30,9 @@ type Diagnostic struct {
 	Span Span
 	// Pointer is the RFC 6901 pointer of the value in the Blueprint.
 	Pointer string
+	// Repeats are the pointers of other values with the same mistake, which the same text
+	// gave through an alias, a shared table or a loop.
+	Repeats []string
 	Related []Related
 	// Fixes are alternatives, the best first.
 	Fixes []Fix
@@ -45,7 +48,8 @@ type Related struct {
 type Fix struct {
 	// Title is an imperative phrase, such as `change to "planner"`.
 	Title string
-	// Safe is false for a guess at what the author meant.
+	// Safe is false for a guess at what the author meant. The compiler sees one Blueprint
+	// only, so bpc and bp-lsp try a fix on all that read its file before they call it safe.
 	Safe bool
 	// Edits do not overlap.
 	Edits []Edit

@@ -81,6 +81,27 @@ func PlainPath(text string) bool {
 	return err == nil && len(c.Paths) == 1 && c.Paths[0].Range == Range{0, len(text)}
 }
 
+// Meant returns the expression that an author wrote as text where an object belongs. To be
+// taken for one, the text must do more than name a path, read one, and call no extern.
+func Meant(text string) (blueprint.Expr, error) {
+	c, err := Parse(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(c.Externs) > 0:
+		name := c.Externs[0]
+		return nil, &Error{name, syntax.Quote(text[name.Start:name.End]) + " is neither `exists` nor `len`"}
+	case len(c.Paths) == 0 || c.Paths[0].Range == Range{0, len(text)}:
+		return nil, &Error{Range{0, len(text)}, "it does nothing with a path"}
+	}
+	return c.Expr, nil
+}
+
+// MentionsPath reports whether a path may stand somewhere in text.
+func MentionsPath(text string) bool {
+	return strings.Contains(text, "$.") || strings.Contains(text, "$[") || strings.Contains(text, "ctx.")
+}
+
 // PathText writes a path as a condition spells it: a key that cannot follow a dot goes in brackets.
 func PathText(p blueprint.Path) string {
 	var out strings.Builder

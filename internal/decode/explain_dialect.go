@@ -50,7 +50,7 @@ func (e *explainer) earlyTarget(n *syntax.Node, want *shape.Type) bool {
 	case isLet && err != nil:
 		e.path(n)
 	case isLet: // it is one mistake with the `let`
-	case err != nil:
+	case !isPath(n):
 		return false
 	default:
 		p := e.early(n, "a plain string as `at`", blueprint.FeatureLet).

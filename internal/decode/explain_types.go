@@ -121,6 +121,7 @@ func adviseOnExpr(p problem, n *syntax.Node) {
 	case isPath(n):
 		// The bare word `ctx` could as well be meant as text.
 		p.help("a path goes in a `path` expression: `%s`", pathExpr(n, n.Text)).fix(n.Text != "ctx", "make it a `path` expression")(edit.PathExpr(n))
+	case adviseOnCondition(p, n):
 	case isTarget(n) || n.Kind == syntax.String && strings.HasPrefix(n.Text, "$."):
 		p.help("write a `path` expression, such as `%s`", pathExpr(n, "$.result"))
 	case n.Kind == syntax.Bool || n.Kind == syntax.Number:

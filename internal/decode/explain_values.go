@@ -9,6 +9,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/condition"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
@@ -69,7 +70,7 @@ func mendPath(text string) (string, bool) {
 	}
 	text = looseBrackets().ReplaceAllString(strings.TrimSuffix(text, "."), `["$1$2"]`)
 	_, err := blueprint.ParsePath(text)
-	return text, err == nil
+	return text, err == nil && condition.PlainPath(text)
 }
 
 func (e *explainer) enum(n *syntax.Node, want *shape.Type) {
@@ -117,12 +118,13 @@ func (e *explainer) number(n *syntax.Node, want *shape.Type) {
 	}
 }
 
+// isPath reports whether n spells one plain path. To the engine `$.a == 1` is a path too, but no fix may make it one.
 func isPath(n *syntax.Node) bool {
 	if !n.Is(syntax.String) || syntax.FormatOf(n) == syntax.Text {
 		return false
 	}
 	_, err := blueprint.ParsePath(n.Text)
-	return err == nil
+	return err == nil && condition.PlainPath(n.Text)
 }
 
 // replace writes text in the place of n.

@@ -8,10 +8,8 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/fix"
-	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
-	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
 
 // An Action is a change that an editor offers.
@@ -124,53 +122,4 @@ func (v *View) newAgent(text string) edit.Draft {
 		agent.Items = append(agent.Items, edit.Str("runner_ref", name))
 	}
 	return agent
-}
-
-// silence offers a comment where the format has them, and otherwise an entry in `lints`.
-func (v *View) silence(d *diag.Diagnostic) *Action {
-	rule := rules.Named(d.Rule)
-	if rule == nil || d.Rule == "unused-ignore" || d.Severity == diag.Error && (rule.Standing == rules.Refused || rule.Standing == rules.ServerRefused) {
-		return nil
-	}
-	if e, ok := v.ignoreComment(d); ok {
-		return &Action{Title: "ignore " + d.Rule + " here", Edits: []diag.Edit{e}}
-	}
-	if d.Severity == diag.Error || v.result.Value.Get("metadata").Get("lints").Get(d.Rule) != nil {
-		return nil
-	}
-	if edits, ok := edit.Set(v.result.Value, []string{"metadata", "lints"}, edit.Str(d.Rule, string(blueprint.Allow))); ok {
-		return &Action{Title: "allow " + d.Rule + " in this Blueprint", Edits: edits}
-	}
-	return nil
-}
-
-func (v *View) ignoreComment(d *diag.Diagnostic) (diag.Edit, bool) {
-	f := d.Span.File
-	start := edit.LineStart(f.Text, d.Span.Start)
-	format, marker := v.formatOf(f), "#"
-	if format == syntax.Lua {
-		marker = "--"
-	}
-	if format != syntax.YAML && format != syntax.Lua || v.inLongText(f, start) {
-		return diag.Edit{}, false
-	}
-	l := edit.LayoutAt(f, format, edit.LineEnd(f.Text, start))
-	return diag.Edit{Span: f.Span(start, start), NewText: l.Margin + marker + " bpc:ignore " + d.Rule + l.EOL}, true
-}
-
-// inLongText reports whether a line starts inside a string, where a comment would be text.
-func (v *View) inLongText(f *diag.File, line int) bool {
-	if v.formatOf(f) == syntax.Lua {
-		t := token.Next(f.Text, 0)
-		for t.Kind != token.EOF && t.End <= line {
-			t = token.Next(f.Text, t.End)
-		}
-		return t.Start < line
-	}
-	inside := false
-	syntax.Walk(v.result.Value, func(n *syntax.Node) bool {
-		inside = inside || n.Kind == syntax.String && sameFile(n.Span.File, f) && n.Span.Start < line && line < n.Span.End
-		return !inside
-	})
-	return inside
 }

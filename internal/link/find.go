@@ -166,6 +166,9 @@ func (l *linker) reportEncoding(ref *Reference, f *file) {
 			d.Rule = unresolved
 		case isAgent && f.BOM == "\uFEFF":
 			d.Message = "the file starts with a byte-order mark, so the engine finds no front matter and refuses it"
+		case !isAgent:
+			// The engine takes a `$file` byte for byte, so saving it anew changes the text.
+			d.Fixes = []diag.Fix{{Title: d.Fixes[0].Title, PlainUTF8: true}}
 		}
 		l.reportInFile(ref, d)
 	}

@@ -136,7 +136,7 @@ var writeTargetNotPath = &Rule{
 			src := fault.Expr.Source()
 			f := p.reportFault(fault, src, "`%s` is not a `path` expression, so %s", syntax.Word(src.Parent(), src.Key), when).
 				Helped("%s", pathAdvice(fault.Expr, "name the place to write with a `path` expression"))
-			if _, ok := quotedPath(fault.Expr); ok {
+			if spellsPlainPath(fault.Expr) {
 				if e, ok := edit.LitToPath(src); ok {
 					f.Fix("make it a path", e)
 				}

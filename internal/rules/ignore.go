@@ -7,7 +7,8 @@ var unusedIgnore = &Rule{
 	Needs:   func(*Facts) bool { return false },
 	Summary: "A `bpc:ignore` comment silences nothing.",
 	Why: "`# bpc:ignore RULE, RULE` in YAML or front matter, and `-- bpc:ignore RULE` in Lua, silence those rules on the line " +
-		"that the comment ends or, if it stands alone, on the next. A reason may follow the names. A comment that has outlived " +
+		"that the comment ends or, if it stands alone, on the next. `RULE[text]` silences only the findings that mark that text. " +
+		"A reason may follow the names, and other tools' comments may share the line. A comment that has outlived " +
 		"its finding would hide the next mistake there, so remove it. No comment silences what the engine refuses. Comments in " +
 		"agent files and Lua modules may serve other Blueprints, so only their rule names are checked.",
 	Bad:  plannerExample(plainPlanner).with("ref: planner", "ref: planner # bpc:ignore step-naming-ambiguous"),

@@ -21,7 +21,7 @@ func spelt(n *syntax.Node, data, lua string) string {
 // pathAdvice is how to make a path of e if a Lua builder took it for a literal, and otherwise the given advice.
 func pathAdvice(e blueprint.Expr, otherwise string) string {
 	src := e.Source()
-	if _, ok := quotedPath(e); !ok || !inLua(src) || syntax.FormatOf(src) != syntax.Computed {
+	if !spellsPlainPath(e) || !inLua(src) || syntax.FormatOf(src) != syntax.Computed {
 		return otherwise
 	}
 	return "write `F.p(" + syntax.Quote(src.Get("value").Text) + ")`: any other value is a literal"

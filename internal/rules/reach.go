@@ -41,7 +41,7 @@ func Hidden(diagnostics []diag.Diagnostic) Hiding {
 
 // Sought reports whether a run on these facts would have found r's mistake.
 func (f *Facts) Sought(r *Rule) bool {
-	return f.runs(r) && r.Standing != OptIn && r.Standing != OptInInfo
+	return f.runs(r) && r.Standing != OptIn && r.Standing != OptInInfo && f.Levels.switchedOn(r, r.Standing, nil)
 }
 
 func (f *Facts) runs(r *Rule) bool {

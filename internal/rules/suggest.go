@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/condition"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
@@ -49,10 +52,27 @@ func (f *Finding) suggestPath(read *blueprint.PathExpr, meant blueprint.Path) {
 	f.Helped("did you mean %s?", shownPath(meant)).guessText(read.At, meant.String())
 }
 
-// suggestPathExpr makes it the help, and a guess, that the literal e was meant as the path that it spells.
+// suggestPathExpr makes it the help, and a guess, that the literal e was meant as the path or the condition that it spells.
 func (f *Finding) suggestPathExpr(e blueprint.Expr) {
-	f.Helped("%s", pathAdvice(e, "make it a `path` expression"))
-	if change, ok := edit.LitToPath(e.Source()); ok {
-		f.Guess("make it a path", change)
+	text := e.Source().Get("value").Text
+	if condition.PlainPath(text) {
+		f.Helped("%s", pathAdvice(e, "make it a `path` expression"))
+		if change, ok := edit.LitToPath(e.Source()); ok {
+			f.Guess("make it a path", change)
+		}
+		return
 	}
+	const unread = "the engine reads no expression from text"
+	f.Helped("%s: build it from a `path` and the other ops", unread)
+	if meant, err := condition.Meant(text); err == nil {
+		if change, ok := edit.LitToExpr(e.Source(), meant.Source()); ok {
+			f.Helped("%s: write `%s`", unread, strings.TrimSpace(change.NewText)).Guess("write it as an expression", change)
+		}
+	}
+}
+
+// spellsPlainPath reports whether e is a literal string that is one path and nothing else.
+func spellsPlainPath(e blueprint.Expr) bool {
+	_, ok := quotedPath(e)
+	return ok && condition.PlainPath(e.Source().Get("value").Text)
 }

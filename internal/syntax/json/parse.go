@@ -9,9 +9,6 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// maxSlips is how many syntax errors are worth listing before the text is taken for no JSON at all.
-const maxSlips = 50
-
 // Parse reads f.
 func Parse(f *diag.File) *syntax.Document {
 	first := parse(f, false)
@@ -32,7 +29,7 @@ type parser struct {
 	depth int
 	count int
 	slips int
-	// final is set when reading stopped at a limit.
+	// final is set when a limit, and no doubt about the nesting, left the tree garbled.
 	final bool
 	// byIndent lets a dedented line close the containers that are open.
 	byIndent bool
@@ -60,6 +57,9 @@ func parse(f *diag.File, byIndent bool) *parser {
 	}
 	if p.Root.Kind == syntax.Invalid {
 		p.Garbled = true
+	}
+	if len(p.Problems) >= shownSlips {
+		p.Problems, p.final, p.Garbled = foldSlips(p.Problems), p.final || !p.Garbled, true
 	}
 	if !p.Garbled {
 		p.reportDuplicates()

@@ -54,7 +54,7 @@ func describe(n *syntax.Node, note *interp.Note) {
 // literals is what is known of the string literals in a tree.
 type literals struct {
 	shifts map[*ast.Site][]syntax.Shift
-	// pathLike has the uses of those that might have been meant as paths.
+	// pathLike has the uses of those that might have been meant as paths or conditions.
 	pathLike map[*ast.Site][]*syntax.Node
 }
 
@@ -71,7 +71,7 @@ func (l *literals) literal(n *syntax.Node, site *ast.Site) {
 		}
 		syntax.SetShifts(n, l.shifts[site])
 	}
-	if !site.Read && (strings.HasPrefix(n.Text, "$") || strings.HasPrefix(n.Text, "ctx")) {
+	if !site.Read && (strings.Contains(n.Text, "$") || strings.HasPrefix(n.Text, "ctx")) {
 		l.pathLike[site] = append(l.pathLike[site], n)
 	}
 }
