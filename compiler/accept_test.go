@@ -17,8 +17,13 @@ var readingErrors = []string{
 	"syntax-error", "unknown-field", "missing-field", "wrong-type", "invalid-value", "invalid-path", "nesting-too-deep", "needs-newer-engine",
 }
 
-// TestAcceptsWhatTheEngineAccepts also wants the engine's first error among ours.
 func TestAcceptsWhatTheEngineAccepts(t *testing.T) {
+	acceptsAsLabelled(t, "accept", "0.26")
+	acceptsAsLabelled(t, "accept-let", "0.30")
+}
+
+// acceptsAsLabelled also wants the engine's first error among ours.
+func acceptsAsLabelled(t *testing.T, suite, version string) {
 	type acceptCase struct {
 		ID        string
 		Blueprint json.RawMessage
@@ -27,13 +32,13 @@ func TestAcceptsWhatTheEngineAccepts(t *testing.T) {
 			Kind     string
 		}
 	}
-	engine, err := blueprint.ParseEngine("0.26")
+	engine, err := blueprint.ParseEngine(version)
 	if err != nil {
 		t.Fatal(err)
 	}
 	// The caller's layer must lower nothing that the engine refuses, and it takes out advice that a case denies.
 	lenient := []compiler.Levels{{"all": blueprint.Allow, "worker-binding-missing": blueprint.Deny}}
-	for _, c := range corpus.Load[acceptCase](t, "accept") {
+	for _, c := range corpus.Load[acceptCase](t, suite) {
 		wanted := []string{c.Expect.Kind}
 		switch c.Expect.Kind {
 		case "":

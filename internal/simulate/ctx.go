@@ -86,8 +86,8 @@ func (p *play) store(target blueprint.Expr, ctx, value *Value) (*Value, *Failure
 		return nil, fail(InvalidPath, target.Source(), "only a `path` expression can be written to")
 	}
 	keys := e.Path.Keys
-	// The engine prints a target and parses it again.
-	if _, err := blueprint.ParsePath(e.Path.String()); err != nil {
+	// The engine prints every target but a fanout's `bind`, and parses it again.
+	if _, err := blueprint.ParsePath(e.Path.String()); err != nil && e.Src.Key != "bind" {
 		return nil, fail(InvalidPath, e.At, "the engine cannot write to `%s`", e.Path).help("take the quote out of the key")
 	}
 	if f := p.spend(len(keys), e.At); f != nil {

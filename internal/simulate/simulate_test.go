@@ -26,10 +26,15 @@ func tree(t *testing.T, text string) *syntax.Node {
 	return doc.Root
 }
 
-// model decodes a flow, with more root members, for the engine that labelled the corpus.
+// model decodes a flow, with more root members, for the oldest engine that labelled the corpus.
 func model(t *testing.T, flow, more string) *blueprint.Blueprint {
 	t.Helper()
-	engine, _ := blueprint.ParseEngine("0.26")
+	return modelFor(t, "0.26", flow, more)
+}
+
+func modelFor(t *testing.T, version, flow, more string) *blueprint.Blueprint {
+	t.Helper()
+	engine, _ := blueprint.ParseEngine(version)
 	b, problems := decode.Blueprint(tree(t, `{"id": "t", "flow": `+flow+more+`}`), engine)
 	if len(problems) > 0 {
 		t.Fatal(problems[0].Message)
@@ -42,6 +47,11 @@ func play(b *blueprint.Blueprint, run simulate.Run) *simulate.Result {
 }
 
 func TestEvalCorpus(t *testing.T) {
+	runsAsLabelled(t, "eval", "0.26")
+	runsAsLabelled(t, "eval-let", "0.30")
+}
+
+func runsAsLabelled(t *testing.T, suite, version string) {
 	type evalCase struct {
 		ID         string
 		Flow, Init stdjson.RawMessage
@@ -52,8 +62,8 @@ func TestEvalCorpus(t *testing.T) {
 			Ctx   stdjson.RawMessage
 		}
 	}
-	for _, c := range corpus.Load[evalCase](t, "eval") {
-		b := model(t, string(c.Flow), "")
+	for _, c := range corpus.Load[evalCase](t, suite) {
+		b := modelFor(t, version, string(c.Flow), "")
 		answers := map[string][]simulate.Answer{}
 		blueprint.Walk(b.Flow, func(n blueprint.Node) bool {
 			if step, ok := n.(*blueprint.Step); ok {
