@@ -32,9 +32,6 @@ type Options struct {
 	Files FileSystem
 	// Includes are the folders to search after the Blueprint's own, in order.
 	Includes []string
-	// ReferenceIncludes are searched last for `$file` and `$agent_md`. Unlike
-	// Includes, they are closed to Lua scripts.
-	ReferenceIncludes []string
 	// Levels are the caller's layers, the strongest first. They beat the Blueprint's `lints`.
 	Levels []Levels
 	// Pedantic switches on the rules that mark what is usually a slip but can be meant.
@@ -46,6 +43,8 @@ type Options struct {
 	Launch *blueprint.Value
 	// WorkDir and ProjectRoot are a launch's folders, if they are known.
 	WorkDir, ProjectRoot *string
+	// Namesake is where another, different Blueprint of the project has the id of this one, if any has.
+	Namesake *diag.Span
 	// Getenv answers a Lua script's os.getenv; if nil, no variable is set.
 	Getenv func(name string) (string, bool)
 	// Print receives what a Lua script prints; if nil, that is discarded.
@@ -89,8 +88,8 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, LaunchKnown: opts.Launch != nil, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot}
-	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: slices.Concat(opts.Includes, opts.ReferenceIncludes)})
+	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, LaunchKnown: opts.Launch != nil, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot, Namesake: opts.Namesake}
+	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: opts.Includes})
 	var misfits []diag.Diagnostic
 	facts.Blueprint, misfits = decode.Blueprint(doc.Root, opts.Engine)
 	if err := ctx.Err(); err != nil {

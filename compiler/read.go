@@ -6,6 +6,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/link"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
@@ -33,6 +34,13 @@ func ReadValue(name string, src []byte) (*blueprint.Value, []diag.Diagnostic) {
 		return nil, problems
 	}
 	return doc.Root, nil
+}
+
+// Expand returns the Value that Compile would give, at the cost of reading alone. It checks nothing.
+func Expand(ctx context.Context, name string, src []byte, opts Options) *blueprint.Value {
+	doc := read(ctx, name, src, opts)
+	link.Expand(doc, link.Options{Files: opts.Files, Includes: opts.Includes})
+	return doc.Root
 }
 
 func read(ctx context.Context, name string, src []byte, opts Options) *syntax.Document {

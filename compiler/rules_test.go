@@ -34,6 +34,9 @@ func TestEveryRulesExamples(t *testing.T) {
 
 func compileExample(t *testing.T, rule *rules.Rule, example rules.Example) []diag.Diagnostic {
 	opts := compiler.Options{Files: memfs.FS(example.Files)}
+	if example.OtherID != "" && strings.Contains(example.Text, "id: "+example.OtherID+"\n") {
+		opts.Namesake = new((&diag.File{Name: "other.bp.yaml"}).Span(0, 0))
+	}
 	if rule.Standing.Level() == "off" {
 		opts.Levels = []compiler.Levels{{rule.Name: blueprint.Warn}}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
 )
 
@@ -24,7 +25,7 @@ func (a *app) buildCommand() *cobra.Command {
 			}
 			if len(c.Diagnostics) > 0 {
 				files := []report.File{{Name: c.File.Name, Diagnostics: c.Diagnostics}}
-				report.Formats[format](a.stderr, &report.Report{Files: files, InRepository: repositoryPaths(), Style: a.style(a.streams.Err)})
+				report.Formats[format](a.stderr, &report.Report{Files: files, InRepository: project.RepositoryPaths(), Style: a.style(a.streams.Err)})
 			}
 			if c.outcome != nil {
 				return c.outcome

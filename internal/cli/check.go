@@ -3,14 +3,11 @@ package cli
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
 )
 
@@ -29,7 +26,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Show every mistake in Blueprints",
 		Long: "Check files and folders (default .), or standard input (-).\n\n" +
 			"In a folder, a Blueprint is any *.bp.{json,yaml,yml,lua}, and any other JSON or YAML\n" +
-			"file whose top-level `flow` is a node. What git ignores or bpc.yaml excludes is skipped.",
+			"file whose top-level `flow` is a node. What git ignores or bpc.yaml excludes is skipped.\n" +
+			"An agent file or a Lua module stands for the Blueprints that read it.",
 		Example: "  bpc check\n  bpc check --fix review.bp.yaml\n  bpc check --format sarif --output-file bpc.sarif",
 		RunE:    func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
 	}
@@ -45,9 +43,7 @@ func (a *app) checkCommand() *cobra.Command {
 }
 
 func (c *checker) run(ctx context.Context, paths []string) error {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
+	paths = c.withStdin(paths)
 	if c.isStdout(c.outputFile) {
 		c.outputFile = ""
 	}
@@ -59,27 +55,23 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 		return usageErrorf("--fix prints the fixed standard input, so it cannot take other paths with it")
 	case c.diff && c.outputFile != "":
 		return usageErrorf("--diff prints a patch in place of a report, so it does not go with --output-file")
-	case config.NamedAsBlueprint(c.outputFile):
+	case project.NamedAsBlueprint(c.outputFile):
 		return usageErrorf("--output-file takes the name of the report to write, but %s is that of a Blueprint", c.outputFile)
 	}
-	jobs := c.collect(paths)
-	c.compileAll(ctx, jobs)
-	jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j.passedOver })
-	if len(jobs) == 0 {
-		return advisedError{
-			fmt.Errorf("no Blueprint found in %s", strings.Join(paths, ", ")),
-			"In a folder, bpc looks for *.bp.json, *.bp.yaml, *.bp.yml and *.bp.lua, and for other JSON or YAML with a top-level `flow` node.\n" +
-				"It skips what git ignores and what bpc.yaml excludes.",
-		}
+	targets, err := c.selectTargets(ctx, paths, c.forceExclude)
+	if err != nil {
+		return err
 	}
-	for _, j := range jobs {
-		c.relay(j.printed.String())
+	checked, err := c.checkAll(ctx, targets, project.Hooks{})
+	if err != nil {
+		return err
 	}
 	var fixes fixOutcome
 	if c.fix || c.diff {
-		fixes = c.fixAll(ctx, jobs)
+		fixes = c.fixAll(ctx, checked, fixesStdin)
 	}
-	r := c.newReport(jobs)
+	r := c.project.Report(checked)
+	r.Style = c.style(c.streams.Out)
 	errs := append(slices.Clip(fixes.errs), c.write(r, fixesStdin))
 	for _, f := range r.Files {
 		errs = append(errs, f.Err)
@@ -93,32 +85,6 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 		return errFound
 	}
 	return nil
-}
-
-// newReport tells a mistake in an agent file once, however many Blueprints include it.
-func (c *checker) newReport(jobs []*job) *report.Report {
-	type mistake struct {
-		file, rule, message string
-		severity            diag.Severity
-		start               int
-	}
-	told := map[mistake]bool{}
-	r := &report.Report{InRepository: repositoryPaths(), Style: c.style(c.streams.Out)}
-	for _, j := range jobs {
-		if j.excluded {
-			continue
-		}
-		r.Files = append(r.Files, report.File{Name: j.name, Err: j.err, Diagnostics: slices.DeleteFunc(j.diagnostics, func(d diag.Diagnostic) bool {
-			if d.Span.File.Name == j.name {
-				return false
-			}
-			m := mistake{r.InRepository(d.Span.File.Name), d.Rule, d.Message, d.Severity, d.Span.Start}
-			again := told[m]
-			told[m] = true
-			return again
-		})})
-	}
-	return r
 }
 
 func (c *checker) write(r *report.Report, stdoutTaken bool) error {
@@ -143,12 +109,12 @@ func (c *checker) write(r *report.Report, stdoutTaken bool) error {
 }
 
 // complainOnce reports whether there were errors. Many files may share that of their bpc.yaml.
-func (c *checker) complainOnce(errs []error) bool {
+func (a *app) complainOnce(errs []error) bool {
 	told := map[string]bool{}
 	for _, err := range errs {
 		if err != nil && !told[err.Error()] {
 			told[err.Error()] = true
-			c.complain(err)
+			a.complain(err)
 		}
 	}
 	return len(told) > 0

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/version"
 )
@@ -38,15 +38,15 @@ type app struct {
 	stdout, stderr *bufio.Writer
 	color          string
 	sharedFlags
-	loader    *config.Loader
-	sources   sources
+	project   *project.Project
 	readStdin bool
 }
 
 // Main runs bpc with the arguments after its name, and returns its exit code.
 func Main(args []string, streams Streams) int {
 	a := &app{streams: streams, stdout: bufio.NewWriterSize(streams.Out, 64<<10), stderr: bufio.NewWriter(streams.Err)}
-	err := guard("", func() error { return a.execute(args) })
+	a.project = a.newProject(nil)
+	err := project.Guard("", func() error { return a.execute(args) })
 	code, said := errors.AsType[exitCode](err)
 	if err != nil && !said {
 		a.complain(err)

@@ -2,41 +2,40 @@ package cli
 
 import (
 	"context"
-	"io"
-	"os"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/rules"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
 // prepare acts on the shared flags, once they are all read.
-func (a *app) prepare() (err error) {
+func (a *app) prepare(args []string) error {
 	if a.settings.Config != "" && a.settings.NoConfig {
 		return usageErrorf("--config and --no-config do not go together")
 	}
-	if a.initCtx != "" {
-		a.settings.Launch, err = a.readValue(a.initCtx)
+	var named []string
+	for _, path := range a.withStdin(args) {
+		if path != stdin && len(args) > 0 || a.stdinName != "" {
+			named = append(named, a.nameOf(path))
+		}
 	}
-	a.loader = config.NewLoader(&a.sources)
-	a.loader.Flags = a.settings
+	a.project = a.newProject(named)
+	if a.initCtx == "" {
+		return nil
+	}
+	launch, err := a.readValue(a.initCtx)
+	a.project = a.project.Launched(launch)
 	return err
 }
 
-// settingsFor adds to a file's settings what only flags can say. A script's prints go to printed.
-func (a *app) settingsFor(name string, printed io.Writer) (config.Settings, error) {
-	s, err := a.loader.For(name)
-	s.Options.WorkDir, s.Options.ProjectRoot, s.Options.Print = a.workDir, a.projectRoot, printed
-	s.Options.Getenv = func(name string) (string, bool) {
-		if !slices.Contains(a.allowEnv, name) {
-			return "", false
-		}
-		return os.LookupEnv(name)
-	}
-	return s, err
+func (a *app) newProject(named []string) *project.Project {
+	return project.New(vfs.Disk{}, project.Options{
+		Flags: a.settings, Folders: []string{"."}, Named: named, WorkDir: a.workDir, ProjectRoot: a.projectRoot, AllowEnv: a.allowEnv,
+	})
 }
 
 // A compiled is the one Blueprint of a command other than check.
@@ -49,21 +48,25 @@ type compiled struct {
 
 // compile compiles the Blueprint at path, and leaves its diagnostics for the caller to show.
 func (a *app) compile(ctx context.Context, path string) (*compiled, error) {
-	src, err := a.readBlueprint(path)
-	if err != nil {
-		return nil, err
+	if a.impliesStdin() && path != stdin && path != a.stdinName {
+		return nil, usageErrorf("--stdin-filename means that standard input is read, so it does not go with %s", path)
 	}
-	var printed strings.Builder
+	if a.impliesStdin() {
+		path = stdin
+	}
 	name := a.nameOf(path)
-	s, err := a.settingsFor(name, &printed)
-	if err != nil {
+	if err := a.mount(path); err != nil {
 		return nil, err
 	}
-	c := &compiled{options: s.Options}
-	if c.Result, err = compiler.Compile(ctx, name, src, s.Options); err != nil {
-		return nil, err
+	if project.IsMarkdown(name) {
+		return nil, advisedError{fmt.Errorf("%s is Markdown, not a Blueprint", name), "Name a Blueprint that includes it, or check it with 'bpc check'."}
 	}
-	a.relay(printed.String())
+	u := a.project.Compile(ctx, name)
+	if u.Err != nil {
+		return nil, u.Err
+	}
+	a.relay(u.Printed)
+	c := &compiled{Result: u.Result, options: u.Options}
 	if slices.ContainsFunc(c.Diagnostics, a.fails) {
 		c.outcome = errFound
 	}

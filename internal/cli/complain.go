@@ -3,12 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/version"
 )
 
@@ -25,25 +26,18 @@ func (a *app) complain(err error) {
 		return
 	}
 	fmt.Fprintln(a.stderr, a.style(a.streams.Err).Paint(report.Red, "bpc:"), report.Plain(err.Error()))
-	if advised, ok := errors.AsType[advisedError](err); ok {
+	advised, _ := errors.AsType[advisedError](err)
+	bug, panicked := errors.AsType[*project.PanicError](err)
+	switch {
+	case panicked:
+		a.relay(fmt.Sprintf("This is a bug in bpc %s. Please report it at %s/issues, with the file and the lines below.\n%s", version.String(), version.Home, bug.Stack))
+	case errors.Is(err, source.ErrNotRegular):
+		a.relay("To read from a pipe, send it to standard input and give - as the path.")
+	case source.IsOutside(err):
+		a.relay("A symbolic link leads there (outside-project). Name the real path, or allow its folder with --include.")
+	default:
 		a.relay(advised.advice)
 	}
-}
-
-// guard turns a panic in the work on a file into an error, so that it costs no other file.
-func guard(file string, work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			if file != "" {
-				file = " on " + file
-			}
-			err = advisedError{
-				fmt.Errorf("internal error%s: %v", file, cause),
-				fmt.Sprintf("This is a bug in bpc %s. Please report it at %s/issues, with the file and the lines below.\n%s", version.String(), version.Home, debug.Stack()),
-			}
-		}
-	}()
-	return work()
 }
 
 // diagnose writes diagnostics on stderr, as every command but check does.

@@ -9,7 +9,9 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/fix"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
 type fixOutcome struct {
@@ -17,77 +19,59 @@ type fixOutcome struct {
 	errs  []error
 }
 
-// A repair is what fixing makes of one job, in memory.
-type repair struct {
-	workspace *fix.Workspace
-	// changes are those that the job needs, even if another job makes them too.
-	changes []fix.Change
-	count   int
-	left    []diag.Diagnostic
-}
-
-// repair fixes a job by itself, so that jobs can be fixed in parallel.
-func (c *checker) repair(ctx context.Context, j *job) error {
-	if !slices.ContainsFunc(j.diagnostics, func(d diag.Diagnostic) bool { _, ok := fix.Best(d, c.unsafeFixes); return ok }) {
-		return nil
+// fixAll saves or shows the fixes, and leaves in each file's diagnostics what is still wrong.
+func (c *checker) fixAll(ctx context.Context, checked []*project.Checked, echo bool) (out fixOutcome) {
+	w := fix.NewWorkspace(c.project.FS())
+	type repair struct {
+		left  []diag.Diagnostic
+		count int
+		reads *vfs.Reads
 	}
-	w := fix.NewWorkspace(source.Disk{})
-	result, count, err := w.Converge(ctx, j.name, j.src, j.options, c.unsafeFixes)
-	if err == nil {
-		j.repair = &repair{w, w.Changes(), count, result.Diagnostics}
-	}
-	return err
-}
-
-// merge brings the repairs together, in order. A job that shares a changed file with an earlier one is fixed again after it.
-func (c *checker) merge(ctx context.Context, jobs []*job) []fix.Change {
-	all := fix.NewWorkspace(source.Disk{})
-	for _, j := range jobs {
-		if j.repair == nil || all.Adopt(j.repair.workspace) {
+	repairs, owners := map[*project.Checked]repair{}, map[string]string{}
+	for _, file := range checked {
+		if file.Kind != project.Blueprint || !slices.ContainsFunc(file.Diagnostics, func(d diag.Diagnostic) bool { _, ok := fix.Best(d, c.unsafeFixes); return ok }) {
 			continue
 		}
-		j.err = guard(j.name, func() error {
-			result, count, err := all.Converge(ctx, j.name, j.src, j.options, c.unsafeFixes)
-			if err == nil {
-				j.repair.count, j.repair.left = count, result.Diagnostics
-			}
-			return err
-		})
+		u := c.project.Compile(ctx, file.Path)
+		w.FS = u.Options.Files
+		result, count, err := w.Converge(ctx, file.Path, u.Source, u.Options, c.unsafeFixes)
+		if file.Err = err; err == nil {
+			repairs[file] = repair{result.Diagnostics, count, u.Reads}
+		}
+		for path := range u.Reads.All() {
+			owners[path] = file.Path
+		}
 	}
-	return all.Changes()
-}
-
-// fixAll saves or shows the repairs, and leaves in each job what is still wrong.
-func (c *checker) fixAll(ctx context.Context, jobs []*job) (out fixOutcome) {
-	changes := c.merge(ctx, jobs)
+	changes := w.Changes()
 	var unsaved map[string]bool
 	if c.diff {
 		for _, change := range changes {
 			c.showDiff(change)
 		}
 	} else {
-		if jobs[0].path == stdin {
-			changes = c.echoFixed(jobs[0], changes)
+		if echo {
+			changes = c.echoFixed(checked[0], changes)
 		}
-		unsaved, out.errs = saveAll(changes, saveChange)
+		unsaved, out.errs = saveAll(changes, func(change fix.Change) error { return c.saveChange(owners[change.Real], change) })
 	}
-	for _, j := range jobs {
-		// If a job's fixes are not all on the disk, it tells what was found and claims none.
-		if j.repair != nil && !slices.ContainsFunc(j.repair.changes, func(change fix.Change) bool { return unsaved[change.Real] }) {
-			j.diagnostics, out.count = j.repair.left, out.count+j.repair.count
+	for file, r := range repairs {
+		// If a file's fixes are not all on the disk, it tells what was found and claims none.
+		if !slices.ContainsFunc(changes, func(change fix.Change) bool { return unsaved[change.Real] && r.reads.Has(change.Real) }) {
+			file.Diagnostics, out.count = r.left, out.count+r.count
 		}
 	}
 	return out
 }
 
 // echoFixed prints the fixed standard input, and returns the changes to other files.
-func (c *checker) echoFixed(j *job, changes []fix.Change) []fix.Change {
-	text := j.src
-	if len(text) > source.MaxSize { // the rest was never read, and a part must not pass for the whole
-		j.err = errors.New("standard input is too long to be fixed")
+func (c *checker) echoFixed(file *project.Checked, changes []fix.Change) []fix.Change {
+	name := c.nameOf(stdin)
+	text, _ := c.project.FS().ReadFile(name, source.MaxSize) // it is in memory
+	if len(text) > source.MaxSize {                          // the rest was never read, and a part must not pass for the whole
+		file.Err = errors.New("standard input is too long to be fixed")
 		return changes
 	}
-	if i := slices.IndexFunc(changes, func(change fix.Change) bool { return change.Name == j.name }); i >= 0 {
+	if i := slices.IndexFunc(changes, func(change fix.Change) bool { return change.Real == c.project.Resolve(name) }); i >= 0 {
 		text = changes[i].After
 		changes = slices.Delete(changes, i, i+1)
 	}
@@ -109,9 +93,14 @@ func saveAll(changes []fix.Change, save func(fix.Change) error) (unsaved map[str
 	return unsaved, errs
 }
 
-func saveChange(change fix.Change) error {
-	if now, err := (source.Disk{}).ReadFile(change.Name, source.MaxSize); err != nil || !bytes.Equal(now, change.Before) {
+func (c *checker) saveChange(owner string, change fix.Change) error {
+	if now, err := c.project.Read(change.Name); err != nil || !bytes.Equal(now, change.Before) {
 		return fmt.Errorf("%s changed while it was being checked, so it was not fixed", change.Name)
 	}
-	return writeFile(change.Name, change.After)
+	return uninterrupted(change.Name, func() error {
+		if err := c.project.Editable(owner, change.Name); err != nil {
+			return err
+		}
+		return c.project.WriteFile(owner, change.Name, change.After)
+	})
 }

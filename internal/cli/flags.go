@@ -40,11 +40,28 @@ func (a *app) addSharedFlags(cmd *cobra.Command) {
 	optionalFlag(cmd, &a.workDir, "work-dir", "the launch's work_dir, a `DIR`")
 	optionalFlag(cmd, &a.projectRoot, "project-root", "the launch's project_root, a `DIR`")
 	flags.StringSliceVar(&a.allowEnv, "allow-env", nil, "let Lua scripts read the environment variable `NAME`")
-	flags.StringVar(&a.stdinName, "stdin-filename", "", "the `PATH` that standard input (-) stands for")
+	flags.StringVar(&a.stdinName, "stdin-filename", "", "read standard input as the file at `PATH`")
 	flags.StringVar(&a.settings.Config, "config", "", "use this `FILE` and not the nearest bpc.yaml")
 	flags.BoolVar(&a.settings.NoConfig, "no-config", false, "use no bpc.yaml")
-	cmd.PreRunE = func(*cobra.Command, []string) error { return a.prepare() }
+	cmd.PreRunE = func(_ *cobra.Command, args []string) error { return a.prepare(args) }
+	acceptStdinName(cmd)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"json", "yaml", "yml", "lua"}, cobra.ShellCompDirectiveFilterFileExt)
+}
+
+// acceptStdinName lets --stdin-filename stand for the one FILE of a command.
+func acceptStdinName(cmd *cobra.Command) {
+	if !strings.HasSuffix(cmd.Use, " FILE") {
+		return
+	}
+	validate, run := cmd.Args, cmd.RunE
+	complete := func(args []string) []string {
+		if len(args) == 0 && cmd.Flags().Changed("stdin-filename") {
+			return []string{stdin}
+		}
+		return args
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error { return validate(cmd, complete(args)) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return run(cmd, complete(args)) }
 }
 
 func (a *app) addEngineFlag(cmd *cobra.Command) {

@@ -4,38 +4,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/vfs"
 )
-
-// sources is the disk, and remembers the files that a run depends on, so that no output replaces one.
-type sources struct {
-	source.Disk
-	paths sync.Map
-}
-
-// ReadFile implements source.FS.
-func (s *sources) ReadFile(path string, limit int) ([]byte, error) {
-	data, err := s.Disk.ReadFile(path, limit)
-	if err == nil {
-		s.add(path)
-	}
-	return data, err
-}
-
-func (s *sources) add(path string) { s.paths.Store(path, nil) }
-
-func (s *sources) has(file os.FileInfo) bool {
-	for path := range s.paths.Range {
-		if info, err := os.Stat(path.(string)); err == nil && os.SameFile(info, file) {
-			return true
-		}
-	}
-	return false
-}
 
 func addOutputFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVarP(path, "output", "o", "", "write to `FILE` and not to standard output")
@@ -57,17 +30,21 @@ func (a *app) isStdout(path string) bool {
 }
 
 // emit writes a result to the file of an output flag, or to stdout.
-func (a *app) emit(path string, data []byte) error {
-	if info, err := os.Stat(path); err == nil && a.sources.has(info) {
-		return fmt.Errorf("%s is an input of this command, and the output would replace it", path)
-	}
+func (a *app) emit(path string, data []byte) error { return a.stream(path, vfs.Bytes(data)) }
+
+// stream is emit for a result that need not be held in memory. It makes the file's folder.
+func (a *app) stream(path string, content vfs.Content) error {
 	switch {
+	case a.project.IsInput(path):
+		return fmt.Errorf("%s is an input of this command, and the output would replace it", path)
 	case a.isStdout(path):
-		_, _ = a.stdout.Write(data) // Main reports a failure
+		content(a.stdout) // Main reports a failure
+		return nil
 	case isBehind(path, a.streams.Err):
-		_, _ = a.stderr.Write(data)
-	default:
-		return writeFile(path, data)
+		content(a.stderr)
+		return nil
+	case vfs.IsDevice(path): // opening a pipe blocks, so an interrupt must not wait
+		return writeError(path, a.project.WriteOutput(path, content), false)
 	}
-	return nil
+	return uninterrupted(path, func() error { return a.project.WriteOutput(path, content) })
 }

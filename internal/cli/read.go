@@ -3,14 +3,12 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/source"
 )
 
@@ -20,45 +18,59 @@ const stdin = "-"
 // nameOf returns the name under which a path from the command line is reported.
 func (a *app) nameOf(path string) string {
 	if path == stdin {
-		return cmp.Or(a.stdinName, "<stdin>")
+		return cmp.Or(a.stdinName, project.Unnamed)
 	}
 	return path
 }
 
 // read reads a path from the command line, which no output may then replace.
 func (a *app) read(path string) ([]byte, error) {
-	a.sources.add(a.nameOf(path))
-	src, err := a.peek(path)
-	if errors.Is(err, source.ErrNotRegular) {
-		err = advisedError{err, "To read from a pipe, send it to standard input and give - as the path."}
+	if path != stdin {
+		return a.project.Read(path)
 	}
-	return src, err
-}
-
-// readBlueprint is read, but spares the author of an agent's file a list of ways in which it is no Blueprint.
-func (a *app) readBlueprint(path string) ([]byte, error) {
-	src, err := a.read(path)
-	if name := a.nameOf(path); err == nil && strings.EqualFold(filepath.Ext(name), ".md") {
-		return nil, advisedError{fmt.Errorf("%s is Markdown, not a Blueprint", name), "An agent's file is checked with each Blueprint that includes it."}
+	if a.readStdin {
+		return nil, &config.ReadError{Path: a.nameOf(path), Err: errors.New("standard input can be read only once")}
 	}
-	return src, err
-}
-
-// peek reads a file that may turn out to be no input.
-func (a *app) peek(path string) (src []byte, err error) {
-	switch {
-	case path != stdin:
-		src, err = source.Disk{}.ReadFile(path, source.MaxSize)
-	case a.readStdin:
-		err = errors.New("standard input can be read only once")
-	default:
-		a.readStdin = true
-		src, err = io.ReadAll(io.LimitReader(a.streams.In, source.MaxSize+1))
-	}
+	a.readStdin = true
+	src, err := io.ReadAll(io.LimitReader(a.streams.In, source.MaxSize+1))
 	if err != nil {
 		return nil, &config.ReadError{Path: a.nameOf(path), Err: err}
 	}
 	return src, nil
+}
+
+// impliesStdin reports whether --stdin-filename names a Blueprint that is still to be read.
+func (a *app) impliesStdin() bool { return a.stdinName != "" && !a.readStdin }
+
+// withStdin returns the paths of a command that takes many, with `-` if --stdin-filename implies it, and `.` if there are none.
+func (a *app) withStdin(paths []string) []string {
+	var all []string
+	listed := !a.impliesStdin()
+	for _, path := range paths {
+		if path == a.stdinName && a.impliesStdin() {
+			path = stdin
+		}
+		all, listed = append(all, path), listed || path == stdin
+	}
+	if !listed {
+		all = append(all, stdin)
+	}
+	if len(all) == 0 {
+		return []string{"."}
+	}
+	return all
+}
+
+// mount lays standard input over the file that it stands for, if path is `-`.
+func (a *app) mount(path string) error {
+	if path != stdin {
+		return nil
+	}
+	src, err := a.read(stdin)
+	if err == nil {
+		a.project = a.project.With(map[string][]byte{a.nameOf(stdin): src})
+	}
+	return err
 }
 
 // readValue reads a file of data, such as a launch.
@@ -68,7 +80,7 @@ func (a *app) readValue(path string) (*blueprint.Value, error) {
 		return nil, err
 	}
 	if path == stdin {
-		path = "<stdin>" // --stdin-filename names a Blueprint
+		path = project.Unnamed // --stdin-filename names a Blueprint
 	}
 	value, problems := compiler.ReadValue(path, src)
 	if value == nil {

@@ -2,14 +2,13 @@ package cli
 
 import (
 	"errors"
-	"os"
 	"testing"
 
 	"github.com/bpc/bpc/internal/fix"
 )
 
 func TestAnInterruptSaysWhatWasSaved(t *testing.T) {
-	full := &os.LinkError{Op: "rename", Old: ".bpc-1.tmp", New: "a", Err: errors.New("the disk is full")}
+	full := errors.New("the disk is full")
 	for _, c := range []struct {
 		failure                 error
 		interrupted             bool

@@ -20,9 +20,9 @@ func IsConfig(path string) bool {
 
 // A file is one bpc.yaml.
 type file struct {
-	// dir is its folder as the user would type it, and abs the same in full.
-	dir, abs string
-	exclude  globs
+	// name is its path as the user would type it, dir its folder, and abs that folder in full.
+	name, dir, abs string
+	exclude        globs
 	// sections are the top level, then the overrides.
 	sections []section
 }
@@ -31,7 +31,7 @@ type file struct {
 type section struct {
 	files   globs
 	engine  *blueprint.Engine
-	include []string
+	include []*syntax.Node
 	lints   compiler.Levels
 	initCtx *syntax.Node
 	// pedantic and fnIDs are nil where the section does not set them.

@@ -38,7 +38,7 @@ func Check(name string, src []byte) []diag.Diagnostic {
 type parser struct{ problems []diag.Diagnostic }
 
 func parse(name string, src []byte) (*file, []diag.Diagnostic) {
-	f := &file{dir: filepath.Dir(name)}
+	f := &file{name: name, dir: filepath.Dir(name)}
 	text, problems, ok := source.Decode(name, src, syntax.YAML)
 	if !ok {
 		return f, asErrors(problems)
@@ -140,10 +140,7 @@ func (p *parser) overrides(list *syntax.Node) (sections []section) {
 }
 
 func (p *parser) section(n *syntax.Node) section {
-	s := section{engine: p.engine(n.Get("engine")), lints: p.lints(n.Get("lints"))}
-	for _, dir := range p.strings(n.Get("include")) {
-		s.include = append(s.include, dir.Text)
-	}
+	s := section{engine: p.engine(n.Get("engine")), lints: p.lints(n.Get("lints")), include: p.strings(n.Get("include"))}
 	if pedantic := n.Get("pedantic"); p.is(pedantic, syntax.Bool, "`pedantic`") {
 		s.pedantic = new(pedantic.Text == "true")
 	}
@@ -228,7 +225,7 @@ func (p *parser) globs(n *syntax.Node) (list globs) {
 		case !doublestar.ValidatePattern(item.Text):
 			p.report(syntax.Problem(item, "invalid-value", "%s is not a glob", syntax.Quote(item.Text)), "close each `[` and `{`")
 		default:
-			list = append(list, newGlob(strings.TrimSuffix(item.Text, "/")))
+			list = append(list, NewGlob(strings.TrimSuffix(item.Text, "/")))
 		}
 	}
 	return list

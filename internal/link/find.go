@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -42,6 +43,10 @@ func (l *linker) open(ref *Reference) *file {
 	case !l.spend(name, 0, 0):
 	case f == nil:
 		l.report(syntax.Problem(name, unresolved, "cannot find the file %s", syntax.Quote(name.Text)), l.whereWeLooked(name.Text))
+	case source.IsOutside(f.err):
+		d := source.Outside(syntax.Mark(name), f.path, f.err)
+		d.Pointer = name.Pointer()
+		l.report(d, d.Help)
 	case errors.Is(f.err, errTooLarge):
 		l.report(syntax.Problem(name, "limit-exceeded", "%s is larger than %d MiB, which is bpc's limit for an included file", syntax.Quote(f.path), source.MaxSize>>20),
 			"include a smaller file")
@@ -148,9 +153,12 @@ func (l *linker) whereWeLooked(name string) string {
 	if more := len(l.folders) - shown; more > 0 {
 		places = append(places, fmt.Sprintf("and %d more", more))
 	}
-	advice := "if it is in another folder, add that to `blueprint_ref_includes` or pass it with `--include`"
+	advice := "if it is in another folder, add that to `blueprint_ref_includes`, or to `include` in bpc.yaml"
 	if strings.Contains(filepath.ToSlash(name), `\`) {
 		advice = "write `/` between folders, not `\\`"
+	} else if l.failures < maxHints {
+		l.lookups += source.HintLevels
+		advice = cmp.Or(source.HintAbove(l.Files, l.folders[0], name), advice)
 	}
 	return "looked in " + strings.Join(places, ", ") + "; " + advice
 }

@@ -21,6 +21,8 @@ const (
 	maxLookups = 200_000
 	// maxFailures bounds the references that give no file, each of which is a diagnostic.
 	maxFailures = 10_000
+	// maxHints bounds those of them for which the folders above are searched.
+	maxHints = 100
 )
 
 // A Reference is one `$file` or `$agent_md`.

@@ -10,6 +10,7 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/fix"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/builders"
 )
@@ -62,7 +63,7 @@ func (b *buffer) findRole() role {
 		return configFile
 	// While its flow is being retyped a Blueprint does not look like one.
 	case b.role == blueprintFile && (strings.Contains(b.text, "flow") || strings.Contains(b.text, "agents")),
-		config.IsBlueprint(b.name, []byte(b.text)), b.isUntitledScript():
+		project.IsBlueprint(b.name, []byte(b.text)), b.isUntitledScript():
 		return blueprintFile
 	}
 	return bystander

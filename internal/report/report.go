@@ -24,6 +24,8 @@ type File struct {
 	Diagnostics []diag.Diagnostic
 	// Err is why it could not be checked.
 	Err error
+	// NoBlueprint is set for an agent file, a test file or a bpc.yaml that was checked by itself.
+	NoBlueprint bool
 }
 
 // A Format writes a report. Errors of w are left for the caller to find when it flushes.
@@ -63,7 +65,7 @@ type Summary struct {
 func (r *Report) Summary() Summary {
 	var s Summary
 	for _, f := range r.Files {
-		if f.Err == nil {
+		if f.Err == nil && !f.NoBlueprint {
 			s.Files++
 		}
 	}

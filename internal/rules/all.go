@@ -7,7 +7,7 @@ func All() []*Rule { return all }
 
 var all = []*Rule{
 	// The readers, the linker and the decoder raise these.
-	syntaxError, unknownField, missingField, wrongType, invalidValue, invalidPath, unresolvedFileRef, invalidAgentMD,
+	syntaxError, unknownField, missingField, wrongType, invalidValue, invalidPath, unresolvedFileRef, outsideProject, invalidAgentMD,
 	nestingTooDeep, needsNewerEngine, limitExceeded, fileEncoding, duplicateKey,
 
 	// The engine's errors, in the order in which it checks them.
@@ -26,6 +26,9 @@ var all = []*Rule{
 	// What is written and has no effect, or not the one meant.
 	ignoredSetting, subprocessPlaceholderUnbound, shellInjection, promptVariableUndefined, unusedAgent, unusedIgnore,
 	agentMDOverride,
+
+	// What only the whole project shows.
+	duplicateBlueprintID,
 
 	// Data flow.
 	readBeforeWrite, maybeUnsetRead, laneWriteEscapes, tryWriteRolledBack, misspeltRead, missingInput, impossibleRead,

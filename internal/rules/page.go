@@ -57,6 +57,9 @@ func (e Example) markdown() string {
 		fmt.Fprintf(&out, "\nBeside it, `%s`:\n", name)
 		block("", e.Files[name])
 	}
+	if e.OtherID != "" {
+		fmt.Fprintf(&out, "\nAnother Blueprint of the project has `id: %s`.\n", e.OtherID)
+	}
 	if e.Launch != "" {
 		out.WriteString("\nWith this file as `--init-ctx`:\n")
 		block("json", e.Launch)

@@ -70,4 +70,6 @@ type Example struct {
 	WorkDir string
 	// Engine is the version given with --engine, if any.
 	Engine string
+	// OtherID is the id of another Blueprint that is checked with it, if any.
+	OtherID string
 }

@@ -74,6 +74,12 @@ func Decode(name string, data []byte, format syntax.Format) (f *diag.File, probl
 	return f, []diag.Diagnostic{encodingWarning(f, format)}, true
 }
 
+// Lenient returns the text of a file with whatever does not decode replaced. It is for telling what kind of file that is.
+func Lenient(data []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // these decoders refuse nothing
+	return string(text)
+}
+
 // yamlBearsMark reports whether the engine reads a YAML text rightly behind a byte-order
 // mark. It skips the mark but counts it as a column, which indents a key on the first line.
 func yamlBearsMark(text string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/ast"
 	"github.com/bpc/bpc/internal/syntax/lua/interp"
@@ -18,6 +19,8 @@ func (r *run) failure(err *interp.Error) diag.Diagnostic {
 		d.Span = err.Site.Place().Span
 	}
 	switch {
+	case err.Problem != nil && err.Problem.Rule == source.OutsideRule:
+		return *err.Problem
 	case err.Problem != nil:
 		loaded := diag.Related{Span: firstLine(d.Span), Message: "loaded here"}
 		d = *err.Problem

@@ -11,6 +11,7 @@ import (
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/ast"
+	"github.com/bpc/bpc/internal/syntax/lua/interp"
 )
 
 // A text is a file that was read, once for the whole run.
@@ -34,10 +35,19 @@ const maxPath = 4096
 func (s *Sandbox) find(name string, format syntax.Format) (*text, error) {
 	for _, folder := range s.opts.Folders {
 		if t, err := s.read(folder, name, format); !errors.Is(err, fs.ErrNotExist) {
+			s.haltIfOutside(name, err)
 			return t, err
 		}
 	}
 	return nil, fs.ErrNotExist
+}
+
+// haltIfOutside ends a script that asks for a file outside the project. It cannot
+// go on as if there were none, since under the engine it would see the file.
+func (s *Sandbox) haltIfOutside(name string, err error) {
+	if source.IsOutside(err) {
+		s.in.Halt(&interp.Error{Problem: new(source.Outside(s.in.Site().Place().Span, name, err))})
+	}
 }
 
 // read is the one way from a script to a file.
@@ -84,6 +94,8 @@ func (s *Sandbox) confine(path string, format syntax.Format) error {
 	switch {
 	case err == nil && below(s.real, resolved):
 		return nil
+	case source.IsOutside(err):
+		return err
 	case err == nil || !s.wouldBeInside(path):
 		// Whether a file outside exists is not the script's to know either.
 		return errOutside

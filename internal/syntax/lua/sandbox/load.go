@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -81,6 +82,7 @@ func (s *Sandbox) search(module string, path value) (*text, error) {
 			}
 		}
 	}
+	s.haltIfOutside(module, failure)
 	return nil, failure
 }
 
@@ -115,7 +117,9 @@ func (s *Sandbox) notFound(a args, err error) *interp.Error {
 		e.Help = fmt.Sprintf("a module's name has no extension: write %s", syntax.Quote(bare))
 	} else {
 		file := strings.ReplaceAll(name[:min(len(name), maxPath)], ".", "/")
-		e.Help = fmt.Sprintf("bpc looks for %s and %s in the Blueprint's folder, then in each `--include` folder", syntax.Quote(file+".lua"), syntax.Quote(file+"/init.lua"))
+		e.Help = fmt.Sprintf("bpc looks for %s and %s in the Blueprint's folder, then in the `include` folders of bpc.yaml", syntax.Quote(file+".lua"), syntax.Quote(file+"/init.lua"))
+		a.Spend(2 * source.HintLevels * (2000 + 200*len(file))) // as for so many reads
+		e.Help = cmp.Or(source.HintAbove(s.opts.Files, s.opts.Folders[0], file+".lua", file+"/init.lua"), e.Help)
 	}
 	return e
 }

@@ -1,6 +1,6 @@
 //go:build !unix
 
-package cli
+package vfs
 
 import (
 	"io/fs"
@@ -8,3 +8,5 @@ import (
 )
 
 func keepOwner(*os.File, fs.FileInfo) {}
+
+func hardLinks(fs.FileInfo) int { return 1 }

@@ -1,4 +1,4 @@
-package config
+package project
 
 import (
 	"cmp"
@@ -7,48 +7,57 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
 // An ignoreRule is one line of a .gitignore.
 type ignoreRule struct {
 	dir                  string
-	pattern              glob
+	pattern              config.Glob
 	negated, foldersOnly bool
 }
 
-// ignoreRules are in git's order: the last that matches decides.
-type ignoreRules []ignoreRule
-
-// ignoredAbove returns the rules that reach dir from the rest of its repository.
-func ignoredAbove(files source.FS, dir string) ignoreRules {
-	root := RepositoryOf(files, dir)
-	if root == "" || root == dir {
-		return nil
-	}
-	parent := filepath.Dir(dir)
-	return ignoredAbove(files, parent).entering(files, parent)
+// ignoreRules stand in for git where it is missing, or there is no repository. They cannot tell which files are tracked.
+type ignoreRules struct {
+	files vfs.FS
+	// list is in git's order: the last that matches decides.
+	list []ignoreRule
 }
 
-// entering returns the rules that hold inside dir. A repository starts afresh.
-func (rules ignoreRules) entering(files source.FS, dir string) ignoreRules {
-	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+// readIgnoresAbove returns the rules that reach dir from the rest of its work tree, if it has one.
+func readIgnoresAbove(files vfs.FS, tree, dir string) ignores {
+	rules := ignoreRules{files: files}
+	switch tree {
+	case "":
+		return rules
+	case dir:
 		home, _ := os.UserHomeDir() // without a home there is no such file
 		personal := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
-		rules = ignoreRules(nil).with(files, dir, personal).with(files, dir, filepath.Join(dir, ".git", "info", "exclude"))
+		return rules.with(dir, personal).with(dir, filepath.Join(dir, ".git", "info", "exclude"))
 	}
-	return rules.with(files, dir, filepath.Join(dir, ".gitignore"))
+	parent := filepath.Dir(dir)
+	return readIgnoresAbove(files, tree, parent).entering(parent)
+}
+
+func (rules ignoreRules) entering(dir string) ignores {
+	path := filepath.Join(dir, ".gitignore")
+	if resolved, _ := rules.files.RealPath(path); resolved != path { // git follows no link here either
+		return rules
+	}
+	return rules.with(dir, path)
 }
 
 // braces are plain characters to git.
 var braces = strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
 
-func (rules ignoreRules) with(files source.FS, dir, path string) ignoreRules {
-	data, err := files.ReadFile(path, source.MaxSize)
+func (rules ignoreRules) with(dir, path string) ignoreRules {
+	data, err := rules.files.ReadFile(path, source.MaxSize)
 	if err != nil {
 		return rules
 	}
-	rules = slices.Clip(rules)
+	rules.list = slices.Clip(rules.list)
 	// Git reads bytes, so a comment in any encoding is harmless, and UTF-16 ignores nothing.
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
 		line = strings.TrimRight(line, "\r\n ")
@@ -64,16 +73,16 @@ func (rules ignoreRules) with(files source.FS, dir, path string) ignoreRules {
 		if strings.HasSuffix(line, "/**") {
 			line += "/*" // to git, `a/**` is what a holds, and not a itself
 		}
-		rule.pattern = newGlob(braces.Replace(line))
-		rules = append(rules, rule)
+		rule.pattern = config.NewGlob(braces.Replace(line))
+		rules.list = append(rules.list, rule)
 	}
 	return rules
 }
 
 func (rules ignoreRules) cover(abs string, isDir bool) bool {
-	for _, rule := range slices.Backward(rules) {
+	for _, rule := range slices.Backward(rules.list) {
 		rel := filepath.ToSlash(strings.TrimPrefix(abs[len(rule.dir):], string(filepath.Separator)))
-		if (isDir || !rule.foldersOnly) && rule.pattern.matches(rel) {
+		if (isDir || !rule.foldersOnly) && rule.pattern.Matches(rel) {
 			return !rule.negated
 		}
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package cli
+package vfs
 
 import (
 	"os"
@@ -10,15 +10,16 @@ import (
 )
 
 func TestAReplacedFileKeepsItsOwner(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a")
-	if err := writeFile(path, nil); err != nil {
+	dir := Resolve(Disk{}, t.TempDir())
+	path, files := filepath.Join(dir, "a"), Confine(Disk{}, dir)
+	if err := files.WriteFile(path, Bytes(nil)); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.Chown(path, 1234, 5678); err != nil {
 		t.Skip("only root can give a file away")
 	}
 	var stat syscall.Stat_t
-	if err := writeFile(path, []byte("a")); err != nil || syscall.Stat(path, &stat) != nil || stat.Uid != 1234 || stat.Gid != 5678 {
+	if err := files.WriteFile(path, Bytes([]byte("a"))); err != nil || syscall.Stat(path, &stat) != nil || stat.Uid != 1234 || stat.Gid != 5678 {
 		t.Errorf("owned by %d:%d (%v)", stat.Uid, stat.Gid, err)
 	}
 }

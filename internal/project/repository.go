@@ -1,20 +1,19 @@
-package cli
+package project
 
 import (
 	"path/filepath"
 	"sync"
 
-	"github.com/bpc/bpc/internal/config"
-	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
-// repositoryPaths returns the function that names a file from the root of its
+// RepositoryPaths returns the function that names a file from the root of its
 // repository: the current one if that holds it, else its own, else the current folder.
-func repositoryPaths() func(name string) string {
-	disk, known := source.Disk{}, map[string]string{}
+func RepositoryPaths() func(name string) string {
+	disk, known := vfs.Disk{}, map[string]string{}
 	here := sync.OnceValues(func() (cwd, repository string) {
 		cwd, _ = disk.RealPath(".") // without one, files keep their names
-		return cwd, config.RepositoryOf(disk, cwd)
+		return cwd, vfs.WorkTree(cwd)
 	})
 	find := func(name string) string {
 		dir, err := disk.RealPath(filepath.Dir(name))
@@ -22,8 +21,8 @@ func repositoryPaths() func(name string) string {
 			return filepath.ToSlash(name)
 		}
 		cwd, repository := here()
-		for _, root := range []string{repository, config.RepositoryOf(disk, dir), cwd} {
-			if rel, inside := config.Below(root, filepath.Join(dir, filepath.Base(name))); inside {
+		for _, root := range []string{repository, vfs.WorkTree(dir), cwd} {
+			if rel, inside := vfs.Below(root, filepath.Join(dir, filepath.Base(name))); inside {
 				return rel
 			}
 		}

@@ -1,0 +1,82 @@
+package project
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/vfs"
+)
+
+const blueprintJSON = `{"id": "a", "flow": {"kind": "seq", "children": []}}`
+
+// inTree makes a folder of these files the current one.
+func inTree(t *testing.T, files map[string]string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	t.Setenv("MSE_BLUEPRINT_INCLUDES", "")
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", "")
+	for name, text := range files {
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func here() *Project { return New(vfs.Disk{}, Options{Folders: []string{"."}}) }
+
+func searched(t *testing.T, dir string) *Found {
+	t.Helper()
+	found, err := here().Search(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+func TestDiscoverySkipsWhatGitIgnores(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not on PATH")
+	}
+	files := map[string]string{
+		".gitignore":     "\uFEFF/top.json\r\n# caf\xe9\n./x.json\nout/\n*.gen.*\n!keep.gen.json\na/**/z.json\nall/**\n!all/kept.json\n{x,y}.json\n\\#h.json\n[0-9].json  \nq?.json\nfile.json/\n",
+		"sub/.gitignore": "!*.gen.json\n/local.json\nin/ner.json\n",
+		"a/.gitignore":   string(source.Encode("kept.json\n", "\xFF\xFE")),
+	}
+	for _, dir := range []string{"", "sub/", "sub/in/", "sub/out/", "a/", "a/b/c/", "all/", "all/more/"} {
+		for name := range strings.FieldsSeq("top keep.gen a.gen z kept {x,y} x #h 7 q1 q12 file local ner personal") {
+			files[dir+name+".json"] = blueprintJSON
+		}
+	}
+	inTree(t, files)
+	git := func(args ...string) string {
+		out, err := exec.Command("git", args...).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(out)
+	}
+	git("init", "--quiet")
+	if err := os.WriteFile(".git/info/exclude", []byte("personal.json"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	program := os.Getenv("PATH")
+	for i, dir := range []string{".", "sub/in", ".", "sub/in"} {
+		if i >= 2 {
+			t.Setenv("PATH", "") // our own reading of the ignore files must agree
+		}
+		got := slices.Sorted(slices.Values(searched(t, dir).Blueprints))
+		t.Setenv("PATH", program)
+		if want := strings.Fields(git("ls-files", "--others", "--exclude-standard", filepath.Join(dir, "*.json"))); !slices.Equal(got, want) {
+			t.Errorf("in %s: \n got %q\nwant %q", dir, got, want)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package vfs
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bpc/bpc/internal/source"
+)
+
+// Disk is the operating system's files.
+type Disk struct {
+	// root, if set, is the folder that every file is opened through.
+	root string
+}
+
+func (Disk) under(root string) FS { return Disk{root} }
+
+func (d Disk) open(path string) (*os.File, error) {
+	if d.root == "" {
+		return os.Open(path)
+	}
+	rel, err := filepath.Rel(d.root, path)
+	if err != nil {
+		return nil, err
+	}
+	return os.OpenInRoot(d.root, rel)
+}
+
+// ReadFile implements FS.
+func (d Disk) ReadFile(path string, limit int) ([]byte, error) {
+	// Look before opening: opening a pipe blocks.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, &fs.PathError{Op: "read", Path: path, Err: source.ErrFolder}
+	case !info.Mode().IsRegular():
+		return nil, &fs.PathError{Op: "read", Path: path, Err: source.ErrNotRegular}
+	}
+	f, err := d.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	buf := bytes.NewBuffer(make([]byte, 0, min(info.Size(), int64(limit))+1+bytes.MinRead))
+	_, err = buf.ReadFrom(io.LimitReader(f, int64(limit)+1))
+	return buf.Bytes(), err
+}
+
+// RealPath implements FS.
+func (Disk) RealPath(path string) (string, error) { return filepath.EvalSymlinks(Absolute(path)) }
+
+// Stat implements FS.
+func (Disk) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
+
+// ReadDir implements FS.
+func (d Disk) ReadDir(path string) ([]fs.DirEntry, error) {
+	if d.root == "" || !IsDir(d, path) { // os.ReadDir fails on a pipe, where opening it would block
+		return os.ReadDir(path)
+	}
+	f, err := d.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	entries, err := f.ReadDir(-1)
+	slices.SortFunc(entries, byName)
+	return entries, err
+}
+
+func byName(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }
+
+func (Disk) readlink(path string) (string, bool) {
+	target, err := os.Readlink(path)
+	return target, err == nil
+}
