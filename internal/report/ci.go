@@ -12,10 +12,15 @@ import (
 func (r *Report) lines(d diag.Diagnostic) []string {
 	lines := []string{Plain(d.Message)}
 	for _, related := range d.Related {
-		at := start(related.Span)
-		lines = append(lines, Plain(fmt.Sprintf("%s:%d:%d: %s", r.InRepository(related.Span.File.Name), at.Line, at.Column, related.Message)))
+		lines = append(lines, r.placedLine(diag.Diagnostic{Span: related.Span, Message: related.Message}))
 	}
 	return append(lines, helpLines(d)...)
+}
+
+// placedLine is d's message after its place.
+func (r *Report) placedLine(d diag.Diagnostic) string {
+	at := start(d.Span)
+	return Plain(fmt.Sprintf("%s:%d:%d: %s", r.InRepository(d.Span.File.Name), at.Line, at.Column, d.Message))
 }
 
 func helpLines(d diag.Diagnostic) []string {

@@ -17,7 +17,7 @@ var (
 var githubCommands = map[diag.Severity]string{diag.Error: "error", diag.Warning: "warning", diag.Info: "notice"}
 
 func writeGitHub(w io.Writer, r *Report) {
-	for d := range r.Diagnostics() {
+	for d := range r.placed() {
 		path, from, to := Plain(r.InRepository(d.Span.File.Name)), start(d.Span), end(d.Span)
 		fmt.Fprintf(w, "::%s file=%s,line=%d,endLine=%d", githubCommands[d.Severity], githubProperty.Replace(path), from.Line, to.Line)
 		if from.Line == to.Line { // GitHub takes columns only within one line
@@ -27,9 +27,8 @@ func writeGitHub(w io.Writer, r *Report) {
 		message := fmt.Sprintf("%s:%d:%d: %s", path, from.Line, from.Column, strings.Join(r.lines(d), "\n"))
 		fmt.Fprintf(w, ",title=%s::%s\n", githubProperty.Replace("bpc ("+d.Rule+")"), githubData.Replace(message))
 	}
-	for _, f := range r.Files {
-		if f.Err != nil {
-			fmt.Fprintf(w, "::error title=bpc::%s\n", githubData.Replace(Plain(f.Err.Error())))
-		}
+	for _, f := range r.unplaced() {
+		path := githubProperty.Replace(Plain(r.InRepository(f.Name)))
+		fmt.Fprintf(w, "::error file=%s,title=bpc::%s\n", path, githubData.Replace(Plain(f.Err.Error())))
 	}
 }

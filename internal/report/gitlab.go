@@ -26,7 +26,7 @@ var gitlabSeverities = map[diag.Severity]string{diag.Error: "major", diag.Warnin
 
 func writeGitLab(w io.Writer, r *Report) {
 	issues, seen := []gitlabIssue{}, fingerprints{}
-	for d := range r.Diagnostics() {
+	add := func(d diag.Diagnostic) {
 		path := r.InRepository(d.Span.File.Name)
 		issue := gitlabIssue{
 			Description: strings.Join(append([]string{Plain(d.Message)}, helpLines(d)...), "; "),
@@ -37,6 +37,13 @@ func writeGitLab(w io.Writer, r *Report) {
 		issue.Location.Path = path
 		issue.Location.Lines.Begin, issue.Location.Lines.End = start(d.Span).Line, end(d.Span).Line
 		issues = append(issues, issue)
+	}
+	for d := range r.placed() {
+		add(d)
+	}
+	// The format has no other place for these, and an empty report would read as a clean one.
+	for _, f := range r.unplaced() {
+		add(diag.Diagnostic{Rule: "unchecked", Severity: diag.Error, Message: f.Err.Error(), Span: diag.Span{File: &diag.File{Name: f.Name}}})
 	}
 	JSON(w, issues)
 }

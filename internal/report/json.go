@@ -10,6 +10,8 @@ import (
 type jsonFailure struct {
 	File    string `json:"file"`
 	Message string `json:"message"`
+	// Diagnostics are the mistakes in its configuration.
+	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
 }
 
 func writeJSON(w io.Writer, r *Report) {
@@ -20,7 +22,7 @@ func writeJSON(w io.Writer, r *Report) {
 	}{Diagnostics: slices.AppendSeq([]diag.Diagnostic{}, r.Diagnostics()), Summary: r.Summary()}
 	for _, f := range r.Files {
 		if f.Err != nil {
-			out.Unchecked = append(out.Unchecked, jsonFailure{f.Name, f.Err.Error()})
+			out.Unchecked = append(out.Unchecked, jsonFailure{f.Name, f.Err.Error(), f.causes()})
 		}
 	}
 	JSON(w, out)

@@ -79,6 +79,11 @@ func (r *Report) junitSuite(f File) junitSuite {
 	}
 	if whole := (junitCase{Name: "bpc check", ClassName: name, File: name}); f.Err != nil {
 		whole.Error = &junitProblem{Message: Plain(f.Err.Error()), Type: "unchecked"}
+		if causes := f.causes(); causes != nil {
+			whole.File, whole.Line = Plain(r.InRepository(causes[0].Span.File.Name)), start(causes[0].Span).Line
+			whole.Error.Text = strings.Join(each(causes, r.placedLine), "\n")
+			whole.Error.Message = r.placedLine(causes[0])
+		}
 		suite.Cases, suite.Errors = append(suite.Cases, whole), 1
 	} else if len(suite.Cases) == 0 {
 		suite.Cases = append(suite.Cases, whole)

@@ -3,12 +3,15 @@ package report
 import (
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/config"
 )
 
 func render(format string, diagnostics ...diag.Diagnostic) string {
@@ -114,7 +117,7 @@ func TestSARIF(t *testing.T) {
 	got := run.Results[0]
 	at := sarifPhysicalLocation{sarifArtifact{"c%3A/a%20b%23.bp.yaml", "%SRCROOT%"}, sarifRegion{2, 4, 2, 10}}
 	want := sarifResult{
-		RuleID: d.Rule, Level: "error", Message: sarifMessage{Text: `{{0}} \[a\](b)`},
+		RuleID: d.Rule, Level: "error", Message: sarifMessage{Text: `{{0}} \[a\](b)` + "\n[here](1)"},
 		Locations:           []sarifLocation{{PhysicalLocation: at}},
 		RelatedLocations:    []sarifLocation{{1, sarifPhysicalLocation{at.ArtifactLocation, sarifRegion{1, 1, 1, 2}}, &sarifMessage{Text: "here"}}},
 		Fixes:               []sarifFix{{sarifMessage{Text: "mend"}, []sarifChange{{at.ArtifactLocation, []sarifReplacement{{at.Region, sarifContent{"planner"}}}}}}},
@@ -136,6 +139,40 @@ func TestSARIFStopsAtGitHubsLimit(t *testing.T) {
 	for _, n := range []int{sarifMaxResults, sarifMaxResults + 1} {
 		if run := sarifOf(t, many[:n]...); len(run.Results) != sarifMaxResults || len(run.Invocations[0].Notifications) != n-sarifMaxResults {
 			t.Errorf("of %d: %d results and %+v", n, len(run.Results), run.Invocations)
+		}
+	}
+}
+
+func TestSARIFKeepsAnErrorBehindManyWarnings(t *testing.T) {
+	warning := marking("f", "«x»")
+	warning.Severity = diag.Warning
+	many := append(slices.Repeat([]diag.Diagnostic{warning}, sarifMaxResults), marking("g", "«x»"))
+	if first := sarifOf(t, many...).Results[0]; first.Level != "error" {
+		t.Errorf("the first result is %+v", first)
+	}
+}
+
+func TestAMistakeInTheConfigurationHasItsPlaceOnce(t *testing.T) {
+	bad := &config.Error{Diagnostics: []diag.Diagnostic{marking("bpc.yaml", "\n\n«engin»: 1")}}
+	r := &Report{
+		Files:        []File{{Name: "a.bp.yaml", Err: bad}, {Name: "b.bp.yaml", Err: bad}, {Name: "c.bp.yaml", Err: errors.New("no access")}},
+		InRepository: func(name string) string { return "sub/" + name },
+	}
+	for format, want := range map[string]struct {
+		place string
+		times int
+	}{
+		"github": {`::error file=sub/bpc.yaml,line=3,`, 1},
+		"gitlab": {`"path":"sub/bpc.yaml","lines":{"begin":3,`, 1},
+		"sarif":  {`"uri":"sub/bpc.yaml","uriBaseId":"%SRCROOT%"},"region":{"startLine":3,`, 1},
+		"junit":  {`file="sub/bpc.yaml" line="3"`, 2},
+		"json":   {`"file":"bpc.yaml","range":{"start":{"line":3,`, 2},
+	} {
+		var out strings.Builder
+		Formats[format](&out, r)
+		compact := strings.Join(strings.Fields(out.String()), "")
+		if strings.Count(compact, strings.ReplaceAll(want.place, " ", "")) != want.times || !strings.Contains(out.String(), "no access") {
+			t.Errorf("%s:\n%s", format, &out)
 		}
 	}
 }

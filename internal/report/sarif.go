@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"net/url"
 	"slices"
@@ -11,8 +12,8 @@ import (
 	"github.com/bpc/bpc/internal/version"
 )
 
-// sarifMaxResults is the most that GitHub takes in one run; it refuses a log with more.
-const sarifMaxResults = 25_000
+// sarifMaxResults is the most that GitHub keeps of one run. It drops the others without a word.
+const sarifMaxResults = 5_000
 
 var sarifLevels = map[diag.Severity]string{diag.Error: "error", diag.Warning: "warning", diag.Info: "note"}
 
@@ -21,11 +22,15 @@ func writeSARIF(w io.Writer, r *Report) {
 	run.Tool.Driver = sarifDriver{Name: "bpc", Version: version.String(), InformationURI: version.Home, Rules: []sarifRule{}}
 	invocation := sarifInvocation{ExecutionSuccessful: true}
 	indexes, seen := map[string]int{}, fingerprints{}
-	for d := range r.Diagnostics() {
-		if len(run.Results) == sarifMaxResults {
-			invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText("only the first 25,000 results are here")})
-			break
-		}
+	diagnostics := slices.Collect(r.placed())
+	if total := len(diagnostics); total > sarifMaxResults {
+		rank := map[diag.Severity]int{diag.Warning: 1, diag.Info: 2}
+		slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return rank[a.Severity] - rank[b.Severity] })
+		diagnostics = diagnostics[:sarifMaxResults]
+		note := fmt.Sprintf("of %d results, only the %d most severe are here", total, sarifMaxResults)
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText(note)})
+	}
+	for _, d := range diagnostics {
 		if _, ok := indexes[d.Rule]; !ok {
 			indexes[d.Rule] = len(indexes)
 			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, newSARIFRule(d.Rule))
@@ -62,7 +67,7 @@ func (r *Report) sarifResult(d diag.Diagnostic) sarifResult {
 	result := sarifResult{
 		RuleID:    d.Rule,
 		Level:     sarifLevels[d.Severity],
-		Message:   sarifText(strings.Join(append([]string{Plain(d.Message)}, helpLines(d)...), "\n")),
+		Message:   sarifResultText(d),
 		Locations: []sarifLocation{r.sarifLocation(d.Span)},
 	}
 	for i, related := range d.Related {
@@ -76,6 +81,20 @@ func (r *Report) sarifResult(d diag.Diagnostic) sarifResult {
 		}
 	}
 	return result
+}
+
+// sarifResultText links to each related place by its id, since GitHub shows none that has no link.
+func sarifResultText(d diag.Diagnostic) sarifMessage {
+	lines := append([]string{Plain(d.Message)}, helpLines(d)...)
+	if len(d.Related) == 0 {
+		return sarifText(strings.Join(lines, "\n"))
+	}
+	lines = each(lines, sarifBrackets.Replace)
+	var links []string
+	for i, related := range d.Related {
+		links = append(links, fmt.Sprintf("[%s](%d)", sarifBrackets.Replace(Plain(related.Message)), i+1))
+	}
+	return sarifMessage{Text: sarifBraces.Replace(strings.Join(slices.Insert(lines, 1, links...), "\n"))}
 }
 
 func (r *Report) sarifFix(f diag.Fix) sarifFix {
