@@ -19,6 +19,8 @@ type decoder struct {
 	faults  int
 	// strays are the unknown keys that are no slip for a known one.
 	strays []string
+	// standsFor has the key that each misspelt member was read as.
+	standsFor map[*syntax.Node]string
 	// keys counts those of all paths so far, and refusal is set once a path is past a limit.
 	keys    int
 	refusal []diag.Diagnostic

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/bpc/bpc/blueprint"
@@ -16,6 +17,8 @@ type explainer struct {
 	top     *syntax.Node
 	topType *shape.Type
 	misfits map[*syntax.Node]bool
+	// standsFor is the decoder's.
+	standsFor map[*syntax.Node]string
 	// variants spares a search for the tag of an object that holds many misfits.
 	variants map[*syntax.Node]*shape.Type
 	problems []diag.Diagnostic
@@ -26,7 +29,7 @@ func (d *decoder) explain(top *syntax.Node, name string) []diag.Diagnostic {
 	if len(d.misfits) == 0 {
 		return d.refusal
 	}
-	e := &explainer{engine: d.engine, top: top, topType: shape.Named(name, d.engine), problems: d.refusal}
+	e := &explainer{engine: d.engine, top: top, topType: shape.Named(name, d.engine), problems: d.refusal, standsFor: d.standsFor}
 	e.misfits, e.variants = map[*syntax.Node]bool{}, map[*syntax.Node]*shape.Type{}
 	var once []*syntax.Node
 	for _, n := range d.misfits {
@@ -64,7 +67,7 @@ func (e *explainer) misfit(n *syntax.Node) {
 	if declared == nil || len(declared.Fields) == 0 {
 		return // it lies in something that is refused as a whole
 	}
-	if e.builtMisfit(n, declared) {
+	if e.builtMisfit(n, declared) || e.bareFlow(n, declared) {
 		return
 	}
 	t := e.variant(declared, n)
@@ -86,6 +89,21 @@ func (e *explainer) misfit(n *syntax.Node) {
 	}
 }
 
+// bareFlow deals with a file that holds a flow node and no Blueprint around it.
+func (e *explainer) bareFlow(n *syntax.Node, t *shape.Type) bool {
+	if t.Name != "Blueprint" || n.Get("flow") != nil || shape.Newest("Node").Of(n).Name == "Node" {
+		return false
+	}
+	if notation(n) == syntax.Lua {
+		e.report(syntax.Problem(n, "wrong-type", "the script returns a flow, not a Blueprint")).
+			help("return it inside the Blueprint's table: `return { id = \"…\", flow = …, agents = { … } }`")
+		return true
+	}
+	e.report(syntax.Problem(n.Get("kind"), "wrong-type", "this is a flow, not a Blueprint")).
+		help("put it under `flow`, beside an `id` and the `agents` that its steps call")
+	return true
+}
+
 // typeAt returns the type of the place where n stands, or nil.
 func (e *explainer) typeAt(n *syntax.Node) *shape.Type {
 	switch n {
@@ -94,7 +112,7 @@ func (e *explainer) typeAt(n *syntax.Node) *shape.Type {
 	case nil:
 		return nil
 	}
-	return e.typeOf(n.Parent()).Child(n.Key)
+	return e.typeOf(n.Parent()).Child(cmp.Or(e.standsFor[n], n.Key))
 }
 
 // typeOf returns the type of the container n itself, or nil.

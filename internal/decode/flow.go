@@ -8,7 +8,9 @@ import (
 )
 
 // node reads the flow node at key.
-func (o *object) node(key string) blueprint.Node { return o.nodeOf(key, o.take(key, required)) }
+func (o *object) node(key string) blueprint.Node {
+	return o.nodeOf(key, cmp.Or(o.take(key, required), o.misspeltFor(key, syntax.Object)))
+}
 
 // nodeOf reads n, which is the value of key, an item of it, or nil.
 func (o *object) nodeOf(key string, n *syntax.Node) blueprint.Node {
@@ -72,7 +74,7 @@ func (d *decoder) flowNode(n *syntax.Node) blueprint.Node {
 }
 
 func (o *object) children() []blueprint.Node {
-	list := o.typed("children", required, syntax.Array)
+	list := cmp.Or(o.typed("children", required, syntax.Array), o.misspeltFor("children", syntax.Array))
 	var children []blueprint.Node
 	if list == nil || list.Partial {
 		// What was lost could have stood anywhere; first, it excuses every read.

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -102,6 +103,25 @@ func (o *object) take(key string, need need) *syntax.Node {
 		return nil
 	}
 	return n
+}
+
+// misspeltFor returns the member that stands for an absent key, if it holds that kind of value.
+// Reading it all the same keeps one slip from hiding every mistake below it.
+func (o *object) misspeltFor(key string, kind syntax.Kind) *syntax.Node {
+	src := o.part.Src
+	if src.Get(key) != nil || len(src.Children) > maxStrays {
+		return nil
+	}
+	for _, member := range src.Children {
+		if _, ok := meantKey(member.Key, []string{key}); ok && member.Kind == kind && o.standsFor[member] == "" {
+			if o.standsFor == nil {
+				o.standsFor = map[*syntax.Node]string{}
+			}
+			o.standsFor[member] = key
+			return member
+		}
+	}
+	return nil
 }
 
 func (o *object) typed(key string, need need, kind syntax.Kind) *syntax.Node {
@@ -221,7 +241,7 @@ func embedded[T any](o *object, key string, field *T, read func(*syntax.Node) *T
 // declarations reads the list of objects at key. An item whose identity, the
 // key id, is unknown leaves the list incomplete.
 func declarations[T interface{ Unknown(...string) bool }](o *object, key, id string, read func(*syntax.Node) T) []T {
-	n := o.typed(key, defaulted, syntax.Array)
+	n := cmp.Or(o.typed(key, defaulted, syntax.Array), o.misspeltFor(key, syntax.Array))
 	if n == nil {
 		return nil
 	}

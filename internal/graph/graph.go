@@ -9,6 +9,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A Graph is a flow chart, ready to be written in either notation.
@@ -113,15 +114,12 @@ func (g *builder) node(in *box, n blueprint.Node, open []edge) []edge {
 	case *blueprint.Assign:
 		return leaving(g.vertex(in, open, n, assignment, phrase.BareExpr(n.At)+" = "+phrase.BareExpr(n.Value)), "")
 	case *blueprint.Branch:
-		test := g.vertex(in, open, n, decision, "if")
+		test := g.vertex(in, open, n, decision, branchTitle(syntax.MakerOf(n.Src)))
 		return append(g.node(in, n.Then, leaving(test, phrase.BareExpr(n.Cond))), g.node(in, n.Else, leaving(test, "else"))...)
 	case *blueprint.Loop:
-		rounds := g.box(in, "loop, max "+fmt.Sprint(n.Max))
-		test := g.vertex(rounds, open, n, decision, "while")
-		g.connect(g.node(rounds, n.Body, leaving(test, phrase.BareExpr(n.Cond))), test, true)
-		return leaving(test, "done")
+		return g.loop(in, n, open)
 	case *blueprint.Fanout:
-		fork := g.vertex(in, open, n, junction, "for each of "+phrase.BareExpr(n.Items))
+		fork := g.vertex(in, open, n, junction, append(stageLines(n), "for each of "+phrase.BareExpr(n.Items))...)
 		lane := g.node(g.box(in, "lanes"), n.Body, leaving(fork, "as "+phrase.BareExpr(n.Bind)))
 		return leaving(g.vertex(in, lane, nil, junction, "join "+string(n.Join)+" → "+phrase.BareExpr(n.Out)), "")
 	case *blueprint.Try:
@@ -130,8 +128,40 @@ func (g *builder) node(in *box, n blueprint.Node, open []edge) []edge {
 	return leaving(g.vertex(in, open, n, assignment, "(unreadable)"), "")
 }
 
+func branchTitle(maker *syntax.Maker) string {
+	if maker.Is(syntax.OptionGate) || maker.Is(syntax.OptionSkipOn) {
+		return string(maker.Option) + " of " + maker.Stage.ID
+	}
+	return "if"
+}
+
+// stageLines has the id of the Lua stage that n is, if it is one.
+func stageLines(n blueprint.Node) []string {
+	if maker := syntax.MakerOf(n.Source()); maker.Is(syntax.OptionNone) {
+		return []string{"stage " + maker.Stage.ID}
+	}
+	return nil
+}
+
+func (g *builder) loop(in *box, n *blueprint.Loop, open []edge) []edge {
+	title, cond := fmt.Sprint("loop, max ", n.Max), n.Cond
+	// A retry's author wrote neither the loop's own `max`, which is one more, nor the test of its counter.
+	if both, ok := cond.(*blueprint.Logic); ok && len(both.Args) == 2 && syntax.MakerOf(n.Src).Is(syntax.OptionRetry) {
+		title, cond = fmt.Sprint("retry, max ", syntax.MakerOf(n.Src).Stage.Retries), both.Args[1]
+	}
+	rounds := g.box(in, title)
+	test := g.vertex(rounds, open, n, decision, "while")
+	g.connect(g.node(rounds, n.Body, leaving(test, phrase.BareExpr(cond))), test, true)
+	return leaving(test, "done")
+}
+
 func (g *builder) step(in *box, n *blueprint.Step, open []edge) *vertex {
-	lines := []string{n.Ref.String()}
+	lines := stageLines(n)
+	if lines == nil {
+		lines = []string{n.Ref.String()}
+	} else {
+		lines = append(lines, "agent "+n.Ref.String())
+	}
 	if name, ok := g.names.CanonicalOfProducer(n.Ref.String()); ok && name != n.Ref.String() {
 		lines = append(lines, "named "+name)
 	}

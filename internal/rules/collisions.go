@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bpc/bpc/analysis/claims"
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -45,9 +47,10 @@ var stepNamingAmbiguous = &Rule{
 	Summary: "Two steps claim one name, and the engine gives it to one of them.",
 	Why: "A step answers to its `ref`, and to `T` if its `out` is exactly `$.T`. When two steps claim one name, the step whose " +
 		"`ref` it is gets it, or else the first. Whoever asks for that name, in a context policy or through the server, gets " +
-		"that step's output even after the other step has run. Write to another path, or to two paths under one parent.",
+		"that step's output even after the other step has run. If one answer is to replace the other, as a fixer's replaces a " +
+		"draft, keep both writes and move them one key down, to `$.T.text`. Otherwise give each its own path.",
 	Bad:  twoWriters("", "$.plan", "$.plan"),
-	Good: twoWriters("", "$.plan", "$.revised"),
+	Good: twoWriters("", "$.plan.text", "$.plan.text"),
 	Check: func(p *Pass) {
 		for _, w := range p.NamingWarnings {
 			if p.eitherMisspelt(w.First, w.Second) {
@@ -69,26 +72,56 @@ func (p *Pass) eitherMisspelt(a, b *claims.Claim) bool {
 }
 
 func (p *Pass) reportClash(first, second *claims.Claim, format string, args ...any) *Finding {
-	var ways []string
-	for _, c := range []*claims.Claim{second, first} {
-		switch {
-		case c.Source == claims.FromProjectionName:
-			ways = append(ways, "give "+syntax.Quote(c.Ref)+" another projection_name")
-		case c.Source == claims.FromOut && c == second:
-			ways = append(ways, "write to another path")
-		case c.Source == claims.FromOut && second.Source != claims.FromOut:
-			ways = append(ways, "let "+syntax.Quote(c.Ref)+" write to another path")
-		}
-	}
 	return p.Report(second.Src, format, args...).
 		Labelled("%s", howClaimed(second)).
 		Relate(first.Src, "%s", howClaimed(first)).
-		Helped("%s", strings.Join(ways, ", or ")).
+		Helped("%s", p.adviseClash(first, second)).
 		About(p.agents.get(second.Ref))
+}
+
+func (p *Pass) adviseClash(first, second *claims.Claim) string {
+	// Two writes of one path are usually meant, as when a fixer replaces a draft. Parting them would lose the fix.
+	if p.writesName(first) && p.writesName(second) {
+		deeper := blueprint.Path{Keys: []string{second.Name, "text"}}.String()
+		keepBoth := "move both writes, and the reads, one key down to `" + deeper + "`"
+		if claimMaker(second) != nil {
+			keepBoth = "give both stages `out = " + syntax.Quote(deeper) + "`, which `B.from` follows"
+		}
+		return "if one answer is to replace the other, " + keepBoth + ": a write there claims no name\n" +
+			"only if they are separate results, give each its own path"
+	}
+	var ways []string
+	for _, c := range []*claims.Claim{second, first} {
+		switch c.Source {
+		case claims.FromProjectionName:
+			ways = append(ways, "give "+syntax.Quote(c.Ref)+" another projection_name")
+		case claims.FromOut:
+			ways = append(ways, "move the answer of "+syntax.Quote(c.Ref)+", and its reads, to another path")
+		}
+	}
+	return strings.Join(ways, ", or ")
+}
+
+// writesName reports whether the step of a claim writes the path of that very name.
+func (p *Pass) writesName(c *claims.Claim) bool {
+	return c.Source == claims.FromOut || slices.ContainsFunc(p.Names.Entry(c.Ref).Claims, func(other *claims.Claim) bool {
+		return other.Name == c.Name && other.Source == claims.FromOut && other.Strength == claims.Strong
+	})
+}
+
+// claimMaker returns the stage whose `out` makes a claim, or nil.
+func claimMaker(c *claims.Claim) *syntax.Maker {
+	if c.Source != claims.FromOut {
+		return nil
+	}
+	return syntax.MakerOf(c.Src.Parent().Parent())
 }
 
 func howClaimed(c *claims.Claim) string {
 	step := "step " + syntax.Quote(c.Ref)
+	if maker := claimMaker(c); maker != nil {
+		step = maker.String() + ", with agent " + syntax.Quote(c.Ref) + ","
+	}
 	switch c.Source {
 	case claims.FromProjectionName:
 		return step + " declares it here"

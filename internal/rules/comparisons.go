@@ -54,6 +54,8 @@ type verdictUses struct {
 	lostTests loss
 	// emptyGate is set when a pipeline's gate has no verdict to test for.
 	emptyGate bool
+	// index is built when the advice on a verdict first needs it.
+	index *flowIndex
 }
 
 func (p *Pass) findVerdictUses() {

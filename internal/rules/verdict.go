@@ -103,8 +103,8 @@ func (p *Pass) reportStrayValue(c comparison, literal *syntax.Node, value string
 var verdictValueUnhandled = &Rule{
 	Name: "verdict-value-unhandled", Category: Suspicious,
 	Summary: "No condition compares one of an agent's declared verdicts.",
-	Why: "The flow treats that verdict like every other that it does not test for. One value may be left to `else` without a " +
-		"warning. Under `metadata.strict_verdict_handling`, or when this rule is denied, every value must be compared; if the " +
+	Why: "The flow treats that verdict like every other that it does not test for. One value is left to `else` without a " +
+		"warning: one such as `PASS`, or else the first. Under `metadata.strict_verdict_handling`, or when this rule is denied, every value must be compared; if the " +
 		"Blueprint itself says so, the engine refuses it.",
 	Bad:  reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED")),
 	Good: reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED"), verdictIs("REVISE")),
@@ -116,13 +116,17 @@ var verdictValueUnhandled = &Rule{
 			}
 			if !denied {
 				left = slices.DeleteFunc(left, func(value *blueprint.String) bool { return p.wantsSkipList(value.Text, c.agent) })
-				if len(left) == 1 {
-					continue // `else` handles it
-				}
 			}
+			if len(left) == 0 {
+				continue
+			}
+			usual := leftToElse(left)
 			for _, value := range left {
-				f := p.Report(value.Src, "no condition tests for the verdict %s of %s", syntax.Quote(value.Text), agentCalled(c.agent)).
-					Helped("compare it in a branch or a loop, or remove it from `values`")
+				if value == usual && !denied {
+					continue
+				}
+				f := p.Report(value.Src, "no condition tests for the verdict %s of %s", syntax.Quote(value.Text), agentCalled(c.agent))
+				p.adviseUnhandled(f, c, value, usual, denied)
 				p.explainUnhandled(f, c, refused, denied)
 			}
 		}
@@ -133,7 +137,8 @@ var verdictContractNeverRead = &Rule{
 	Name: "verdict-contract-never-read", Category: Suspicious,
 	Summary: "An agent declares a verdict, and no condition tests it.",
 	Why: "The flow goes on whatever the agent answers, which usually means that a gate was left out. Compare the verdict in a " +
-		"`branch` or a `loop`, or remove the contract. This is an error whenever `verdict-value-unhandled` would be one.",
+		"`branch` or a `loop`, or remove the contract. If only another agent is to read it, as after a fanout, allow this rule for " +
+		"that agent. This is an error whenever `verdict-value-unhandled` would be one.",
 	Bad:  reviewExample("PASS, BLOCKED"),
 	Good: gatedReview,
 	Check: func(p *Pass) {
@@ -144,11 +149,7 @@ var verdictContractNeverRead = &Rule{
 				continue
 			}
 			f := p.ReportKey(c.Src, "no condition tests the verdict of %s, so the flow goes on whatever it answers", agentCalled(c.agent))
-			if syntax.FormatOf(c.Src.Get("channel")) == syntax.Lua {
-				f.Helped("gate its stage or compare the verdict in a branch, or remove `verdict`")
-			} else {
-				f.Helped("compare it with %s in a branch or a loop, or remove `verdict`", syntax.QuoteList(c.values, "or"))
-			}
+			p.adviseNeverRead(f, c, denied)
 			p.explainUnhandled(f, c, refused, denied)
 		}
 	},

@@ -92,7 +92,13 @@ func (r *run) evaluate(opts Options) *syntax.Document {
 		return syntax.Unreadable(r.file, r.noTable(result))
 	}
 	r.in.Renew()
-	return r.document(result)
+	doc := r.document(result)
+	// A flow in place of a Blueprint is a mistake of the `return`, not of the stage that made its first node.
+	if body := r.main.Main.Body.Stmts; doc.Root.Get("kind") != nil && doc.Root.Get("flow") == nil {
+		doc.Root.Span = firstLine(body[len(body)-1].At().Span)
+		syntax.SetFormat(doc.Root, syntax.Computed)
+	}
+	return doc
 }
 
 // parse reads the script as the engine does: as an expression if it is one, else as statements.

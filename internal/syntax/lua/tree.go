@@ -121,6 +121,9 @@ func (c *converter) string(n *syntax.Node, s string, site *ast.Site) {
 		c.refuse(n, n.Span, "this string is not valid UTF-8, so it cannot become JSON", notUTF8Help)
 		return
 	}
+	if c.modules.IsStandIn(site) {
+		return
+	}
 	n.Kind, n.Text = syntax.String, s
 	if syntax.FormatOf(n) == syntax.Lua {
 		c.literal(n, site)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/ast"
 	"github.com/bpc/bpc/internal/syntax/lua/interp"
 )
@@ -31,7 +32,7 @@ type Options struct {
 
 // Modules are the two modules in one Lua state.
 type Modules struct {
-	// Problems are the warnings so far, one for each place and rule.
+	// Problems are the warnings so far, and the errors that the script went on past: one for each place and rule.
 	Problems []diag.Diagnostic
 
 	in   *interp.Interp
@@ -43,6 +44,7 @@ type Modules struct {
 	warned   map[warning]bool
 	suspects map[*ast.Site]ast.Expr
 	stages   map[*interp.Table]*ast.Site
+	standIns map[*ast.Site]bool
 	// authoring holds the texts for B.take_authoring_warnings.
 	authoring []value
 	// slip is the last error that came of a misspelling, and slipFixes mend it.
@@ -60,6 +62,7 @@ func New(in *interp.Interp, opts Options) *Modules {
 	m := &Modules{
 		in: in, opts: opts,
 		warned: map[warning]bool{}, suspects: map[*ast.Site]ast.Expr{}, stages: map[*interp.Table]*ast.Site{},
+		standIns: map[*ast.Site]bool{},
 	}
 	m.exprMeta, m.fromMeta = m.newExprMeta(), in.NewTable(0, 1)
 	in.SetField(m.fromMeta, "__index", m.fromMeta.Value())
@@ -103,6 +106,30 @@ func (m *Modules) failSlip(site *ast.Site, meant, shown, format string, values .
 	m.slipFixes = renaming(site, meant)
 	m.in.Throw(m.slip)
 }
+
+// failAndGoOn is fail for a string at site that names nothing; meant is what it may have been meant to be.
+// Unless the script could catch the error, it is only recorded, so that later mistakes are found
+// too. The result stands in for the value, and becomes an unreadable one in the tree.
+func (m *Modules) failAndGoOn(site *ast.Site, meant, help, format string, values ...any) value {
+	switch {
+	case m.in.Protected() && meant != "":
+		m.failSlip(site, meant, syntax.Quote(meant), format, values...)
+	case m.in.Protected():
+		m.fail(site, help, format, values...)
+	}
+	if d := m.warn("lua-error", site); d != nil {
+		d.Message, d.Help = fmt.Sprintf(format, values...), help
+		if meant != "" {
+			d.Help, d.Fixes = "did you mean "+syntax.Quote(meant)+"?", renaming(site, meant)
+		}
+	}
+	standIn := m.computed(site).Derived()
+	m.standIns[standIn] = true
+	return interp.String("").At(standIn)
+}
+
+// IsStandIn reports whether the string made at site stands in for a value whose error has been told.
+func (m *Modules) IsStandIn(site *ast.Site) bool { return len(m.standIns) > 0 && m.standIns[site] }
 
 // A field is a value that the author gave, and the key that it stands under, if that is known.
 type field struct {

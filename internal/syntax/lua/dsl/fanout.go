@@ -24,7 +24,7 @@ func (p *pipeline) fanout(s *stage, f field) value {
 		p.fail(site, "`agent` runs one agent on each item, and `lanes` runs a different one in each lane",
 			"the `fanout` of %s needs exactly one of `agent` and `lanes`", s.name)
 	}
-	join = join.or(interp.String(p.choice(join, &builders.Fanout)))
+	join = p.choice(join, &builders.Fanout)
 	bind := p.field(t, "bind").or(interp.String("$.item").At(site))
 
 	var body, names value

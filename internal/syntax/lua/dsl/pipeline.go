@@ -45,7 +45,9 @@ func (m *Modules) pipeline(a args) []value {
 	p := &pipeline{Modules: m, outs: a.NewTable(0, 0), misspelt: m.checkKeys(spec, "`B.pipeline`", builder, true)}
 	p.haltOn = m.field(spec, "halt_on").or(m.list(nil))
 	p.haltedAt = m.field(spec, "halted_at")
-	p.auto = p.choice(m.field(spec, "gate_default"), builder) == "auto"
+	// A wrong value was most likely meant to switch the gates on.
+	gateDefault, _ := p.choice(m.field(spec, "gate_default"), builder).value.AsString()
+	p.auto = gateDefault != "explicit"
 	chain, _ := p.flag(m.field(spec, "chain"))
 	for i, item := range m.items(spec, "`B.pipeline`") {
 		s := p.readStage(item, fmt.Sprintf("entry %d of the pipeline", i+1))
@@ -72,22 +74,23 @@ func (m *Modules) pipeline(a args) []value {
 	return a.Return(rest)
 }
 
-// choice reads a key that takes one of a few strings, the first by default.
-func (p *pipeline) choice(f field, builder *builders.Builder) string {
+// choice reads a key that takes one of a few strings, the first by default. Any other value gives a stand-in.
+func (p *pipeline) choice(f field, builder *builders.Builder) field {
 	values := builder.Key(f.name).Values
-	text, isString := f.or(interp.String(values[0])).value.AsString()
+	f = f.or(interp.String(values[0]))
+	text, isString := f.value.AsString()
 	if slices.Contains(values, text) {
-		return text
+		return f
 	}
 	got := p.describe(f.value)
 	if isString {
 		got = syntax.Quote(text)
 	}
-	if meant, ok := near.Suggest(text, values); ok {
-		p.failSlip(f.value.Site, meant, syntax.Quote(meant), "`%s` cannot be %s", f.name, got)
+	meant, ok := near.Suggest(text, values)
+	if !ok {
+		meant = ""
 	}
-	p.fail(SiteOf(f.value), "write "+syntax.QuoteList(values, "or"), "`%s` cannot be %s", f.name, got)
-	return ""
+	return f.with(p.failAndGoOn(SiteOf(f.value), meant, "write "+syntax.QuoteList(values, "or"), "`%s` cannot be %s", f.name, got))
 }
 
 // flag reads a key for which only true and false count.

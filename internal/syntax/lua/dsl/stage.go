@@ -62,10 +62,13 @@ func (p *pipeline) resolved(f field) field {
 		const message = "`B.from` names %s, but the pipeline has no such stage"
 		name := p.in.ToString(id)
 		p.in.Spend(100 * len(p.stages))
-		if meant, ok := near.Suggest(name, p.outs.Names(1000)); ok {
-			p.failSlip(id.Site, meant, syntax.Quote(meant), message, syntax.Quote(name))
+		ids := p.outs.Names(1000)
+		help := "it takes the id of a stage or a fixer of the same pipeline: " + syntax.QuoteList(ids, "or")
+		meant, ok := near.Suggest(name, ids)
+		if !ok {
+			meant = ""
 		}
-		p.fail(id.Site, "`B.from` takes the id of a stage, or of a fixer, of the same pipeline", message, syntax.Quote(name))
+		return f.with(p.failAndGoOn(id.Site, meant, help, message, syntax.Quote(name)))
 	}
 	return f.with(p.derived(out, "", SiteOf(f.value)))
 }

@@ -114,8 +114,9 @@ func (in *Interp) position(site *ast.Site) string {
 // other than nil gets the error's value first, and replaces it.
 func (in *Interp) Protect(handler Value, f func()) (err *Error) {
 	saved, top, frames := in.state, len(in.stack), len(in.frames)
+	in.protected++
 	defer func() {
-		if in.halted {
+		if in.protected--; in.halted {
 			return
 		}
 		if err = in.caught(recover()); err != nil {
@@ -127,6 +128,9 @@ func (in *Interp) Protect(handler Value, f func()) (err *Error) {
 	f()
 	return nil
 }
+
+// Protected reports whether the script could see an error that is raised now.
+func (in *Interp) Protected() bool { return in.protected > 0 }
 
 // Run calls f, outside any script, and returns what ends it early.
 func (in *Interp) Run(f func()) (err *Error) {

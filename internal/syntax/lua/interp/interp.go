@@ -68,6 +68,8 @@ type Interp struct {
 	buffers   buffers
 	addresses map[any]int
 	halted    bool
+	// protected counts the calls of Protect that are in progress.
+	protected int
 }
 
 // state is what a call changes, and what its end or its failure restores.
