@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -17,9 +18,13 @@ import (
 // A flowIndex says where the steps of a flow stand.
 type flowIndex struct {
 	places map[blueprint.Node]place
-	// firstStep is by agent, and firstReader by the top-level key that a step's input reads.
-	firstStep, firstReader map[string]*blueprint.Step
-	simulator              *simulate.Simulator
+	// firstStep is by agent.
+	firstStep map[string]*blueprint.Step
+	// readers have the first step after each fanout whose input is that fanout's result.
+	readers map[*blueprint.Fanout]*blueprint.Step
+	// haltOn has the verdicts on which each gate halts, quoted.
+	haltOn    map[*syntax.Stage][]string
+	simulator *simulate.Simulator
 }
 
 // A place is the node that holds another, and which of its children that is.
@@ -51,18 +56,27 @@ func (p *Pass) flowIndex() *flowIndex {
 		return p.verdicts.index
 	}
 	x := &flowIndex{
-		places: map[blueprint.Node]place{}, firstStep: map[string]*blueprint.Step{}, firstReader: map[string]*blueprint.Step{},
-		simulator: simulate.New(p.Blueprint),
+		places: map[blueprint.Node]place{}, firstStep: map[string]*blueprint.Step{}, readers: map[*blueprint.Fanout]*blueprint.Step{},
+		haltOn: map[*syntax.Stage][]string{}, simulator: simulate.New(p.Blueprint),
 	}
+	for _, c := range p.verdicts.comparisons {
+		if maker := syntax.ConditionMaker(c.path.Src); maker.Is(syntax.OptionGate) && len(c.literals) == 1 {
+			x.haltOn[maker.Stage] = append(x.haltOn[maker.Stage], syntax.Quote(verdictText(c.literals[0])))
+		}
+	}
+	byOut := map[string]*blueprint.Fanout{}
 	blueprint.Walk(p.Blueprint.Flow, func(n blueprint.Node) bool {
 		fanout, _ := n.(*blueprint.Fanout)
+		if fanout != nil {
+			byOut[phrase.Expr(fanout.Out)] = fanout
+		}
 		for i, child := range childrenOf(n) {
 			x.places[child] = place{n, i, cmp.Or(x.places[n].lane, fanout)}
 		}
 		if step, ok := n.(*blueprint.Step); ok && step.Ref != nil {
 			x.firstStep[step.Ref.Text] = cmp.Or(x.firstStep[step.Ref.Text], step)
-			if in, ok := step.In.(*blueprint.PathExpr); ok && len(in.Path.Keys) > 0 {
-				x.firstReader[in.Path.Keys[0]] = cmp.Or(x.firstReader[in.Path.Keys[0]], step)
+			if read := byOut[phrase.Expr(step.In)]; read != nil && read != x.places[n].lane {
+				x.readers[read] = cmp.Or(x.readers[read], step)
 			}
 		}
 		return true
@@ -87,7 +101,7 @@ func (p *Pass) adviseNeverRead(f *Finding, c *verdictContract, denied bool) {
 	if step == nil {
 		return
 	}
-	keep := "allow this rule in this agent's `lints`, since `verdict` still holds it to its values"
+	keep := "keep `verdict`, and allow this rule in the `lints` of " + agentCalled(c.agent)
 	if denied {
 		keep = "remove `verdict`"
 	}
@@ -106,14 +120,10 @@ func (p *Pass) adviseNeverRead(f *Finding, c *verdictContract, denied bool) {
 }
 
 func (x *flowIndex) adviseLane(f *Finding, c *verdictContract, fanout *blueprint.Fanout, keep string) {
-	out, ok := fanout.Out.(*blueprint.PathExpr)
-	if !ok || len(out.Path.Keys) == 0 {
-		return
-	}
-	reader := x.firstReader[out.Path.Keys[0]]
-	if reader == nil || !reader.In.(*blueprint.PathExpr).Path.Overlaps(out.Path) {
+	reader := x.readers[fanout]
+	if reader == nil {
 		f.Helped("it runs in a lane, and a condition after the fanout cannot see a lane's verdict: "+
-			"hand `%s` to an agent that judges all lanes and test that one's verdict, or remove `verdict`", out.Path)
+			"hand `%s` to an agent that judges all lanes and test that one's verdict, or remove `verdict`", phrase.Expr(fanout.Out))
 		return
 	}
 	f.Message = fmt.Sprintf("no condition tests the verdict of %s, which is only passed on to agent %s", agentCalled(c.agent), syntax.Quote(reader.Ref.Text))
@@ -153,12 +163,7 @@ func (p *Pass) adviseUnhandled(f *Finding, c *verdictContract, value, usual *blu
 	}
 	// The pipeline's `halt_on` serves other gates too, whose agents may not have this verdict.
 	if maker := syntax.MakerOf(step.Src); maker.Is(syntax.OptionNone) && maker.Stage.Gated {
-		var halts []string
-		for _, text := range c.values {
-			if text == value.Text || c.handled[text] && !p.verdicts.skipped[text] {
-				halts = append(halts, syntax.Quote(text))
-			}
-		}
+		halts := append(slices.Clip(x.haltOn[maker.Stage]), syntax.Quote(value.Text))
 		f.Helped("to halt on it, give %s its own `halt_on = { %s }`", maker, strings.Join(halts, ", "))
 	}
 }

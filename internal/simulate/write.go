@@ -8,18 +8,19 @@ import (
 
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
+	"github.com/bpc/bpc/internal/syntax/yaml"
 )
 
 // MarshalJSON writes the run in its shortest form: no empty key, and no list around a single answer.
 func (r Run) MarshalJSON() ([]byte, error) { return r.Tree().MarshalJSON() }
 
-// YAML writes the run as a file for `bpc simulate --run`. Indented, it is the start of a test case.
+// YAML writes the run as a file for `bpc simulate --run`.
 func (r Run) YAML() string {
-	text, _ := edit.Document(syntax.YAML, r.Draft()) // only Lua refuses a value
-	return text
+	text, _ := yaml.Marshal(r) // a tree always encodes
+	return string(text)
 }
 
-// Draft returns the run as an object to be written, with what is short on one line.
+// Draft returns the run as a part of a test file, with what is short on one line.
 func (r Run) Draft() edit.Draft {
 	d := edit.Object("")
 	for _, member := range r.Tree().Children {

@@ -19,6 +19,7 @@ import (
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/testfile"
 	"github.com/bpc/bpc/schema"
 )
@@ -231,7 +232,8 @@ func TestAWrittenRunReadsBackTheSame(t *testing.T) {
 			}
 		}
 		want := syntax.Compact(run.Tree())
-		for name, text := range map[string]string{"run.json": want, "run.yaml": run.YAML()} {
+		pasted, _ := edit.Document(syntax.YAML, run.Draft())
+		for name, text := range map[string]string{"run.json": want, "run.yaml": run.YAML(), "pasted.yaml": pasted} {
 			f := testfile.ReadRun(name, []byte(text), nil)
 			if got := syntax.Compact(f.Run.Playable().Tree()); got != want || len(f.Problems) > 0 {
 				t.Fatalf("%s\ngot  %s\nwant %s\n%s", text, got, want, dump(f.Problems))

@@ -161,6 +161,9 @@ func Beside(file, name string) string {
 func Unreadable(name *syntax.Node, err error) diag.Diagnostic {
 	d := syntax.Problem(name, unresolved, "cannot read %s: %s", syntax.Quote(name.Text), source.Reason(err))
 	d.Help = "give its path from the folder of this file"
+	if source.IsOutside(err) {
+		d = source.Outside(d.Span, name.Text, err)
+	}
 	d.Severity = diag.Error
 	return d
 }
