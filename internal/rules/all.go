@@ -24,8 +24,8 @@ var all = []*Rule{
 	stepNamingAmbiguous, projectionNameUnsafe, dirTemplateUnknownPlaceholder, contextStepUnknown, auditStepUnknown, ctxRootOutput,
 
 	// What is written and has no effect, or not the one meant.
-	ignoredSetting, subprocessPlaceholderUnbound, shellInjection, promptVariableUndefined, unusedAgent, unusedIgnore,
-	agentMDOverride,
+	ignoredSetting, subprocessPlaceholderUnbound, shellInjection, promptSyntax, promptVariableUndefined, unusedAgent,
+	unusedIgnore, agentMDOverride,
 
 	// What only the whole project shows.
 	duplicateBlueprintID,

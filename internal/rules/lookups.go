@@ -6,6 +6,7 @@ import (
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/prompt"
 	"github.com/bpc/bpc/internal/symbols"
 )
 
@@ -37,6 +38,8 @@ type lookups struct {
 	// submitFormats are by block of context, and mcpTools by the first tool of a list.
 	submitFormats memo[*blueprint.Value, *blueprint.Value]
 	mcpTools      memo[*blueprint.String, *blueprint.String]
+	// prompts holds the rendered prompts that have template marks, once a rule has asked for one.
+	prompts map[*blueprint.Agent]*prompt.Template
 	// audited holds the agents that an audit names.
 	audited map[string]bool
 

@@ -1,180 +1,191 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/prompt"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/syntax/edit"
+	"github.com/bpc/bpc/internal/types"
 )
 
-func promptExample(variable string) Example {
+func promptExample(text string) Example {
 	return operatorExample.with("in: {op: path, at: $.issue}", "in: {op: lit, value: {issue: Login fails}}").
-		with("    runner:", "    profile: {system_prompt: \"Plan a fix for {{ "+variable+" }}.\"}\n    runner:")
+		with("    runner:", "    profile:\n      system_prompt: |\n        "+text+"\n    runner:")
 }
 
-var promptVariableUndefined = &Rule{
-	Name: "prompt-variable-undefined", Category: Correctness,
-	Summary: "A prompt uses a `{{ variable }}` that a step's input certainly lacks.",
-	Why: "The prompt of an `operator` agent, or of a `subprocess` agent with a template, is rendered at each dispatch, and an " +
-		"undefined variable fails the step. The variables are the keys of the step's input if that is an object, and otherwise " +
-		"just `directive`. Prompts with `{% %}` blocks or filters are not judged.",
-	Bad:  promptExample("ticket"),
-	Good: promptExample("issue"),
+var promptSyntax = &Rule{
+	Name: "prompt-syntax", Category: Correctness,
+	Summary: "A prompt that the engine renders is not a MiniJinja template.",
+	Why: "The prompt of an `operator` agent, or of a `subprocess` agent with a template, is rendered by MiniJinja at each " +
+		"dispatch, and a syntax error fails the step. `{{`, `{%` and `{#` start a tag or a comment wherever they stand: in " +
+		"JSON, in a shell's `${#list[@]}`, in a code fence. Put such text between `{% raw %}` and `{% endraw %}`, as the unsafe " +
+		"fix does. A prompt is rendered alone, so it cannot `include` another template.",
+	Bad:  promptExample(`Plan a fix, and end with {{"done": true}}.`),
+	Good: promptExample(`Plan a fix, and end with {% raw %}{{"done": true}}{% endraw %}.`),
 	Check: func(p *Pass) {
-		templated := map[*blueprint.Agent]bool{}
-		for _, c := range p.commands {
-			templated[c.agent] = true
-		}
-		// A variable leaves its agent's list once it is reported.
-		pending := make(memo[*blueprint.Agent, []placeholder], len(p.Blueprint.Agents))
-		for _, d := range p.dispatches {
-			a := d.agent
-			if a == nil || a.Kind != blueprint.AgentOperator && !templated[a] {
-				continue
-			}
-			variables := pending.get(a, func() []placeholder { return plainVariables(promptOf(a).String()) })
-			if len(variables) == 0 {
-				continue
-			}
-			if given, known := p.promptScope(d, variables); known {
-				pending[a] = p.reportUndefined(d, variables, given)
+		for _, a := range p.Blueprint.Agents {
+			if template := p.templateOf(a); template != nil && p.isUsed(a) {
+				for _, err := range template.Errors {
+					p.reportPromptError(promptOf(a).Src, err).About(a)
+				}
 			}
 		}
 	},
 }
 
-// reportUndefined returns the variables that are given.
-func (p *Pass) reportUndefined(d dispatch, variables []placeholder, given []string) []placeholder {
-	isGiven, index := make(map[string]bool, len(given)), near.NewIndex(given)
-	for _, name := range given {
-		isGiven[name] = true
-	}
-	prompt := promptOf(d.agent).Src
-	return slices.DeleteFunc(variables, func(v placeholder) bool {
-		if isGiven[v.name] {
-			return false
-		}
-		f := p.ReportWithin(prompt, v.from, v.to, "the input of step %s has no %s, so its prompt fails to render", syntax.Quote(d.Ref.Text), syntax.Quote(v.name)).
-			Relate(d.In.Source(), "the input").About(d.agent).Helped("pass an object with the key %s as the input", syntax.Quote(v.name))
-		if meant, ok := index.Suggest(v.name); ok && plainVariable().MatchString(meant) {
-			f.suggestWithin(prompt, v.from, v.to, meant)
-		} else if len(given) > 0 {
-			f.Helped("%s, or use %s", f.Help, syntax.QuoteList(given, "or"))
-		}
-		return true
-	})
-}
-
-var onlyDirective = []string{"directive"}
-
-// promptScope returns the variables that a step may give its agent's prompt. Of those wanted, it certainly gives no others.
-func (p *Pass) promptScope(d dispatch, wanted []placeholder) (variables []string, known bool) {
-	switch in := d.In.(type) {
-	case *blueprint.Lit:
-		return literalScope(in.Value)
-	case *blueprint.PathExpr:
-		return flowScope(p.Flow.At(in), in.Path, wanted)
-	case *blueprint.Binary, *blueprint.Unary, *blueprint.Logic:
-		return onlyDirective, true
-	}
-	return nil, false
-}
-
-// flowScope is promptScope for an input that is read from the ctx.
-func flowScope(scope dataflow.Scope, path blueprint.Path, wanted []placeholder) (variables []string, known bool) {
-	fact := scope.Lookup(path)
-	mayHave := func(key string) bool { return scope.Lookup(path.Child(key)).Presence != dataflow.Unset }
-	if !scope.Reached() || fact.Presence != dataflow.Set || fact.Kinds == nil {
-		return nil, false
-	}
-	// Listing the keys is dear, and needed only for a report.
-	if !slices.ContainsFunc(wanted, func(v placeholder) bool { return !mayHave(v.name) }) && !fact.Verdict {
-		return nil, false
-	}
-	if slices.ContainsFunc(fact.Kinds, func(kind blueprint.ValueKind) bool { return kind != syntax.Object }) {
-		variables = append(variables, onlyDirective...)
-	}
-	switch {
-	case fact.Verdict && !slices.Contains(fact.Kinds, syntax.Object):
-		variables = append(variables, "out", "parts") // if the agent also submits parts
-	case fact.Values != nil:
-		for _, value := range fact.Values {
-			given, known := literalScope(value)
-			if !known {
-				return nil, false
-			}
-			variables = append(variables, given...)
-		}
-	case !slices.Contains(fact.Kinds, syntax.Object):
-	case mayHave("$step_meta"):
-		return nil, false
-	default:
-		for _, child := range scope.Children(path) {
-			variables = append(variables, child.Path.Keys[len(path.Keys)])
-		}
-		for _, v := range wanted {
-			if mayHave(v.name) {
-				variables = append(variables, v.name)
-			}
-		}
-	}
-	slices.Sort(variables)
-	return slices.Compact(variables), true
-}
-
-func literalScope(input *syntax.Node) (variables []string, known bool) {
-	enveloped := input.Get("$step_meta") != nil
-	switch inner := input.Get("$in"); {
-	case inner != nil && !enveloped:
-		return nil, false // a mistake of its own
-	case inner != nil:
-		input, enveloped = inner, false
-	}
-	if input.Kind != syntax.Object || enveloped && len(input.Children) == 1 {
-		return onlyDirective, true
-	}
-	for _, member := range input.Children {
-		if !enveloped || member.Key != "$step_meta" {
-			variables = append(variables, member.Key)
-		}
-	}
-	return variables, true
-}
-
-var plainVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?\s*([A-Za-z_]\w*)(?:\.\w+)*\s*[-+]?$`) })
-
-// templateWords look like variables, but MiniJinja defines them.
-var templateWords = []string{"true", "false", "none", "True", "False", "None", "range", "dict", "debug", "namespace", "self"}
-
-// plainVariables returns the first use of each variable that a template prints as it is.
-// It returns none for a template that could define or default one.
-func plainVariables(template string) []placeholder {
-	if !strings.Contains(template, "{{") || strings.Contains(template, "{%") {
+// templateOf returns the agent's prompt if the engine renders it and it has template marks, or else nil.
+func (p *Pass) templateOf(a *blueprint.Agent) *prompt.Template {
+	if a == nil || a.Kind != blueprint.AgentOperator && a.Kind != blueprint.AgentSubprocess || promptOf(a) == nil {
 		return nil
 	}
-	var variables []placeholder
-	seen := map[string]bool{}
-	for at := 0; at+1 < len(template); at++ {
-		opener := template[at : at+2]
-		if opener != "{{" && opener != "{#" {
-			continue
+	if p.prompts == nil {
+		p.parsePrompts()
+	}
+	return p.prompts[a]
+}
+
+func (p *Pass) parsePrompts() {
+	p.prompts = map[*blueprint.Agent]*prompt.Template{}
+	var parsed memo[string, *prompt.Template]
+	parse := func(a *blueprint.Agent) {
+		if text := promptOf(a).String(); prompt.HasMarks(text) {
+			p.prompts[a] = parsed.get(text, func() *prompt.Template { return prompt.Parse(text) })
 		}
-		inside, _, closed := strings.Cut(template[at+2:], strings.Replace(opener[1:], "{", "}", 1)+"}")
-		if !closed || opener == "{{" && strings.ContainsAny(inside, `|"'{`) {
-			return nil
+	}
+	for _, a := range p.Blueprint.Agents {
+		if a.Kind == blueprint.AgentOperator {
+			parse(a)
 		}
-		if match := plainVariable().FindStringSubmatchIndex(inside); match != nil && opener == "{{" {
-			if name := inside[match[2]:match[3]]; !seen[name] && !slices.Contains(templateWords, name) {
-				seen[name] = true
-				variables = append(variables, placeholder{name, at + 2 + match[2], at + 2 + match[3]})
+	}
+	for _, c := range p.commands {
+		parse(c.agent)
+	}
+}
+
+func (p *Pass) reportPromptError(text *syntax.Node, err prompt.Error) *Finding {
+	const raw = "put it between `{% raw %}` and `{% endraw %}`"
+	f := p.ReportWithin(text, err.From, err.To, "this prompt fails to render: %s", err.Message).Helped("if this is plain text, %s", raw)
+	if err.Help != "" {
+		f.Helped("%s; or, %s", err.Help, f.Help)
+	}
+	// An `endraw` would end the block that is to hold it, so there the opening mark alone is wrapped.
+	to := err.To
+	if strings.Contains(text.Text[err.From:to], "endraw") {
+		to = err.From + len("{%")
+	}
+	first, last := syntax.Within(text, err.From, err.From+1), syntax.Within(text, to-1, to)
+	if edit.Editable(text) && first.Text() == "{" && last.Text() == text.Text[to-1:to] {
+		first.End, last.Start = first.Start, last.End
+		f.Guess("wrap it in `{% raw %}`", diag.Edit{Span: first, NewText: "{% raw %}"}, diag.Edit{Span: last, NewText: "{% endraw %}"})
+	}
+	return f
+}
+
+var promptVariableUndefined = &Rule{
+	Name: "prompt-variable-undefined", Category: Correctness,
+	Summary: "A prompt uses a variable, or a key of one, that a step's input certainly lacks.",
+	Why: "The prompt of an `operator` agent, or of a `subprocess` agent with a template, is rendered at each dispatch, and an " +
+		"undefined variable fails the step. The variables are the keys of the step's input if that is an object, and otherwise " +
+		"just `directive`. What the input has is known from literals, from what the flow writes, and from declared launches " +
+		"and answers. Guard an optional variable with `x is defined` or `x | default(\"\")`. Neither `{% if x %}` nor " +
+		"`x or \"\"` is a guard, and `x.key | default(\"\")` still needs `x`.",
+	Bad:  promptExample("Plan a fix for {{ ticket }}."),
+	Good: promptExample("Plan a fix for {{ issue }}."),
+	Check: func(p *Pass) {
+		// steps counts an agent's dispatches, and found those that have a miss.
+		steps, found := map[*blueprint.Agent]int{}, map[missID]*agentMiss{}
+		var order []*agentMiss
+		budget := prompt.MaxSteps
+		for _, d := range p.dispatches {
+			template := p.templateOf(d.agent)
+			if template == nil || budget <= 0 {
+				continue
+			}
+			steps[d.agent]++
+			variables := prompt.Variables(p.inputType(d))
+			if variables == nil || variables.Kinds == 0 {
+				continue
+			}
+			for _, miss := range template.Misses(variables, &budget) {
+				id := missID{d.agent, miss.Parent, miss.Name}
+				if found[id] == nil {
+					found[id] = &agentMiss{Miss: miss, step: d}
+					order = append(order, found[id])
+				} else if found[id].Conditional && !miss.Conditional {
+					found[id].Miss, found[id].step = miss, d
+				}
+				found[id].steps++
 			}
 		}
-		at += len(inside) + 3
+		for _, m := range order {
+			// A block may be there for the steps that do pass the variable.
+			if !m.Conditional || m.steps == steps[m.step.agent] && budget > 0 {
+				p.reportMiss(m.step, m.Miss)
+			}
+		}
+	},
+}
+
+type missID struct {
+	agent        *blueprint.Agent
+	parent, name string
+}
+
+// An agentMiss is a miss at one step of an agent, and how many of its steps have it.
+type agentMiss struct {
+	prompt.Miss
+	step  dispatch
+	steps int
+}
+
+func (p *Pass) reportMiss(d dispatch, miss prompt.Miss) {
+	text, step, name := promptOf(d.agent).Src, syntax.Quote(d.Ref.Text), syntax.Quote(miss.Name)
+	fails := "so its prompt fails to render"
+	if miss.Conditional {
+		fails = "so its prompt fails to render whenever it gets here"
 	}
-	return variables
+	var f *Finding
+	switch {
+	case miss.Index:
+		f = p.ReportWithin(text, miss.From, miss.To, "at step %s, `%s` has no item %s, %s", step, miss.Parent, miss.Name, fails).
+			Helped("pass a longer list, or guard this with `is defined`")
+	case miss.Parent != "":
+		f = p.ReportWithin(text, miss.From, miss.To, "at step %s, `%s` has no %s, %s", step, miss.Parent, name, fails).
+			Helped("pass that key, or guard this with `is defined`")
+	default:
+		f = p.ReportWithin(text, miss.From, miss.To, "the input of step %s has no %s, %s", step, name, fails).
+			Helped("pass an object with the key %s as the input", name)
+	}
+	f.Relate(d.In.Source(), "the input").About(d.agent)
+	if miss.Index {
+		return
+	}
+	others := slices.DeleteFunc(miss.Others(), func(key string) bool { return !prompt.IsName(key) })
+	if meant, ok := near.Suggest(miss.Name, others); ok {
+		f.suggestWithin(text, miss.From, miss.To, meant)
+	} else if strings.HasSuffix(strings.TrimRight(text.Text[:miss.From], " "), "${{") {
+		f.Helped("if this `${{ }}` is meant for another tool, put it between `{%% raw %%}` and `{%% endraw %%}`")
+	} else if len(others) > 0 {
+		f.Helped("%s, or use %s", f.Help, syntax.QuoteList(others, "or"))
+	}
+}
+
+// inputType returns the type of what a step is given, or nil if that is not known.
+func (p *Pass) inputType(d dispatch) *types.Type {
+	switch in := d.In.(type) {
+	case *blueprint.Lit:
+		return types.OneOf(in.Value)
+	case *blueprint.PathExpr:
+		if scope := p.Flow.At(in); scope.Reached() {
+			return typeAt(scope, in.Path, 3)
+		}
+	case *blueprint.Binary, *blueprint.Unary, *blueprint.Logic:
+		return types.Of(types.Bool | types.Number)
+	}
+	return nil
 }
