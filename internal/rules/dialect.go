@@ -56,7 +56,7 @@ var flowNodeRenamed = &Rule{
 				continue
 			}
 			f := p.Report(n.Src.Get("kind"), "the node `assign` is now called `let`").
-				Helped("write `let`, with `at` as a path string; for an engine before %s, set `--engine`", blueprint.FeatureLet.Since())
+				Helped("write `let`, with `at` as a path string; for an engine before %s, set `engine` in bpc.yaml", blueprint.FeatureLet.Since())
 			if edits, ok := assignToLet(n, target); ok {
 				f.Fix("change to `let`", edits...)
 			}
