@@ -62,13 +62,19 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	checked, err := c.checkAll(ctx, targets, project.Hooks{})
+	mender := c.newMender(targets, project.Hooks{})
+	checked, err := c.checkAll(ctx, targets, mender.watching())
 	if err != nil {
 		return err
 	}
 	var fixes fixOutcome
 	if c.fix || c.diff {
-		fixes = c.fixAll(ctx, checked, fixesStdin)
+		fixes, err = mender.fixAll(ctx, checked, fixesStdin)
+	} else {
+		err = mender.review(ctx, c.project, checked)
+	}
+	if err != nil {
+		return err
 	}
 	r := c.project.Report(checked)
 	r.Style = c.style(c.streams.Out)
@@ -77,7 +83,7 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 		errs = append(errs, f.Err)
 	}
 	failed := c.complainOnce(errs)
-	c.summarise(r, fixes.count)
+	c.summarise(r, fixes)
 	switch {
 	case failed:
 		return errFailed

@@ -10,19 +10,17 @@ import (
 	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/source"
-	"github.com/bpc/bpc/internal/syntax"
 )
 
 var diffPaints = map[byte]report.Paint{'-': report.Red, '+': report.Green, '@': report.Cyan}
 
 // showDiff prints a patch for `git apply` or `patch -p1`. On a terminal, whatever would act is spelt as an escape.
 func (c *checker) showDiff(change fix.Change) {
-	path := patchPath(change.Name)
-	before, after := string(change.Before), string(change.After)
-	if old, _, _ := source.Decode(path, change.Before, syntax.Text); len(old.BOM) == 2 {
-		fixed, _, _ := source.Decode(path, change.After, syntax.Text)
-		before, after = old.Text, fixed.Text
-		if fixed.BOM == "" {
+	path := patchPath(change.File.Name)
+	before, after := string(change.Before()), string(change.After)
+	if isUTF16 := len(change.File.BOM) == 2; isUTF16 {
+		before, after = change.File.Text, change.Text
+		if !strings.HasPrefix(string(change.After), change.File.BOM) {
 			fmt.Fprintf(c.stdout, "File %s would be saved as UTF-8, and not as UTF-16\n", report.Plain(path))
 		}
 	}

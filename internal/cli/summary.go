@@ -10,10 +10,24 @@ import (
 )
 
 // summarise ends a run that a person reads.
-func (c *checker) summarise(r *report.Report, fixed int) {
-	s := r.Summary()
-	if s.Files == 0 || c.format != "text" && c.outputFile == "" {
+func (c *checker) summarise(r *report.Report, fixes fixOutcome) {
+	for _, name := range fixes.saved {
+		fmt.Fprintf(c.stderr, "Fixed %s\n", report.Plain(name))
+	}
+	s, others := r.Summary(), 0
+	for _, f := range r.Files {
+		if f.NoBlueprint && f.Err == nil {
+			others++
+		}
+	}
+	if s.Files+others == 0 || c.format != "text" && c.outputFile == "" {
 		return
+	}
+	checked := phrase.Count(s.Files, "Blueprint")
+	if s.Files == 0 {
+		checked = phrase.Count(others, "file")
+	} else if others > 0 {
+		checked += " and " + phrase.Count(others, "other file")
 	}
 	style := c.style(c.streams.Err)
 	var counts []string
@@ -29,11 +43,11 @@ func (c *checker) summarise(r *report.Report, fixed int) {
 	found := strings.Join(counts, " and ")
 	switch {
 	case c.diff:
-		found = fmt.Sprintf("would fix %d, leaving %s", fixed, found)
+		found = fmt.Sprintf("would fix %d, leaving %s", fixes.count, found)
 	case c.fix:
-		found = fmt.Sprintf("fixed %d, leaving %s", fixed, found)
+		found = fmt.Sprintf("fixed %d, leaving %s", fixes.count, found)
 	}
-	fmt.Fprintf(c.stderr, "Checked %s: %s.%s\n", phrase.Count(s.Files, "Blueprint"), found, fixHint(r))
+	fmt.Fprintf(c.stderr, "Checked %s: %s.%s\n", checked, found, fixHint(r))
 }
 
 func fixHint(r *report.Report) string {

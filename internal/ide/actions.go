@@ -2,12 +2,12 @@ package ide
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
@@ -31,12 +31,13 @@ func (v *View) Actions(span diag.Span) []Action {
 	const mostAnswered = 20
 	var fixes, declarations, silencers []Action
 	seen := 0
+	fixesOf := v.reviewedFixes()
 	for i := range v.result.Diagnostics {
 		d := &v.result.Diagnostics[i]
 		if !sameFile(d.Span.File, span.File) || d.Span.End < span.Start || span.End < d.Span.Start {
 			continue
 		}
-		for n, f := range d.Fixes {
+		for n, f := range fixesOf(i) {
 			if len(f.Edits) > 0 {
 				fixes = append(fixes, Action{Title: f.Title, Preferred: n == 0, Diagnostic: d, Edits: f.Edits})
 			}
@@ -47,7 +48,25 @@ func (v *View) Actions(span diag.Span) []Action {
 			silencers = appendNew(silencers, d, v.silence(d))
 		}
 	}
-	return slices.Concat(fixes, declarations, silencers)
+	return slices.DeleteFunc(slices.Concat(fixes, declarations, silencers), v.forbidden)
+}
+
+// reviewedFixes returns the fixes of each diagnostic that may be offered. A review compiles again, so it waits until one is wanted.
+func (v *View) reviewedFixes() func(diagnostic int) []diag.Fix {
+	if v.host.Review == nil {
+		return func(i int) []diag.Fix { return v.result.Diagnostics[i].Fixes }
+	}
+	review := sync.OnceValue(v.host.Review)
+	return func(i int) []diag.Fix {
+		if len(v.result.Diagnostics[i].Fixes) == 0 || i >= len(review()) {
+			return nil
+		}
+		return review()[i].Fixes
+	}
+}
+
+func (v *View) forbidden(a Action) bool {
+	return v.host.Writable != nil && slices.ContainsFunc(a.Edits, func(e diag.Edit) bool { return v.host.Writable(e.Span.File.Name) != nil })
 }
 
 func appendNew(actions []Action, d *diag.Diagnostic, a *Action) []Action {
@@ -61,28 +80,11 @@ func appendNew(actions []Action, d *diag.Diagnostic, a *Action) []Action {
 // FixAll returns the action that applies every safe fix in f, or nil if there is
 // none. It compiles again, so ask only when the editor wants it.
 func (v *View) FixAll(f *diag.File) *Action {
-	const mostRounds = 10 // a fix may uncover another
-	text, result := f.Text, v.result
-	for round := 0; round < mostRounds && result != nil; round++ {
-		own := slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d diag.Diagnostic) bool {
-			best, ok := fix.Best(d, false)
-			return !ok || slices.ContainsFunc(best.Edits, func(e diag.Edit) bool { return !sameFile(e.Span.File, f) })
-		})
-		plan, before := fix.NewPlan(own, false), text
-		for read := range plan.Edits {
-			text = plan.Text(read)
-		}
-		if text == before || v.host.Recompile == nil {
-			break
-		}
-		next := v.host.Recompile(map[string]string{f.Name: text})
-		if next != nil && fix.Breaks(result, next) {
-			text = before
-			break
-		}
-		result = next
+	if v.host.Fixed == nil {
+		return nil
 	}
-	if text == f.Text {
+	text, changed := v.host.Fixed(f.Name)
+	if !changed || text == f.Text {
 		return nil
 	}
 	all := &Action{Title: "apply every safe fix"}

@@ -39,6 +39,10 @@ type Host struct {
 	Tests func() ([]*diag.File, error)
 	// Writable says why a file may not be edited, or returns nil.
 	Writable func(file string) error
+	// Review returns the result's diagnostics, in their order, with the fixes that fix.Review lets stand; or nil.
+	Review func() []diag.Diagnostic
+	// Fixed returns a file's text after fix.Run on that file only, and whether there is any change.
+	Fixed func(file string) (string, bool)
 }
 
 // A View is one compiled Blueprint as an editor sees it. It is cheap to make, and

@@ -17,8 +17,11 @@ import (
 
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/ide"
 	"github.com/bpc/bpc/internal/memfs"
+	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
 const caret = "‸"
@@ -108,7 +111,21 @@ func (w workspace) list(dir string) (names []string) {
 }
 
 func (w workspace) view() *ide.View {
-	return ide.New(w.compile(nil), ide.Host{Recompile: w.compile, List: w.list})
+	return ide.New(w.compile(nil), ide.Host{Recompile: w.compile, List: w.list, Fixed: w.fixed})
+}
+
+func (w workspace) fixed(file string) (string, bool) {
+	texts := map[string][]byte{}
+	for name, text := range w.files {
+		texts[name] = []byte(text)
+	}
+	ctx, p := context.Background(), project.New(vfs.Overlay(vfs.Disk{}, texts), project.Options{})
+	noReaders := func(context.Context, string) ([]string, error) { return nil, nil }
+	out, err := fix.Run(ctx, p, []fix.Checked{fix.From(p.Compile(ctx, w.main))}, fix.Options{Only: file, Readers: noReaders})
+	if err != nil || len(out.Changes) == 0 {
+		return "", false
+	}
+	return out.Changes[0].Text, true
 }
 
 func (w workspace) ask(t *testing.T, fields []string) []string {

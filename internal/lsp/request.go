@@ -29,7 +29,7 @@ func (w *workspace) serve(ctx context.Context, b *buffer, c *check, msg *glsp.Co
 	if c != nil {
 		select {
 		case <-c.done:
-			r = c.request(b, c.host(ctx, w.compile))
+			r = c.request(b, c.fixing(ctx, c.host(ctx, w.compile)))
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

@@ -22,9 +22,16 @@ func RepositoryPaths() func(name string) string {
 		}
 		cwd, repository := here()
 		for _, root := range []string{repository, vfs.WorkTree(dir), cwd} {
-			if rel, inside := vfs.Below(root, filepath.Join(dir, filepath.Base(name))); inside {
-				return rel
+			rel, inside := vfs.Below(root, filepath.Join(dir, filepath.Base(name)))
+			if !inside {
+				continue
 			}
+			// To git a link is one line, so a code host can show a result only in the file that it leads to.
+			target := vfs.Resolve(disk, name)
+			if linked, inside := vfs.Below(root, target); inside && !vfs.InGit(target) {
+				return linked
+			}
+			return rel
 		}
 		return filepath.ToSlash(name)
 	}

@@ -70,7 +70,7 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 		message, help = operationTold(e, got, is)
 	}
 	f := p.reportFault(fault, exprPlace(e), "%s", message).Helped("%s", help)
-	if _, quoted := quotedPath(e); quoted {
+	if _, quoted := quotedPath(e); quoted || spellsCondition(e) {
 		f.suggestPathExpr(e)
 	}
 	for i, operand := range operands {

@@ -76,3 +76,13 @@ func spellsPlainPath(e blueprint.Expr) bool {
 	_, ok := quotedPath(e)
 	return ok && condition.PlainPath(e.Source().Get("value").Text)
 }
+
+// spellsCondition reports whether e is a literal string that reads as an expression, such as `not $.done`.
+func spellsCondition(e blueprint.Expr) bool {
+	lit, ok := e.(*blueprint.Lit)
+	if !ok || lit.Value.Kind != syntax.String {
+		return false
+	}
+	_, err := condition.Meant(lit.Value.Text)
+	return err == nil
+}
