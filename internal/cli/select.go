@@ -27,13 +27,17 @@ func (a *app) selectTargets(ctx context.Context, paths []string, forceExclude bo
 	}
 	targets, err := a.project.Select(ctx, names, forceExclude)
 	if targets = append(unread, targets...); err == nil && len(targets) == 0 {
-		err = advisedError{
-			fmt.Errorf("no Blueprint found in %s", strings.Join(paths, ", ")),
-			"In a folder, bpc looks for *.bp.json, *.bp.yaml, *.bp.yml and *.bp.lua, and for other JSON or YAML with a top-level `flow` node.\n" +
-				"It skips what git ignores and what bpc.yaml excludes.",
-		}
+		err = noBlueprintIn(paths)
 	}
 	return targets, err
+}
+
+func noBlueprintIn(paths []string) error {
+	return advisedError{
+		fmt.Errorf("no Blueprint found in %s", strings.Join(paths, ", ")),
+		"In a folder, bpc looks for *.bp.json, *.bp.yaml, *.bp.yml and *.bp.lua, and for other JSON or YAML with a top-level `flow` node.\n" +
+			"It skips what git ignores, what bpc.yaml excludes and what `bpc build --out-dir` wrote.",
+	}
 }
 
 // checkAll checks the targets, with a count on a terminal, and relays what their scripts printed.

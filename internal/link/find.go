@@ -135,7 +135,7 @@ func (l *linker) read(path string) *file {
 	if len(data) > source.MaxSize {
 		f.err = errTooLarge
 	} else if err == nil {
-		f.File, f.problems, f.decoded = source.Decode(path, data, syntax.Text)
+		f.File, f.problems, f.decoded = source.DecodeIncluded(l.Files, path, data)
 	}
 	if !f.decoded {
 		l.text += len(data) // no use of it will count, but reading it took time

@@ -89,7 +89,7 @@ func (p *Project) recording(path string, reads *vfs.Reads) source.FS {
 	if p.admit(filepath.Dir(path)) != nil { // the link would choose the root
 		return vfs.Confine(p.files)
 	}
-	return p.Files(path).Recording(reads)
+	return source.Sharing{FS: p.Files(path).Recording(reads), Texts: p.texts}
 }
 
 // compile compiles u.Source. If adjust is not nil, it has the last word on the options.

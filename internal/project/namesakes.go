@@ -80,7 +80,7 @@ func sourcesFirst(all []*Checked) []*Checked {
 	for _, c := range all {
 		switch {
 		case c.identity.at.File == nil || c.Err != nil:
-		case hasExt(c.Path, ".json") && !NamedAsBlueprint(c.Path):
+		case couldBeOutput(c.Path):
 			builds = append(builds, c)
 		default:
 			sources = append(sources, c)

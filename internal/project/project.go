@@ -15,6 +15,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
@@ -50,6 +51,7 @@ type Project struct {
 
 	// inputs are all the files that were read, also by the projects that this one came from.
 	inputs *vfs.Reads
+	texts  *source.Texts
 
 	roots     *memo[string]
 	manifests *memo[manifest]
@@ -60,7 +62,7 @@ type Project struct {
 
 // New returns the project that opts describe in files. It reads nothing yet.
 func New(files vfs.FS, opts Options) *Project {
-	p := &Project{files: files, opts: opts, inputs: new(vfs.Reads), roots: new(memo[string]), manifests: new(memo[manifest])}
+	p := &Project{files: files, opts: opts, inputs: new(vfs.Reads), texts: new(source.Texts), roots: new(memo[string]), manifests: new(memo[manifest])}
 	for _, folder := range opts.Folders {
 		p.folders = append(p.folders, vfs.Resolve(files, folder))
 	}
@@ -72,8 +74,7 @@ func New(files vfs.FS, opts Options) *Project {
 // With returns the project with other contents for some files, such as an editor's buffers or pending
 // fixes; a nil content takes back an earlier one. It keeps the settings, unless a text could change them.
 func (p *Project) With(texts map[string][]byte) *Project {
-	next := New(vfs.Overlay(p.files, texts), p.opts)
-	next.committed, next.inputs = p.committed, p.inputs
+	next := p.derive(vfs.Overlay(p.files, texts), p.opts)
 	for path := range texts {
 		if config.IsConfig(path) || p.loader.Reads.Has(p.Resolve(path)) {
 			return next
@@ -88,8 +89,12 @@ func (p *Project) With(texts map[string][]byte) *Project {
 func (p *Project) Launched(launch *blueprint.Value) *Project {
 	opts := p.opts
 	opts.Launch = launch
-	next := New(p.files, opts)
-	next.committed, next.inputs = p.committed, p.inputs
+	return p.derive(p.files, opts)
+}
+
+func (p *Project) derive(files vfs.FS, opts Options) *Project {
+	next := New(files, opts)
+	next.committed, next.inputs, next.texts = p.committed, p.inputs, p.texts
 	return next
 }
 

@@ -138,41 +138,6 @@ func (p *Project) reachOfConfig(path string) (*vfs.Confined, error) {
 	return vfs.Confine(p.files, folders...), p.admit(path)
 }
 
-// WriteOutput writes a file that the caller named, such as a report, whole or not at all.
-// It may lie anywhere, but not behind a link that leaves a root. See also IsInput.
-func (p *Project) WriteOutput(path string, content vfs.Content) error {
-	files, err := p.outputAt(path)
-	switch {
-	case err != nil:
-		return err
-	case vfs.IsDevice(path):
-		return vfs.WriteDevice(path, content)
-	}
-	return files.WriteFile(path, content)
-}
-
-// outputAt returns the disk, held to the nearest folder above a path of the caller's.
-func (p *Project) outputAt(path string) (*vfs.Confined, error) {
-	if err := p.checkLinks(path, p.grants().places, nil); err != nil {
-		return nil, err
-	}
-	dir := filepath.Dir(p.Resolve(path))
-	for !vfs.IsDir(vfs.Disk{}, dir) && filepath.Dir(dir) != dir {
-		dir = filepath.Dir(dir)
-	}
-	return vfs.Confine(vfs.Disk{}, dir), nil
-}
-
-// IsInput reports whether the file at path has been read for a Blueprint, for its settings or for the caller. No output should replace it.
-func (p *Project) IsInput(path string) bool {
-	info, err := vfs.Disk{}.Stat(path)
-	if err != nil || info.IsDir() {
-		return false
-	}
-	resolved := p.Resolve(path)
-	return p.inputs.Holds(resolved, info) || p.loader.Reads.Holds(resolved, info)
-}
-
 // ErrExcluded is why a file that bpc.yaml excludes is not edited.
 var ErrExcluded = errors.New("bpc.yaml excludes it")
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // acts reports whether a terminal or a log viewer would obey r and not show it.
@@ -54,6 +56,10 @@ func Line(text string) string {
 
 // JSON writes v, indented. Its strings keep their values, with escapes for whatever would act.
 func JSON(w io.Writer, v any) {
+	if tree, ok := v.(*syntax.Node); ok {
+		writeValue(w, tree)
+		return
+	}
 	var buf bytes.Buffer
 	encoder := json.NewEncoder(&buf)
 	encoder.SetEscapeHTML(false)

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -50,13 +49,20 @@ func AppendQuoted(out []byte, s string) []byte {
 		c := s[i]
 		if c >= ' ' && c != '"' && c != '\\' {
 			out = append(out, c)
-		} else if short := strings.IndexByte("\"\\\b\f\n\r\t", c); short >= 0 {
-			out = append(out, '\\', `"\bfnrt`[short])
 		} else {
-			out = fmt.Appendf(out, `\u%04x`, c)
+			out = AppendEscape(out, rune(c))
 		}
 	}
 	return append(out, '"')
+}
+
+// AppendEscape appends the shortest escape that JSON has for a character below U+10000.
+func AppendEscape(out []byte, r rune) []byte {
+	if short := strings.IndexRune("\"\\\b\f\n\r\t", r); short >= 0 {
+		return append(out, '\\', `"\bfnrt`[short])
+	}
+	const hex = "0123456789abcdef"
+	return append(out, '\\', 'u', hex[r>>12&15], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 }
 
 // FloatText returns the text of a Number for a finite float, as the engine

@@ -35,13 +35,8 @@ func (d Disk) open(path string) (*os.File, error) {
 func (d Disk) ReadFile(path string, limit int) ([]byte, error) {
 	// Look before opening: opening a pipe blocks.
 	info, err := os.Stat(path)
-	switch {
-	case err != nil:
+	if err := regular(info, err); err != nil {
 		return nil, err
-	case info.IsDir():
-		return nil, &fs.PathError{Op: "read", Path: path, Err: source.ErrFolder}
-	case !info.Mode().IsRegular():
-		return nil, &fs.PathError{Op: "read", Path: path, Err: source.ErrNotRegular}
 	}
 	f, err := d.open(path)
 	if err != nil {
@@ -51,6 +46,19 @@ func (d Disk) ReadFile(path string, limit int) ([]byte, error) {
 	buf := bytes.NewBuffer(make([]byte, 0, min(info.Size(), int64(limit))+1+bytes.MinRead))
 	_, err = buf.ReadFrom(io.LimitReader(f, int64(limit)+1))
 	return buf.Bytes(), err
+}
+
+// regular returns why the result of a Stat is no regular file, or nil.
+func regular(info fs.FileInfo, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return source.ErrFolder
+	case !info.Mode().IsRegular():
+		return source.ErrNotRegular
+	}
+	return nil
 }
 
 // RealPath implements FS.

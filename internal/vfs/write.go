@@ -9,8 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-
-	"github.com/bpc/bpc/internal/source"
 )
 
 // Why a file that exists is not replaced.
@@ -28,7 +26,7 @@ func Bytes(data []byte) Content {
 	return func(w io.Writer) { _, _ = w.Write(data) }
 }
 
-// inRoot runs a change of the disk through os.Root, which no link can lead out of.
+// inRoot runs some work on the disk through os.Root, which no link can lead out of.
 func (c *Confined) inRoot(path string, change func(root *os.Root, rel string) error) error {
 	resolved, folder, err := c.Locate(path)
 	if err != nil {
@@ -41,6 +39,21 @@ func (c *Confined) inRoot(path string, change func(root *os.Root, rel string) er
 	defer func() { _ = root.Close() }()
 	rel, _ := Below(folder, resolved)
 	return change(root, filepath.FromSlash(rel))
+}
+
+// Copy writes the content of a regular file on the disk to w, however long it is.
+func (c *Confined) Copy(w io.Writer, path string) error {
+	return c.inRoot(path, func(root *os.Root, rel string) error {
+		if err := regular(root.Stat(rel)); err != nil {
+			return err
+		}
+		f, err := root.Open(rel)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(w, f)
+		return errors.Join(err, f.Close())
+	})
 }
 
 // Remove deletes a file from the disk.
@@ -72,10 +85,8 @@ func (c *Confined) WriteFile(path string, content Content) error {
 // Replaceable returns why WriteFile would leave an existing file alone, or nil.
 func Replaceable(file fs.FileInfo) error {
 	switch {
-	case file.IsDir():
-		return source.ErrFolder
 	case !file.Mode().IsRegular():
-		return source.ErrNotRegular
+		return regular(file, nil)
 	case file.Mode().Perm()&0o222 == 0:
 		return ErrReadOnly
 	case hardLinks(file) > 1:

@@ -2,9 +2,12 @@ package project
 
 import (
 	"encoding/json"
+	"io/fs"
+	"maps"
 	"path/filepath"
 
 	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/testfile"
 )
 
 // ManifestName is the file in which a build lists what it wrote to its folder.
@@ -30,13 +33,19 @@ func (p *Project) manifestIn(dir string) manifest {
 		if src, err := p.Files(path).ReadFile(path, source.MaxSize); err != nil || json.Unmarshal([]byte(source.Lenient(src)), &m) != nil {
 			return manifest{}
 		}
+		maps.DeleteFunc(m.Outputs, func(rel string, _ manifestEntry) bool { return !fs.ValidPath(rel) || !couldBeOutput(rel) })
 		return m
 	})
 }
 
+// couldBeOutput reports whether a name is one that a build gives.
+func couldBeOutput(name string) bool {
+	return hasExt(name, ".json") && !NamedAsBlueprint(name) && !testfile.IsName(name)
+}
+
 // isBuilt reports whether `bpc build --out-dir` wrote the file at path.
 func (p *Project) isBuilt(path string) bool {
-	if !hasExt(path, ".json") || NamedAsBlueprint(path) {
+	if !couldBeOutput(path) {
 		return false
 	}
 	root, rel := p.Root(path), filepath.Base(path)

@@ -1,0 +1,111 @@
+package project
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/config"
+	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/vfs"
+)
+
+// ErrCannotWrite is what each error of CannotWrite is.
+var ErrCannotWrite = errors.New("cannot write")
+
+// CannotWrite words the error of a write for the user.
+func CannotWrite(path string, err error) error {
+	if source.IsOutside(err) {
+		return fmt.Errorf("%w %s: a symbolic link leads it out of the project or into .git (%s)", ErrCannotWrite, path, source.OutsideRule)
+	}
+	return fmt.Errorf("%w %s: %s", ErrCannotWrite, path, source.Reason(err))
+}
+
+// WriteOutput writes a file that the caller named, such as a report, whole or not at all.
+// It may lie anywhere, but not behind a link that leaves a root. See also IsInput.
+func (p *Project) WriteOutput(path string, content vfs.Content) error {
+	files, err := p.outputAt(path)
+	switch {
+	case err != nil:
+		return err
+	case vfs.IsDevice(path):
+		return vfs.WriteDevice(path, content)
+	}
+	return files.WriteFile(path, content)
+}
+
+// outputAt returns the disk, held to the nearest folder above a path of the caller's.
+func (p *Project) outputAt(path string) (*vfs.Confined, error) {
+	if err := p.checkLinks(path, p.grants().places, nil); err != nil {
+		return nil, err
+	}
+	dir := filepath.Dir(p.Resolve(path))
+	for !vfs.IsDir(vfs.Disk{}, dir) && filepath.Dir(dir) != dir {
+		dir = filepath.Dir(dir)
+	}
+	return vfs.Confine(vfs.Disk{}, dir), nil
+}
+
+// IsInput reports whether the file at path has been read for a Blueprint, for its settings or for the caller. No output should replace it.
+func (p *Project) IsInput(path string) bool {
+	info, err := vfs.Disk{}.Stat(path)
+	if err != nil || info.IsDir() {
+		return false
+	}
+	resolved := p.Resolve(path)
+	return p.inputs.Holds(resolved, info) || p.loader.Reads.Holds(resolved, info)
+}
+
+// writeSummed writes the JSON of a value, and returns its SHA-256.
+func writeSummed(w io.Writer, value *blueprint.Value) string {
+	sum := sha256.New()
+	report.JSON(io.MultiWriter(w, sum), value)
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// CompareOutput tells whether the file at a path of the caller's is Current, Missing or Differs from the JSON of a value.
+func (p *Project) CompareOutput(path string, value *blueprint.Value) (state State, err error) {
+	files, err := p.outputAt(path)
+	if err == nil {
+		var sum string
+		sum, err = sumOf(files, path)
+		state, err = stateOf(sum, writeSummed(io.Discard, value), err)
+	}
+	if err != nil {
+		return state, &config.ReadError{Path: path, Err: err}
+	}
+	return state, nil
+}
+
+// stateOf judges an output by what sumOf gave for it.
+func stateOf(found, wanted string, err error) (State, error) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Missing, nil
+	case err != nil || found != wanted:
+		return Differs, err
+	}
+	return Current, nil
+}
+
+// sumOf returns the SHA-256 of an output. CRLF counts as LF, since git may check a file out that way.
+func sumOf(files *vfs.Confined, path string) (string, error) {
+	sum := sha256.New()
+	err := files.Copy(withoutCR{sum}, path)
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// withoutCR drops each CR, which JSON holds only as white space.
+type withoutCR struct{ io.Writer }
+
+func (w withoutCR) Write(data []byte) (int, error) {
+	_, err := w.Writer.Write(bytes.ReplaceAll(data, []byte("\r"), nil))
+	return len(data), err
+}
