@@ -60,11 +60,11 @@ const maxKept = 32 << 20
 
 // NewBuild plans the build of some targets into dir. It is an error if two would give one output.
 func (p *Project) NewBuild(targets []Target, dir string) (*Build, error) {
-	if info, err := p.files.Stat(dir); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder", dir)
-	}
 	if err := p.checkLinks(dir, p.grants().places, nil); err != nil {
 		return nil, CannotWrite(dir, err)
+	}
+	if info, err := p.files.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
 	b := &Build{p: p, dir: dir}
 	sources := map[string]string{}

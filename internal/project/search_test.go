@@ -80,3 +80,18 @@ func TestDiscoverySkipsWhatGitIgnores(t *testing.T) {
 		}
 	}
 }
+
+func TestLargeFiles(t *testing.T) {
+	pad := func(size int) string { return `"` + strings.Repeat("x", size) + `"` }
+	const flow = `"flow": {"kind": "seq", "children": []}`
+	inTree(t, map[string]string{
+		"late-flow.json": `{"metadata": {"description": ` + pad(smallFile) + `}, ` + flow + `}`,
+		"too-large.json": `{"id": "a", "metadata": ` + pad(source.MaxSize) + `, ` + flow + `}`,
+		"rows.json":      `{"rows": ` + pad(source.MaxSize) + `}`,
+		"list.yaml":      strings.Repeat("- flow: {kind: seq}\n", smallFile/10),
+	})
+	found := searched(t, ".")
+	if !slices.Equal(found.Blueprints, []string{"late-flow.json"}) || len(found.Unread) != 1 || found.Unread[0].Path != "too-large.json" {
+		t.Errorf("found %q, and could not read %v", found.Blueprints, found.Unread)
+	}
+}
