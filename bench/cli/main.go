@@ -65,6 +65,9 @@ func rows(self, bpc string) []row {
 	faulty := func(path string) command { return command{args: []string{bpc, "check", path}, exit: 1} }
 	cores := func(n string) command { return command{args: check("1000-files").args, env: "GOMAXPROCS=" + n} }
 	run := func(args ...string) command { return command{args: args} }
+	fixes := func(agents string) command {
+		return command{args: []string{bpc, "check", "--fix", "a.bp.json"}, rewrites: "commas-" + agents + "/a.bp.json"}
+	}
 	actionlint := run("actionlint", "-shellcheck=", "-pyflakes=", "workflow.yml")
 	const big, tenfold = "steps-10000.bp.json", "12, also memory"
 	return []row{
@@ -80,6 +83,8 @@ func rows(self, bpc string) []row {
 		{"10,000 steps, one shape error", "the clean file", "", faulty("shape-error.bp.json"), check(big)},
 		{"10,000 steps on one line", "the indented file", "", check("minified.bp.json"), check(big)},
 		{"10,000 steps built by Lua", "the JSON file", "", check("steps-10000.bp.lua"), check(big)},
+		{"--fix, a trailing comma in each of 4,000 agents", "a check of the clean file", "3", fixes("4000"), check("agents-4000.bp.json")},
+		{"--fix, a trailing comma in each of 4,000 agents", "400", tenfold, fixes("4000"), fixes("400")},
 		{"20 steps, YAML", "actionlint", "1", check("steps-20.bp.yaml"), actionlint},
 		{"20 steps, JSON", "actionlint", "1", check("steps-20.bp.json"), actionlint},
 		{"20 steps, JSON", "ajv-cli", "0.033", check("steps-20.bp.json"), run("ajv", "validate", "--strict=false", "-s", "schema.json", "-d", "steps-20.bp.json")},

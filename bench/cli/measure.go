@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
@@ -17,6 +18,8 @@ type command struct {
 	env  string
 	// exit is the status that shows that it did its job.
 	exit int
+	// rewrites is a file that the command changes, and that is put back after each run. The command runs in its folder.
+	rewrites string
 }
 
 // A cost is a process's wall time and peak resident memory.
@@ -29,6 +32,15 @@ func (c cost) String() string {
 func (c command) run(dir string) (cost, error) {
 	cmd := exec.Command(c.args[0], c.args[1:]...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), c.env)
+	if c.rewrites != "" {
+		path := filepath.Join(dir, c.rewrites)
+		cmd.Dir = filepath.Dir(path)
+		original, err := os.ReadFile(path)
+		if err != nil {
+			return cost{}, err
+		}
+		defer func() { _ = os.WriteFile(path, original, 0o644) }() // it was just written, so it can be
+	}
 	start := time.Now()
 	err := cmd.Run()
 	elapsed := time.Since(start)

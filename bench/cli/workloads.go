@@ -36,6 +36,11 @@ func writeWorkloads(dir string) error {
 			files[fmt.Sprintf("%d-files/w%d.bp.json", n/10, i)] = workload.Blueprint(workload.Options{Steps: 20, Seed: uint64(i)}).JSON()
 		}
 	}
+	for _, n := range []int{400, 4000} {
+		clean := workload.Blueprint(workload.Options{Steps: n}).JSON()
+		files[fmt.Sprintf("agents-%d.bp.json", n)] = clean
+		files[fmt.Sprintf("commas-%d/a.bp.json", n)] = withTrailingCommas(clean)
+	}
 	files["workflow.yml"] = workflow(len(files["steps-20.bp.yaml"]))
 	for name, data := range files {
 		path := filepath.Join(dir, name)
@@ -47,6 +52,13 @@ func writeWorkloads(dir string) error {
 		}
 	}
 	return nil
+}
+
+// withTrailingCommas puts a comma before the brace that closes each agent of an indented Blueprint.
+func withTrailingCommas(text []byte) []byte {
+	head, rest, _ := strings.Cut(string(text), "\n  \"agents\": [")
+	agents, tail, _ := strings.Cut(rest, "\n  ]")
+	return []byte(head + "\n  \"agents\": [" + strings.ReplaceAll(agents, "\n    }", ",\n    }") + "\n  ]" + tail)
 }
 
 // workflow returns a clean GitHub Actions workflow of about size bytes.
