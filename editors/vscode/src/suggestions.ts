@@ -1,0 +1,116 @@
+// Opens the list of suggestions where VS Code would not: inside strings, and at a
+// snippet's stops. A setting could do the first only for all files of a language.
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { withFeatures } from "./client";
+
+const snippetInserted = "bpc.snippetInserted";
+
+/** How long VS Code is given to open the list by itself. */
+const delayMilliseconds = 40;
+
+export class Suggestions implements vscode.Disposable {
+  /** Whether the list has been opened for the word that is being typed. */
+  private offered = false;
+  /** The document in which one of our snippets is being filled in. */
+  private filling: vscode.TextDocument | undefined;
+  /** Whether the next move of the cursor comes from an edit. */
+  private edited = false;
+  private timer: NodeJS.Timeout | undefined;
+
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument((event) => {
+      this.textChanged(event);
+    }),
+    vscode.window.onDidChangeTextEditorSelection((event) => {
+      this.cursorMoved(event);
+    }),
+    vscode.commands.registerCommand(snippetInserted, (openList: boolean) => {
+      this.filling = vscode.window.activeTextEditor?.document;
+      this.offered = false;
+      if (openList) {
+        this.offerSoon();
+      }
+    }),
+  );
+
+  readonly middleware: lsp.Middleware = {
+    provideCompletionItem: async (document, position, context, token, next) => {
+      this.offered = true;
+      const list = await next(document, position, context, token);
+      for (const item of Array.isArray(list) ? list : (list?.items ?? [])) {
+        if (item.insertText instanceof vscode.SnippetString) {
+          item.command = { title: "", command: snippetInserted, arguments: [true] };
+        }
+      }
+      return list;
+    },
+  };
+
+  constructor(private readonly client: () => lsp.LanguageClient | undefined) {}
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.subscriptions.dispose();
+  }
+
+  private textChanged({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): void {
+    if (contentChanges.length === 0 || document !== vscode.window.activeTextEditor?.document) {
+      return;
+    }
+    this.edited = true;
+    if (reason === undefined && /^[\p{L}\p{N}_-]$/u.test(contentChanges[0].text)) {
+      this.offerSoon();
+    } else if (contentChanges[0].text !== "") {
+      this.offered = false;
+      clearTimeout(this.timer);
+    }
+  }
+
+  private cursorMoved({ textEditor, kind }: vscode.TextEditorSelectionChangeEvent): void {
+    if (this.edited) {
+      this.edited = false;
+      return;
+    }
+    this.offered = false;
+    clearTimeout(this.timer);
+    // Tab moves to a snippet's next stop by a command. Any other move leaves the snippet.
+    const byHand = kind === vscode.TextEditorSelectionChangeKind.Keyboard || kind === vscode.TextEditorSelectionChangeKind.Mouse;
+    if (byHand || textEditor.document !== this.filling) {
+      this.filling = undefined;
+    } else {
+      this.offerSoon();
+    }
+  }
+
+  private offerSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.offer(), delayMilliseconds);
+  }
+
+  /** Opens the list if the server has something for it, so that other files stay as they were. */
+  private async offer(): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    const client = this.client();
+    if (this.offered || !editor || !client || !vscode.languages.match(withFeatures, editor.document) || !wantsLists(editor.document)) {
+      return;
+    }
+    const { document, selection } = editor;
+    const version = document.version;
+    const params = client.code2ProtocolConverter.asCompletionParams(document, selection.active, {
+      triggerKind: vscode.CompletionTriggerKind.TriggerCharacter,
+      triggerCharacter: undefined,
+    });
+    const list = await client.sendRequest(lsp.CompletionRequest.type, params).catch(() => null);
+    const items = Array.isArray(list) ? list : (list?.items ?? []);
+    const stillThere = editor === vscode.window.activeTextEditor && document.version === version && editor.selection.isEqual(selection);
+    if (items.length > 0 && stillThere) {
+      await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+    }
+  }
+}
+
+/** Is false for a user who has turned off the lists that open unprompted. */
+function wantsLists(document: vscode.TextDocument): boolean {
+  return vscode.workspace.getConfiguration("editor", document).get("suggestOnTriggerCharacters", true);
+}
