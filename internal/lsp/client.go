@@ -27,15 +27,18 @@ type client struct {
 	applyEdit, prepareRename         bool
 	// folderKind is the one kind of completion that we use and not every editor knows.
 	folderKind bool
+	// suggestCommand is the editor's command that opens the list of completions, if it has named one.
+	suggestCommand string
 }
 
 // readClient reads the parameters of initialize. In glsp's type every level is
 // a pointer; here what is left out is simply false.
 func readClient(params json.RawMessage) (*client, error) {
 	var p struct {
-		RootURI          string
-		WorkspaceFolders []protocol.WorkspaceFolder
-		Capabilities     struct {
+		RootURI               string
+		WorkspaceFolders      []protocol.WorkspaceFolder
+		InitializationOptions struct{ SuggestCommand string }
+		Capabilities          struct {
 			Workspace struct {
 				ApplyEdit     bool
 				WorkspaceEdit struct{ DocumentChanges bool }
@@ -74,6 +77,7 @@ func readClient(params json.RawMessage) (*client, error) {
 	workspace, text := p.Capabilities.Workspace, p.Capabilities.TextDocument
 	return &client{
 		root:                 root,
+		suggestCommand:       p.InitializationOptions.SuggestCommand,
 		relatedInformation:   text.PublishDiagnostics.RelatedInformation,
 		snippets:             text.Completion.CompletionItem.SnippetSupport,
 		markdownInCompletion: prefersMarkdown(text.Completion.CompletionItem.DocumentationFormat),

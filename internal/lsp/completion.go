@@ -22,7 +22,12 @@ var completionKinds = map[ide.CompletionKind]protocol.CompletionItemKind{
 }
 
 func (r *request) completion(p *protocol.CompletionParams) (any, error) {
-	found := r.view.Complete(r.file, r.offset(p.Position))
+	offset := r.offset(p.Position)
+	var found []ide.Completion
+	unprompted := p.Context != nil && p.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter
+	if !unprompted || r.view.Triggers(r.file, offset) {
+		found = r.view.Complete(r.file, offset)
+	}
 	items := make([]protocol.CompletionItem, len(found))
 	digits := len(strconv.Itoa(len(found)))
 	for i, c := range found {
@@ -59,6 +64,9 @@ func (r *request) completionItem(c ide.Completion) protocol.CompletionItem {
 		item.InsertTextMode = new(protocol.InsertTextModeAsIs)
 	}
 	item.TextEdit = edit
+	if r.client.suggestCommand != "" && (c.Continues || item.InsertTextFormat != nil) {
+		item.Command = &protocol.Command{Title: "Suggest", Command: r.client.suggestCommand}
+	}
 	for _, e := range c.Also {
 		item.AdditionalTextEdits = append(item.AdditionalTextEdits, protocol.TextEdit{Range: r.rangeOf(e.Span), NewText: e.NewText})
 	}

@@ -16,14 +16,18 @@ export const withFeatures = [
   ...untitled,
 ];
 
-// A `$file` can name any file, so the server is sent the text of them all.
+// A `$file` can name any file, so the server is sent the text of them all, and may offer fixes in any.
 const synchronized = [{ scheme: "file" }, ...untitled];
+
+/** The command that the server attaches to a suggestion after which there is more to choose. */
+export const suggestCommand = "bpc.suggest";
 
 export class Client extends lsp.LanguageClient {
   constructor(child: ChildProcess, outputChannel: vscode.OutputChannel, middleware: lsp.Middleware) {
     super("bpc", "Blueprints", () => Promise.resolve(child), {
       documentSelector: withFeatures,
       outputChannel,
+      initializationOptions: { suggestCommand },
       middleware: { ...middleware, sendRequest: checkEdits },
       // Server restarts the process and reports its failures, in one message.
       initializationFailedHandler: () => false,
@@ -43,11 +47,11 @@ export class Client extends lsp.LanguageClient {
     const first = this.state === lsp.State.Stopped;
     await super.start();
     if (first) {
-      this.synchronizeEveryFile();
+      this.coverEveryFile();
     }
   }
 
-  private synchronizeEveryFile(): void {
+  private coverEveryFile(): void {
     const registerOptions = { documentSelector: synchronized, syncKind: lsp.TextDocumentSyncKind.Incremental } as const;
     for (const feature of [
       this.getFeature(lsp.DidOpenTextDocumentNotification.method),
@@ -57,6 +61,12 @@ export class Client extends lsp.LanguageClient {
     ]) {
       feature.clear();
       feature.register({ id: "every file", registerOptions });
+    }
+    const actions = this.getFeature(lsp.CodeActionRequest.method);
+    const offered = this.initializeResult?.capabilities.codeActionProvider;
+    if (typeof offered === "object") {
+      actions.clear();
+      actions.register({ id: "every file", registerOptions: { ...offered, documentSelector: synchronized } });
     }
   }
 }

@@ -2,9 +2,7 @@
 // snippet's stops. A setting could do the first only for all files of a language.
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { withFeatures } from "./client";
-
-const snippetInserted = "bpc.snippetInserted";
+import { suggestCommand, withFeatures } from "./client";
 
 /** How long VS Code is given to open the list by itself. */
 const delayMilliseconds = 40;
@@ -25,12 +23,10 @@ export class Suggestions implements vscode.Disposable {
     vscode.window.onDidChangeTextEditorSelection((event) => {
       this.cursorMoved(event);
     }),
-    vscode.commands.registerCommand(snippetInserted, (openList: boolean) => {
+    vscode.commands.registerCommand(suggestCommand, () => {
       this.filling = vscode.window.activeTextEditor?.document;
       this.offered = false;
-      if (openList) {
-        this.offerSoon();
-      }
+      this.offerSoon();
     }),
   );
 
@@ -38,10 +34,9 @@ export class Suggestions implements vscode.Disposable {
     provideCompletionItem: async (document, position, context, token, next) => {
       this.offered = true;
       const list = await next(document, position, context, token);
+      // Of the best matches, VS Code then selects the first of ours, and not a word that it found in the file.
       for (const item of Array.isArray(list) ? list : (list?.items ?? [])) {
-        if (item.insertText instanceof vscode.SnippetString) {
-          item.command = { title: "", command: snippetInserted, arguments: [true] };
-        }
+        item.preselect = true;
       }
       return list;
     },
