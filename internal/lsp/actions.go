@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/ide"
 )
 
@@ -23,14 +25,14 @@ func (r *request) codeActions(p *protocol.CodeActionParams) (any, error) {
 	only := p.Context.Only
 	var actions []protocol.CodeAction
 	if len(only) == 0 || covers(only, protocol.CodeActionKindQuickFix) {
-		for _, a := range r.view.Actions(r.span(r.file, p.Range)) {
-			actions = append(actions, r.action(a, protocol.CodeActionKindQuickFix))
+		for _, a := range r.quickFixes(p.Range) {
+			actions = r.appendAction(actions, a, protocol.CodeActionKindQuickFix)
 		}
 	}
 	// Editors ask at every move of the cursor, and fixing all compiles again.
-	if len(only) == 0 && len(actions) > 0 || covers(only, kindFixAll) {
+	if r.view != nil && (len(only) == 0 && len(actions) > 0 || covers(only, kindFixAll)) {
 		if a := r.view.FixAll(r.file); a != nil {
-			actions = append(actions, r.action(*a, kindFixAll))
+			actions = r.appendAction(actions, *a, kindFixAll)
 		}
 	}
 	if r.client.actionLiterals {
@@ -48,15 +50,43 @@ func covers(kinds []string, kind string) bool {
 	return slices.ContainsFunc(kinds, func(k string) bool { return k == "" || strings.HasPrefix(kind+".", k+".") })
 }
 
-func (r *request) action(a ide.Action, kind string) protocol.CodeAction {
-	out := protocol.CodeAction{Title: a.Title, Kind: &kind, Edit: r.workspaceEdit(a.Edits)}
+// quickFixes returns the actions for a range, from every Blueprint that knows the document.
+func (r *request) quickFixes(at protocol.Range) (actions []ide.Action) {
+	if r.found != nil && (r.buffer.role == testFile || len(r.units) == 0) {
+		actions = ownFixes(r.found.diagnostics, r.span(r.fileIn(nil), at))
+	}
+	for _, u := range r.units {
+		actions = append(actions, r.viewOf(u).Actions(r.span(r.fileIn(u), at))...)
+	}
+	return actions
+}
+
+// ownFixes returns the fixes for a span of a file whose diagnostics are no Blueprint's, such as bpc.yaml.
+func ownFixes(diagnostics []diag.Diagnostic, at diag.Span) (actions []ide.Action) {
+	for _, d := range diagnostics {
+		if d.Span.File.Name == at.File.Name && d.Span.Start <= at.End && at.Start <= d.Span.End {
+			for i, f := range d.Fixes {
+				actions = append(actions, ide.Action{Title: f.Title, Preferred: i == 0, Diagnostic: &d, Edits: f.Edits})
+			}
+		}
+	}
+	return actions
+}
+
+// appendAction adds an action, unless its edit may not be made or another Blueprint has offered the same.
+func (r *request) appendAction(actions []protocol.CodeAction, a ide.Action, kind string) []protocol.CodeAction {
+	edit, err := r.workspaceEdit(a.Edits, a.Creates)
+	if err != nil || slices.ContainsFunc(actions, func(b protocol.CodeAction) bool { return b.Title == a.Title && reflect.DeepEqual(b.Edit, edit) }) {
+		return actions
+	}
+	out := protocol.CodeAction{Title: a.Title, Kind: &kind, Edit: edit}
 	if a.Diagnostic != nil {
 		out.Diagnostics = []protocol.Diagnostic{r.diagnostic(*a.Diagnostic)}
 	}
 	if a.Preferred && r.client.preferredActions {
 		out.IsPreferred = new(true)
 	}
-	return out
+	return append(actions, out)
 }
 
 // execute runs commandApply: it asks the editor to make the edit. It does not

@@ -56,7 +56,7 @@ func (b *board) post(document string, r report) {
 }
 
 // updates returns what the editor has yet to be told.
-func (b *board) updates(open snapshot) []publishParams {
+func (b *board) updates(open map[string]*buffer) []publishParams {
 	var updates []publishParams
 	for _, file := range slices.Sorted(maps.Keys(b.due)) {
 		merged, ready := b.merge(file)

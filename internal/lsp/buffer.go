@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,8 +12,11 @@ import (
 	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/lua/builders"
+	"github.com/bpc/bpc/internal/testfile"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
 // A buffer is one version of an open document. It never changes.
@@ -23,70 +27,116 @@ type buffer struct {
 	key, real string
 	// name is what the compiler is told: it gives the format and the folder.
 	name    string
+	isFile  bool
 	version int32
 	text    string
-	role    role
+	// savedBOM is the byte-order mark of the file on the disk.
+	savedBOM string
+	role     role
+
+	// current ends when the document is edited or closed.
+	current context.Context
+	outdate context.CancelFunc
 }
 
 // A role is what a document is to bpc.
 type role int
 
 const (
-	// bystander is any other file. It matters only if a Blueprint reads it.
-	bystander role = iota
+	// otherFile matters only if a Blueprint reads it.
+	otherFile role = iota
 	blueprintFile
+	testFile
 	configFile
 )
 
 // extensions gives a format to a document whose name does not.
 var extensions = map[string]string{"json": ".json", "jsonc": ".json", "yaml": ".yaml", "lua": ".lua"}
 
-// newBuffer opens a document. One that is no file is taken to lie in root.
-func newBuffer(item protocol.TextDocumentItem, root string) *buffer {
+// newBuffer opens a document. One that is no file is taken to lie in folder.
+func newBuffer(item protocol.TextDocumentItem, folder string) *buffer {
 	b := &buffer{uri: item.URI, key: keyOf(item.URI), version: item.Version, text: item.Text}
-	if path, ok := pathOf(item.URI); ok {
-		b.name, b.real = path, realPath(path)
+	if b.name, b.isFile = pathOf(item.URI); b.isFile {
+		b.real, b.savedBOM = vfs.Resolve(vfs.Disk{}, b.name), bomOf(b.name)
 	} else {
 		location, _, _ := strings.Cut(item.URI, "?")
-		b.name, b.real = filepath.Join(root, location[strings.LastIndexAny(location, ":/")+1:]), b.key
+		b.name, b.real = filepath.Join(folder, location[strings.LastIndexAny(location, ":/")+1:]), b.key
 	}
 	if _, known := syntax.FormatOfName(b.name); !known {
 		b.name += extensions[item.LanguageID]
 	}
 	b.role = b.findRole()
+	b.current, b.outdate = context.WithCancel(context.Background())
 	return b
 }
-
-func (b *buffer) findRole() role {
-	switch {
-	case config.IsConfig(b.name):
-		return configFile
-	// While its flow is being retyped a Blueprint does not look like one.
-	case b.role == blueprintFile && (strings.Contains(b.text, "flow") || strings.Contains(b.text, "agents")),
-		project.IsBlueprint(b.name, []byte(b.text)), b.isUntitledScript():
-		return blueprintFile
-	}
-	return bystander
-}
-
-// isUntitledScript reports whether b is Lua that uses the builders and, having no name, can be nobody's module.
-func (b *buffer) isUntitledScript() bool {
-	format, _ := syntax.FormatOfName(b.name)
-	return format == syntax.Lua && strings.HasPrefix(b.uri, "untitled:") &&
-		(strings.Contains(b.text, builders.FlowModule) || strings.Contains(b.text, builders.BlueprintModule))
-}
-
-const bom = "\uFEFF"
-
-// showsBOM reports whether the editor takes a byte-order mark for part of the text.
-func (b *buffer) showsBOM() bool { return strings.HasPrefix(b.text, bom) }
 
 // edited returns the next version of the buffer.
 func (b *buffer) edited(version int32, changes []any) *buffer {
 	next := *b
 	next.version, next.text = version, applyChanges(b.text, changes)
 	next.role = next.findRole()
+	next.current, next.outdate = context.WithCancel(context.Background())
 	return &next
+}
+
+func (b *buffer) findRole() role {
+	switch {
+	case config.IsConfig(b.name):
+		return configFile
+	case testfile.IsName(b.name):
+		return testFile
+	// While its flow is being retyped a Blueprint does not look like one.
+	case b.role == blueprintFile && (strings.Contains(b.text, "flow") || strings.Contains(b.text, "agents")),
+		project.IsBlueprint(b.name, []byte(b.text)), b.isUntitledScript():
+		return blueprintFile
+	}
+	return otherFile
+}
+
+func (b *buffer) isUntitled() bool { return strings.HasPrefix(b.uri, "untitled:") }
+
+// isUntitledScript reports whether b is Lua that uses the builders and, having no name, can be nobody's module.
+func (b *buffer) isUntitledScript() bool {
+	return isScript(b.name) && b.isUntitled() &&
+		(strings.Contains(b.text, builders.FlowModule) || strings.Contains(b.text, builders.BlueprintModule))
+}
+
+func isScript(name string) bool {
+	format, _ := syntax.FormatOfName(name)
+	return format == syntax.Lua
+}
+
+func (b *buffer) hasFrontMatter() bool {
+	return project.IsMarkdown(b.name) && strings.HasPrefix(b.visibleText(), "---")
+}
+
+// mayBeOurs reports whether b is a file of bpc's, or looks like an agent file or a Lua module.
+func (b *buffer) mayBeOurs() bool {
+	return b.role != otherFile || b.isFile && (isScript(b.name) || b.hasFrontMatter())
+}
+
+const bom = "\uFEFF"
+
+// bomOf returns the byte-order mark of a file on the disk, or "".
+func bomOf(path string) string {
+	head, _ := vfs.Disk{}.ReadFile(path, len(bom)) // a new file has none
+	saved, _, _ := source.Decode(path, head, syntax.Text)
+	return saved.BOM
+}
+
+// showsBOM reports whether the editor takes a byte-order mark for part of the text.
+func (b *buffer) showsBOM() bool { return strings.HasPrefix(b.text, bom) }
+
+// visibleText is the text as the compiler decodes it.
+func (b *buffer) visibleText() string { return strings.TrimPrefix(b.text, bom) }
+
+// content returns the bytes that saving would write. Editors hide a byte-order
+// mark but write it back, and the engine refuses it.
+func (b *buffer) content() []byte {
+	if b.savedBOM == "" || b.showsBOM() {
+		return []byte(b.text)
+	}
+	return source.Encode(b.text, b.savedBOM)
 }
 
 // applyChanges makes each change to the text that the one before left. Editors

@@ -3,111 +3,120 @@ package lsp
 import (
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"log"
-	"maps"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
-	"github.com/bpc/bpc/internal/ide"
+	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/testfile"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
-// A compileFunc is compiler.Compile, which tests wrap to stall it or make it panic.
-type compileFunc func(ctx context.Context, name string, src []byte, opts compiler.Options) (*compiler.Result, error)
-
-// A check is one compilation of one version of a document.
-type check struct {
-	buffer   *buffer
-	snapshot snapshot
-	client   *client
-	cancel   context.CancelFunc
-	// turn lets one check of a document run at a time.
-	turn     chan struct{}
-	settings *settings
-
-	// The workspace's lock guards these.
-	finished bool
-	holders  int
-	// reads is files.reads; until the check has finished, that of the one before.
-	reads map[string]string
-
-	// The rest may be read once done is closed.
-	done  chan struct{}
-	files *recorder
-	// result is nil for a bpc.yaml, and after a panic.
-	result  *compiler.Result
-	options compiler.Options
+// findings are what a check gives.
+type findings struct {
+	// units are the Blueprints that answer requests about the document: itself, the one it tests, or some that read it.
+	units []*project.Unit
+	// diagnostics are those to show, and report is the same in the editor's terms.
+	diagnostics []diag.Diagnostic
+	report      report
+	// reads are the files that all this rests on.
+	reads *vfs.Reads
+	// partial is set if more is to come.
+	partial bool
 }
 
-// mayRead reports whether a change to a file could change what the check finds.
-func (c *check) mayRead(realPath string) bool {
-	return !c.finished || c.reads[realPath] != ""
+// take notes a unit, and keeps it for requests if it has anything to answer them with.
+func (f *findings) take(u *project.Unit) {
+	f.reads.Add(u.Reads)
+	if u.Result != nil {
+		f.units = append(f.units, u)
+	}
 }
 
-// run does the check. Its report is of no use if ctx was cancelled.
-func (c *check) run(ctx context.Context, compile compileFunc, logger *log.Logger) report {
-	c.files = newRecorder(c.snapshot)
-	found := report{}
-	err := guard(logger, func() error {
-		diagnostics, err := c.diagnose(ctx, compile, logger.Writer())
-		found = c.converter().report(diagnostics)
+// run does the check and posts its findings, unless it is cancelled.
+func (c *check) run(logger *log.Logger, post func(*findings)) {
+	found := &findings{reads: new(vfs.Reads)}
+	err := project.Guard("", func() (err error) {
+		switch c.buffer.role {
+		case blueprintFile:
+			err = c.ofBlueprint(found, logger)
+		case testFile:
+			err = c.ofTests(found)
+		case configFile:
+			found.diagnostics = c.state.project.CheckConfig(c.buffer.name)
+		case otherFile:
+			err = c.ofIncluded(found, post)
+		}
+		// With the wrong engine or include folders any finding could be a false alarm.
+		if mistakes, ok := errors.AsType[*config.Error](err); ok {
+			found.diagnostics = mistakes.Diagnostics
+		}
+		if c.buffer.role != configFile && c.state.project.Excluded(c.buffer.name) {
+			found.diagnostics, err = nil, nil
+		}
+		found.report = c.converter().report(found.diagnostics)
 		return err
 	})
+	if c.ctx.Err() != nil {
+		return
+	}
 	if err != nil {
-		// Silence would pass for a clean file.
-		found[c.buffer.key] = fileReport{c.buffer.uri, []protocol.Diagnostic{{
-			Severity: new(protocol.DiagnosticSeverityWarning),
-			Source:   new(sourceName),
-			Message:  "this file was not checked: " + reason(err),
-		}}}
+		found.report = c.notChecked(found.report, explained(logger, err))
 	}
-	return found
+	found.reads.Add(c.state.project.SettingsReads())
+	post(found)
 }
 
-func (c *check) diagnose(ctx context.Context, compile compileFunc, prints io.Writer) ([]diag.Diagnostic, error) {
-	name, src := c.buffer.name, c.files.asSaved(c.buffer)
-	if c.buffer.role == configFile {
-		return config.Check(name, src), nil
+func (c *check) converter() *converter { return newConverter(c.client, c.state, c.buffer) }
+
+// notChecked replaces what a report says of the document, since silence would pass for a clean file.
+func (c *check) notChecked(others report, why error) report {
+	if others == nil {
+		others = report{}
 	}
-	settings, settingsErr := c.settings.load(name, c.files)
-	c.options = settings.Options
-	c.options.Print = prints
-	var err error
-	if c.result, err = compile(ctx, name, src, c.options); err != nil {
-		return nil, err
-	}
-	// With the wrong engine or include folders any finding could be a false alarm.
-	if mistakes, ok := errors.AsType[*config.Error](settingsErr); ok {
-		return mistakes.Diagnostics, settingsErr
-	}
-	if settingsErr != nil || settings.Excluded {
-		return nil, settingsErr
-	}
-	return c.result.Diagnostics, nil
+	others[c.buffer.key] = fileReport{c.buffer.uri, []protocol.Diagnostic{{
+		Severity: new(protocol.DiagnosticSeverityWarning),
+		Source:   new(sourceName),
+		Message:  "this file was not checked: " + reason(why),
+	}}}
+	return others
 }
 
-// host gives the editor features their way to the compiler and the disk.
-func (c *check) host(ctx context.Context, compile compileFunc) ide.Host {
-	return ide.Host{
-		Engine:   c.options.Engine,
-		Includes: c.options.Includes,
-		List:     c.snapshot.list,
-		Recompile: func(texts map[string]string) *compiler.Result {
-			files := maps.Clone(c.snapshot)
-			for name, text := range texts {
-				files[name] = &buffer{key: name, real: realPath(name), text: text}
-			}
-			text, ok := texts[c.buffer.name]
-			if !ok {
-				text = c.buffer.text
-			}
-			options := c.options
-			options.Files, options.Print = files, nil
-			result, _ := compile(ctx, c.buffer.name, []byte(text), options) // nil if cancelled
-			return result
-		},
+func (c *check) ofBlueprint(found *findings, logger *log.Logger) error {
+	u := c.state.compile(c.ctx, c.buffer)
+	fmt.Fprint(logger.Writer(), u.Printed)
+	if found.take(u); u.Err == nil {
+		found.diagnostics = u.Result.Diagnostics
 	}
+	return u.Err
+}
+
+func (c *check) ofTests(found *findings) (err error) {
+	var u *project.Unit
+	if found.diagnostics, u, err = checkTests(c.ctx, c.state.project, c.buffer.name, c.buffer.content(), found.reads); u != nil {
+		found.take(u)
+	}
+	return err
+}
+
+// checkTests checks a test file against its Blueprint, which is nil if there is none. It plays no case.
+func checkTests(ctx context.Context, p *project.Project, name string, src []byte, reads *vfs.Reads) ([]diag.Diagnostic, *project.Unit, error) {
+	files := p.Files(name).Recording(reads)
+	tests := testfile.Read(name, src, files)
+	path, problem := tests.BlueprintPath(files)
+	if path == "" {
+		return append(tests.Problems, problem), nil, nil
+	}
+	if _, err := files.ReadFile(path, source.MaxSize); err != nil && tests.Blueprint != nil {
+		return append(tests.Problems, testfile.Unreadable(tests.Blueprint, err)), nil, nil
+	}
+	u := p.Compile(ctx, path)
+	if u.Err != nil {
+		return nil, u, u.Err
+	}
+	return tests.Check(u.Result.Blueprint, u.Options.Levels), u, nil
 }

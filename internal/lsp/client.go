@@ -15,13 +15,15 @@ import (
 
 // A client is what the editor said of itself.
 type client struct {
-	// root is the folder of documents that are no file.
-	root string
+	// folders are its workspace folders at the start, and firstFolder is where documents that are no file are taken to lie.
+	folders     []string
+	firstFolder string
 
 	relatedInformation               bool
 	snippets, markdownInCompletion   bool
 	markdownInHover                  bool
-	documentChanges                  bool
+	documentChanges, createsFiles    bool
+	watchesFiles, progress           bool
 	nestedSymbols                    bool
 	actionLiterals, preferredActions bool
 	applyEdit, prepareRename         bool
@@ -41,8 +43,13 @@ func readClient(params json.RawMessage) (*client, error) {
 		Capabilities          struct {
 			Workspace struct {
 				ApplyEdit     bool
-				WorkspaceEdit struct{ DocumentChanges bool }
+				WorkspaceEdit struct {
+					DocumentChanges    bool
+					ResourceOperations []string
+				}
+				DidChangeWatchedFiles struct{ DynamicRegistration bool }
 			}
+			Window       struct{ WorkDoneProgress bool }
 			TextDocument struct {
 				PublishDiagnostics struct{ RelatedInformation bool }
 				Completion         struct {
@@ -69,14 +76,18 @@ func readClient(params json.RawMessage) (*client, error) {
 	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!ok || typeErr.Field == "") {
 		return nil, err
 	}
-	if len(p.WorkspaceFolders) > 0 {
-		p.RootURI = p.WorkspaceFolders[0].URI
+	if len(p.WorkspaceFolders) == 0 {
+		p.WorkspaceFolders = []protocol.WorkspaceFolder{{URI: p.RootURI}}
 	}
-	root, _ := pathOf(p.RootURI)
-	root, _ = filepath.Abs(cmp.Or(root, "."))
+	folders := folderPaths(p.WorkspaceFolders)
+	firstFolder, _ := filepath.Abs(cmp.Or(cmp.Or(folders...), "."))
 	workspace, text := p.Capabilities.Workspace, p.Capabilities.TextDocument
 	return &client{
-		root:                 root,
+		folders:              folders,
+		firstFolder:          firstFolder,
+		createsFiles:         workspace.WorkspaceEdit.DocumentChanges && slices.Contains(workspace.WorkspaceEdit.ResourceOperations, "create"),
+		watchesFiles:         workspace.DidChangeWatchedFiles.DynamicRegistration,
+		progress:             p.Capabilities.Window.WorkDoneProgress,
 		suggestCommand:       p.InitializationOptions.SuggestCommand,
 		relatedInformation:   text.PublishDiagnostics.RelatedInformation,
 		snippets:             text.Completion.CompletionItem.SnippetSupport,
@@ -90,6 +101,15 @@ func readClient(params json.RawMessage) (*client, error) {
 		prepareRename:        text.Rename.PrepareSupport,
 		folderKind:           slices.Contains(text.Completion.CompletionItemKind.ValueSet, protocol.CompletionItemKindFolder),
 	}, nil
+}
+
+func folderPaths(folders []protocol.WorkspaceFolder) (paths []string) {
+	for _, folder := range folders {
+		if path, ok := pathOf(folder.URI); ok {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 func prefersMarkdown(formats []protocol.MarkupKind) bool {
@@ -123,6 +143,11 @@ func (c *client) offer() initializeResult {
 	caps.DocumentSymbolProvider = true
 	caps.DocumentLinkProvider = &protocol.DocumentLinkOptions{}
 	caps.InlayHintProvider = true
+	caps.WorkspaceSymbolProvider = true
+	// An editor that is told this starts no second server for another folder.
+	caps.Workspace = &protocol.ServerCapabilitiesWorkspace{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+		Supported: new(true), ChangeNotifications: &protocol.BoolOrString{Value: true},
+	}}
 	caps.RenameProvider = true
 	if c.prepareRename {
 		caps.RenameProvider = protocol.RenameOptions{PrepareProvider: new(true)}

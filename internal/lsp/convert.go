@@ -19,44 +19,50 @@ func offsetOf(f *diag.File, p protocol.Position) int {
 	return f.OffsetOfUTF16(int(p.Line), int(p.Character))
 }
 
-// A converter turns the compiler's places into the editor's. Each goroutine needs its own.
+func positionOf(f *diag.File, offset int) protocol.Position {
+	line, character := f.UTF16(offset)
+	return protocol.Position{Line: uint32(line), Character: uint32(character)}
+}
+
+// A converter turns the compiler's places into the editor's, for the work on one buffer. Each goroutine needs its own.
 type converter struct {
-	*check
-	documents map[*diag.File]document
+	client    *client
+	state     *state
+	buffer    *buffer
+	documents map[string]document // by the compiler's name
 }
 
 // A document is a file of the compiler's as the editor knows it.
 type document struct {
 	key, uri string
-	// version is nil if it is not open.
-	version *int32
-	// bomWidth is 1 if the editor counts a byte-order mark that the compiler's text lacks.
-	bomWidth uint32
+	// buffer is nil if it is not open.
+	buffer *buffer
 }
 
-func (c *check) converter() *converter {
-	return &converter{c, map[*diag.File]document{}}
+// bomWidth is 1 if the editor counts a byte-order mark that the compiler's text lacks.
+func (d document) bomWidth() uint32 {
+	if d.buffer != nil && d.buffer.showsBOM() {
+		return 1
+	}
+	return 0
+}
+
+func newConverter(client *client, s *state, b *buffer) *converter {
+	return &converter{client, s, b, map[string]document{b.name: {b.key, b.uri, b}}}
 }
 
 func (c *converter) document(f *diag.File) document {
-	if d, ok := c.documents[f]; ok {
+	d, known := c.documents[f.Name]
+	if known {
 		return d
 	}
-	b := c.buffer
-	if f.Name != b.name {
-		b = c.snapshot.find(f.Name)
-	}
-	var d document
-	if b == nil {
+	if b := c.state.find(f.Name); b != nil {
+		d = document{b.key, b.uri, b}
+	} else {
 		d.key = filepath.Clean(f.Name)
 		d.uri = uriOf(d.key, c.buffer.uri)
-	} else {
-		d = document{key: b.key, uri: b.uri, version: &b.version}
-		if b.showsBOM() {
-			d.bomWidth = 1
-		}
 	}
-	c.documents[f] = d
+	c.documents[f.Name] = d
 	return d
 }
 
@@ -64,17 +70,16 @@ func (c *converter) document(f *diag.File) document {
 func (c *converter) span(f *diag.File, r protocol.Range) diag.Span {
 	for _, p := range []*protocol.Position{&r.Start, &r.End} {
 		if p.Line == 0 {
-			p.Character -= min(p.Character, c.document(f).bomWidth)
+			p.Character -= min(p.Character, c.document(f).bomWidth())
 		}
 	}
 	return spanOf(f, r)
 }
 
 func (c *converter) position(f *diag.File, offset int) protocol.Position {
-	line, character := f.UTF16(offset)
-	p := protocol.Position{Line: uint32(line), Character: uint32(character)}
-	if line == 0 {
-		p.Character += c.document(f).bomWidth
+	p := positionOf(f, offset)
+	if p.Line == 0 {
+		p.Character += c.document(f).bomWidth()
 	}
 	return p
 }
@@ -127,30 +132,4 @@ func (c *converter) report(diagnostics []diag.Diagnostic) report {
 		r[doc.key] = fileReport{doc.uri, append(r[doc.key].diagnostics, c.diagnostic(d))}
 	}
 	return r
-}
-
-// workspaceEdit gathers edits by file, with the version that each was made for if the editor can check it.
-func (c *converter) workspaceEdit(edits []diag.Edit) *protocol.WorkspaceEdit {
-	var order []document
-	changes := map[string][]protocol.TextEdit{}
-	for _, e := range edits {
-		doc := c.document(e.Span.File)
-		if changes[doc.uri] == nil {
-			order = append(order, doc)
-		}
-		changes[doc.uri] = append(changes[doc.uri], protocol.TextEdit{Range: c.rangeOf(e.Span), NewText: e.NewText})
-	}
-	if !c.client.documentChanges {
-		return &protocol.WorkspaceEdit{Changes: changes}
-	}
-	var out protocol.WorkspaceEdit
-	for _, doc := range order {
-		var change protocol.TextDocumentEdit
-		change.TextDocument.URI, change.TextDocument.Version = doc.uri, doc.version
-		for _, e := range changes[doc.uri] {
-			change.Edits = append(change.Edits, e)
-		}
-		out.DocumentChanges = append(out.DocumentChanges, change)
-	}
-	return &out
 }

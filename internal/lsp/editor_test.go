@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -24,7 +25,8 @@ type object = map[string]any
 // capabilities has those of the most able editor, and of the least.
 var capabilities = map[string]json.RawMessage{
 	"full": json.RawMessage(`{
-		"workspace": {"applyEdit": true, "workspaceEdit": {"documentChanges": true}},
+		"workspace": {"applyEdit": true, "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"]}, "didChangeWatchedFiles": {"dynamicRegistration": true}},
+		"window": {"workDoneProgress": true},
 		"textDocument": {
 			"publishDiagnostics": {"relatedInformation": true},
 			"completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]}, "completionItemKind": {"valueSet": [19]}},
@@ -64,6 +66,8 @@ type editor struct {
 	latest  map[string]published
 	history map[string][]int32 // the versions published, if not nil
 	applied []json.RawMessage
+	// told has the server's registrations, messages and signs of progress, in short.
+	told []string
 }
 
 func newEditor(t testing.TB, compile compileFunc) *editor {
@@ -114,6 +118,23 @@ func (e *editor) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.
 		_ = json.Unmarshal(*req.Params, &p)
 		e.applied = append(e.applied, p.Edit)
 		_ = conn.Reply(ctx, req.ID, object{"applied": true})
+	case protocol.ServerWindowWorkDoneProgressCreate:
+		_ = conn.Reply(ctx, req.ID, nil)
+	case protocol.ServerClientRegisterCapability:
+		var p struct{ Registrations []struct{ Method string } }
+		_ = json.Unmarshal(*req.Params, &p)
+		e.told = append(e.told, "register "+p.Registrations[0].Method)
+		_ = conn.Reply(ctx, req.ID, nil)
+	case protocol.MethodProgress:
+		var p struct {
+			Value struct{ Kind, Message string }
+		}
+		_ = json.Unmarshal(*req.Params, &p)
+		e.told = append(e.told, p.Value.Kind+" "+p.Value.Message)
+	case protocol.ServerWindowShowMessage:
+		var p protocol.ShowMessageParams
+		_ = json.Unmarshal(*req.Params, &p)
+		e.told = append(e.told, "message "+p.Message)
 	default:
 		e.Errorf("unexpected %s", req.Method)
 	}
@@ -200,19 +221,36 @@ func (e *editor) roundTrip() {
 	e.must(e.call("textDocument/hover", about("nothing:"), nil))
 }
 
+// patience is far longer than anything should take, even on a busy machine.
+const patience = time.Minute
+
+// await fails the test unless something comes true.
+func (e *editor) await(what string, happened func() bool) {
+	e.Helper()
+	for deadline := time.Now().Add(patience); !happened(); time.Sleep(200 * time.Microsecond) {
+		if time.Now().After(deadline) {
+			e.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// wasTold reports whether the server has told something, as told has it.
+func (e *editor) wasTold(what string) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.Contains(e.told, what)
+}
+
 // settle waits until the server has nothing left to do, and returns what is shown.
 func (e *editor) settle() map[string]published {
 	e.roundTrip()
 	w := e.server.workspace
-	for settled := false; !settled; {
-		w.mu.Lock()
-		checks := slices.Collect(maps.Values(w.checks))
-		settled = !slices.ContainsFunc(checks, func(c *check) bool { return !c.finished })
-		w.mu.Unlock()
-		for _, c := range checks {
-			<-c.done
-		}
-	}
+	e.await("the server to settle", func() (idle bool) {
+		w.locked(func() {
+			idle = w.indexDue == nil && !slices.ContainsFunc(slices.Collect(maps.Values(w.checks)), func(c *check) bool { return !c.ended })
+		})
+		return idle
+	})
 	e.roundTrip()
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -2,46 +2,66 @@ package lsp
 
 import (
 	"context"
+	"slices"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/fix"
-	"github.com/bpc/bpc/internal/ide"
 	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
-// withFixes gives a host the fix loop of the terminal, for one Blueprint of p.
-func withFixes(ctx context.Context, host ide.Host, p func() *project.Project, b fix.Checked, opts fix.Options) ide.Host {
-	host.Review = func() []diag.Diagnostic {
-		reviewed, err := fix.Review(ctx, p(), []fix.Checked{b}, opts)
-		if err != nil {
-			return nil
-		}
-		return reviewed[0]
+// reviewed is ide.Host.Review.
+func (r *request) reviewed(u *project.Unit) []diag.Diagnostic {
+	reviewed, err := fix.Review(r.ctx, r.fixing(), []fix.Checked{fix.From(u)}, fix.Options{Readers: r.readersToFix})
+	if err != nil {
+		return nil
 	}
-	host.Fixed = func(file string) (string, bool) {
-		opts := opts
-		opts.Only = file
-		out, err := fix.Run(ctx, p(), []fix.Checked{b}, opts)
-		if err != nil || len(out.Changes) == 0 {
-			return "", false
-		}
-		return out.Changes[0].Text, true
-	}
-	return host
+	return reviewed[0]
 }
 
-// fixing is withFixes for the Blueprint of c, on the texts that c saw.
-func (c *check) fixing(ctx context.Context, host ide.Host) ide.Host {
-	if c.result == nil {
-		return host
-	}
-	p := func() *project.Project {
-		texts := map[string][]byte{}
-		for _, b := range c.snapshot {
-			texts[b.real] = []byte(b.text)
+// fixed is ide.Host.Fixed: the fix loop of the terminal, held to one file.
+func (r *request) fixed(file string) (text string, changed bool) {
+	var checked []fix.Checked
+	if r.buffer.role == testFile {
+		checked = []fix.Checked{{Path: file, Diagnostics: r.found.diagnostics, Check: r.checkTestsAgain}}
+	} else {
+		for _, u := range r.units {
+			checked = append(checked, fix.From(u))
 		}
-		return project.New(vfs.Overlay(vfs.Disk{}, texts), project.Options{})
 	}
-	return withFixes(ctx, host, p, fix.Checked{Path: c.buffer.name, Diagnostics: c.result.Diagnostics}, fix.Options{})
+	outcome, err := fix.Run(r.ctx, r.fixing(), checked, fix.Options{Only: file, Readers: r.readersToFix})
+	if err != nil || len(outcome.Changes) == 0 {
+		return "", false
+	}
+	return outcome.Changes[0].Text, true
+}
+
+func (r *request) checkTestsAgain(ctx context.Context, p *project.Project) ([]diag.Diagnostic, error) {
+	src, err := p.Files(r.buffer.name).ReadFile(r.buffer.name, source.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	diagnostics, _, err := checkTests(ctx, p, r.buffer.name, src, new(vfs.Reads))
+	return diagnostics, err
+}
+
+// fixing returns the project to try fixes in. They go by names, so a document that is no file must have one there.
+func (r *request) fixing() *project.Project {
+	p := r.state.fresh().project
+	if b := r.buffer; b.name != b.key {
+		return p.With(map[string][]byte{b.name: b.content()})
+	}
+	return p
+}
+
+// readersToFix is fix.Options.Readers. Fixing a Blueprint or a test file, as a save does, never waits for the index.
+func (r *request) readersToFix(_ context.Context, file string) (paths []string, err error) {
+	resolved, known := r.state.project.Resolve(file), r.workspace.index.latest()
+	if r.buffer.role == otherFile || resolved != r.state.project.Resolve(r.buffer.name) {
+		if known, err = r.wholeProject(); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(r.readersIn(known, resolved), func(path string) bool { return r.state.project.Resolve(path) == resolved }), nil
 }

@@ -1,9 +1,13 @@
-// Package lsp serves the compiler and internal/ide over the Language Server Protocol.
+// Package lsp serves internal/project and internal/ide over the Language Server Protocol.
 //
 // One goroutine reads messages and applies edits in order, and never waits for
-// the compiler. Each edit starts a check of the documents that it affects, on a
-// snapshot of the open buffers. A request is answered from the check that was
-// current when it arrived; diagnostics come only from checks that still are.
+// the compiler. Each edit makes a new state, which is the project with the open
+// buffers laid over it, and replaces the checks of the documents that it affects.
+// A request waits for the check of its document, and is dropped if that document
+// is edited first. Diagnostics come only from checks that are still current.
+//
+// The index knows the Blueprints that are not open. It is updated in the background
+// after file events, and again before any answer that must be complete.
 package lsp
 
 import (

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"errors"
+	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -21,7 +22,11 @@ func (r *request) rename(p *protocol.RenameParams) (*protocol.WorkspaceEdit, err
 	if err != nil {
 		return nil, refusal(err)
 	}
-	return r.workspaceEdit(done.Edits), nil
+	edit, err := r.workspaceEdit(done.Edits, nil)
+	if err == nil && len(done.Notes) > 0 {
+		r.workspace.notify(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: strings.Join(done.Notes, "\n")})
+	}
+	return edit, err
 }
 
 // refusal keeps quiet where there is no name of ours: it may be the Lua server's to rename.

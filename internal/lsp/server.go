@@ -4,24 +4,30 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"log"
-	"runtime/debug"
 	"sync"
 
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/version"
 )
 
 // The protocol's error codes, beyond those of JSON-RPC.
 const (
-	codeNotInitialized = -32002
-	codeCancelled      = -32800
-	codeRequestFailed  = -32803
+	codeNotInitialized  = -32002
+	codeCancelled       = -32800
+	codeContentModified = -32801
+	codeRequestFailed   = -32803
+)
+
+// Why a request gets no answer.
+var (
+	errCancelled       = &jsonrpc2.Error{Code: codeCancelled, Message: "the request was cancelled"}
+	errContentModified = &jsonrpc2.Error{Code: codeContentModified, Message: "the document has changed"}
 )
 
 // A phase is how far the connection has come.
@@ -43,7 +49,7 @@ type server struct {
 	workspace     *workspace
 	notifications *protocol.Handler
 
-	// cancels has the context.CancelFunc of each request being answered, by its jsonrpc2.ID.
+	// cancels has the context.CancelCauseFunc of each request being answered, by its jsonrpc2.ID.
 	cancels  sync.Map
 	requests sync.WaitGroup
 }
@@ -123,28 +129,30 @@ func (s *server) notified(msg *glsp.Context) error {
 		return err
 	}
 	if cancel, ok := s.cancels.Load(params.ID); ok {
-		cancel.(context.CancelFunc)()
+		cancel.(context.CancelCauseFunc)(errCancelled)
 	}
 	return nil
 }
 
-// start ties a request to the text as it is now, and answers it in the background.
+// start answers a request in the background. An edit to its document ends it, or requests would queue up behind typing.
 func (s *server) start(ctx context.Context, id jsonrpc2.ID, msg *glsp.Context, answer func(func() (any, error))) {
 	var params struct {
 		TextDocument protocol.TextDocumentIdentifier
 	}
 	_ = json.Unmarshal(msg.Params, &params) // dispatch reports bad parameters
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
 	s.cancels.Store(id, cancel)
-	buf, check := s.workspace.hold(params.TextDocument.URI)
+	b := s.workspace.buffer(params.TextDocument.URI)
 	s.requests.Go(func() {
 		answer(func() (any, error) {
 			defer s.cancels.Delete(id)
-			defer cancel()
-			defer s.workspace.release(check)
-			result, err := s.workspace.serve(ctx, buf, check, msg)
+			defer cancel(nil)
+			if b != nil {
+				defer context.AfterFunc(b.current, func() { cancel(errContentModified) })()
+			}
+			result, err := s.workspace.serve(ctx, b, msg)
 			if ctx.Err() != nil {
-				return nil, &jsonrpc2.Error{Code: codeCancelled, Message: "the request was cancelled"}
+				return nil, context.Cause(ctx)
 			}
 			return result, err
 		})
@@ -154,10 +162,10 @@ func (s *server) start(ctx context.Context, id jsonrpc2.ID, msg *glsp.Context, a
 // answer does the work of one message and sends its reply, whatever goes wrong.
 func (s *server) answer(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request, work func() (any, error)) {
 	var result any
-	err := guard(s.log, func() (err error) {
+	err := explained(s.log, project.Guard("", func() (err error) {
 		result, err = work()
 		return err
-	})
+	}))
 	switch {
 	case req.Notif:
 	case err == nil:
@@ -174,15 +182,15 @@ func (s *server) answer(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.
 	}
 }
 
-// guard turns a panic in work into an error, and logs its stack.
-func guard(logger *log.Logger, work func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			logger.Printf("panic: %v\nThis is a bug in bp-lsp %s. Please report it at %s/issues, with the file and the lines below.\n%s", p, version.String(), version.Home, debug.Stack())
-			err = &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fmt.Sprintf("internal error in bp-lsp, whose log says how to report it: %v", p)}
-		}
-	}()
-	return work()
+// explained logs the stack of a panic, and returns the error to show for it. Any other error is returned as it is.
+func explained(logger *log.Logger, err error) error {
+	bug, ok := errors.AsType[*project.PanicError](err)
+	if !ok {
+		return err
+	}
+	logger.Printf("panic: %s\nThis is a bug in bp-lsp %s. Please report it at %s/issues, with the file and the lines below.\n%s",
+		bug.Cause, version.String(), version.Home, bug.Stack)
+	return &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: "internal error in bp-lsp, whose log says how to report it: " + bug.Cause}
 }
 
 // dispatch has glsp decode a message and call its handler.

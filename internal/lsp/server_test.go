@@ -95,19 +95,22 @@ func codeOf(err error) int64 {
 
 // A gate holds each compilation until the test lets it go.
 type gate struct {
-	entered chan entry
+	entered chan arrival
 	leave   chan struct{}
 }
 
-type entry struct {
+type arrival struct {
 	ctx  context.Context
 	text string
 }
 
 func gatedEditor(t *testing.T) (e *editor, g gate, uri string) {
-	g = gate{make(chan entry), make(chan struct{})}
+	g = gate{make(chan arrival), make(chan struct{})}
 	e = newEditor(t, func(ctx context.Context, name string, src []byte, opts compiler.Options) (*compiler.Result, error) {
-		g.entered <- entry{ctx, string(src)}
+		select {
+		case g.entered <- arrival{ctx, string(src)}:
+		case <-t.Context().Done():
+		}
 		<-g.leave
 		// A result that comes in spite of the cancellation must not be shown either.
 		return compiler.Compile(context.Background(), name, src, opts)
@@ -139,26 +142,35 @@ func TestEditsAreCoalesced(t *testing.T) {
 	}
 }
 
-func TestARequestKeepsItsText(t *testing.T) {
+func TestAnEditEndsTheRequestsBeforeIt(t *testing.T) {
 	e, g, uri := gatedEditor(t)
 	first := <-g.entered
+	defer close(g.leave)
+	for range 20 {
+		waiter, err := e.conn.DispatchCall(t.Context(), "textDocument/documentSymbol", about(uri))
+		e.must(err)
+		e.edit(uri, 0, 0, "\n")
+		if err := waiter.Wait(t.Context(), nil); codeOf(err) != codeContentModified {
+			t.Fatalf("got %v, want ContentModified", err)
+		}
+	}
+	if first.ctx.Err() == nil {
+		t.Error("a stale request kept its check running")
+	}
+}
+
+func TestARequestOutlivesAChangeToAnotherFile(t *testing.T) {
+	e, g, uri := gatedEditor(t)
+	<-g.entered
 	waiter, err := e.conn.DispatchCall(t.Context(), "textDocument/documentSymbol", about(uri))
 	e.must(err)
-	e.edit(uri, 0, 0, "\n\n")
+	e.open(e.uri("bpc.yaml"), "yaml", "engine: '0.26'\n")
 	e.roundTrip()
-	if first.ctx.Err() != nil {
-		t.Error("the edit cancelled a check that a request waits for")
-	}
 	close(g.leave)
+	<-g.entered // the first check turns out to have looked for that file
 	var symbols []reply
-	e.must(waiter.Wait(t.Context(), &symbols))
-	if len(symbols) == 0 || symbols[0].Range.Start.Line != 0 {
-		t.Errorf("the outline is not of the text that was asked about: %+v", symbols)
-	}
-	<-g.entered
-	e.settle()
-	if got := e.history[uri]; !slices.Equal(got, []int32{2}) {
-		t.Errorf("published versions %v, want only 2", got)
+	if e.must(waiter.Wait(t.Context(), &symbols)); len(symbols) == 0 {
+		t.Error("the outline is empty")
 	}
 }
 
@@ -211,7 +223,8 @@ func TestTheDiskIsWatched(t *testing.T) {
 	e.open(e.uri("a.bp.json"), "json", broken)
 	e.settle()
 	e.write("bpc.yaml", "engine: [")
-	for len(e.settle()[e.uri("bpc.yaml")].Diagnostics) == 0 {
-		time.Sleep(pollEvery / 20) // the test's own timeout ends a failure
-	}
+	e.await("the mistake in bpc.yaml, of which the server was not told", func() bool {
+		time.Sleep(pollEvery / 20)
+		return len(e.settle()[e.uri("bpc.yaml")].Diagnostics) > 0
+	})
 }

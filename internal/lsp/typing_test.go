@@ -15,8 +15,7 @@ var features = []string{
 	"prepareRename", "rename", "codeAction", "inlayHint",
 }
 
-// TestTyping types the examples in a character at a time, and asks as it goes
-// without waiting for the answers.
+// TestTyping types the examples in a character at a time, and asks as it goes.
 func TestTyping(t *testing.T) {
 	for _, name := range []string{"minimal/summarise.bp.json", "review/review.bp.yaml", "lua/review.bp.lua"} {
 		t.Run(filepath.Ext(name), func(t *testing.T) {
@@ -39,14 +38,13 @@ func TestTyping(t *testing.T) {
 				}
 				e.edit(uri, typed, typed, text[typed:i])
 				pending = append(pending, e.askLater("completion", uri, i), e.askLater(features[i%len(features)], uri, i*7%(i+1)))
-				if len(pending) > 16 {
-					pending[0]()
-					pending[1]()
-					pending = pending[2:]
+				// Now and then the next keystroke comes before the answers.
+				if i%5 > 0 || i == len(text) {
+					for _, wait := range pending {
+						wait()
+					}
+					pending = nil
 				}
-			}
-			for _, wait := range pending {
-				wait()
 			}
 			if last := e.settle()[uri]; len(last.Diagnostics) > 0 || *last.Version != e.versions[uri] {
 				t.Errorf("at the end, version %d: %+v", *last.Version, last.Diagnostics)
@@ -71,7 +69,11 @@ func (e *editor) askLater(feature, uri string, offset int) func() {
 	e.must(err)
 	return func() {
 		var raw json.RawMessage
-		if err := waiter.Wait(e.Context(), &raw); err != nil && codeOf(err) != codeRequestFailed {
+		err := waiter.Wait(e.Context(), &raw)
+		if codeOf(err) == codeContentModified && e.texts[uri] != text {
+			return
+		}
+		if err != nil && codeOf(err) != codeRequestFailed {
 			e.Fatalf("%s after %q: %v\n%.3000s", feature, text, err, e.takeLog())
 		}
 		if feature != "completion" {

@@ -12,224 +12,165 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/bpc/bpc/internal/project"
 )
 
-// pollEvery is how often the files that checks have read are looked at. Not
-// every editor can watch files, and few watch outside the project.
-const pollEvery = time.Second
-
-// A workspace keeps a current check of each open Blueprint and bpc.yaml.
+// A workspace keeps the editor's documents, a current check of each that concerns bpc, and the index.
 type workspace struct {
-	ctx     context.Context // ends with the connection
-	client  *client
-	conn    *jsonrpc2.Conn
-	compile compileFunc
-	log     *log.Logger
+	ctx    context.Context // ends with the connection
+	client *client
+	conn   *jsonrpc2.Conn
+	log    *log.Logger
+	index  *index
+	// trim gives memory back to the system when it fires.
+	trim *time.Timer
 
-	mu      sync.Mutex
-	buffers snapshot
+	mu sync.Mutex
+	// folders are the editor's workspace folders.
+	folders []string
+	state   *state
 	checks  map[string]*check // by the buffer's key
 	board   *board
-	drained bool
-	running sync.WaitGroup
+	// indexDue is closed when the index has caught up with the last call of wakeIndex, and is then set to nil.
+	indexDue chan struct{}
+	lastEdit time.Time
+	drained  bool
+	running  sync.WaitGroup
 }
 
 func newWorkspace(ctx context.Context, client *client, conn *jsonrpc2.Conn, compile compileFunc, logger *log.Logger) *workspace {
+	lanes := newLanes()
 	w := &workspace{
-		ctx: ctx, client: client, conn: conn, compile: compile, log: logger,
-		buffers: snapshot{}, checks: map[string]*check{}, board: newBoard(),
+		ctx: ctx, client: client, conn: conn, log: logger, index: newIndex(lanes), trim: newTrimmer(),
+		folders: client.folders, checks: map[string]*check{}, board: newBoard(),
 	}
+	w.state = newState(map[string]*buffer{}, project.Options{Folders: workingFolders(w.folders), Compile: lanes.bound(compile)})
 	go w.poll()
+	go w.keepIndexed()
 	return w
 }
 
 // handler takes the notifications that keep the workspace in step with the editor.
 func (w *workspace) handler() *protocol.Handler {
 	return &protocol.Handler{
+		Initialized: func(*glsp.Context, *protocol.InitializedParams) error {
+			w.locked(w.wakeIndex)
+			return w.watchFiles()
+		},
 		TextDocumentDidOpen: func(_ *glsp.Context, p *protocol.DidOpenTextDocumentParams) error {
-			b := newBuffer(p.TextDocument, w.client.root)
-			w.set(b.key, b)
+			w.locked(func() { w.open(newBuffer(p.TextDocument, w.client.firstFolder)) })
 			return nil
 		},
 		TextDocumentDidChange: func(_ *glsp.Context, p *protocol.DidChangeTextDocumentParams) error {
-			b := w.buffers[keyOf(p.TextDocument.URI)] // no other goroutine replaces buffers
+			b := w.buffer(p.TextDocument.URI) // no other goroutine replaces buffers
 			if b == nil {
 				return fmt.Errorf("%s is not open", p.TextDocument.URI)
 			}
-			w.set(b.key, b.edited(p.TextDocument.Version, p.ContentChanges))
+			next := b.edited(p.TextDocument.Version, p.ContentChanges)
+			w.locked(func() { w.edit(b, next) })
 			return nil
 		},
 		TextDocumentDidClose: func(_ *glsp.Context, p *protocol.DidCloseTextDocumentParams) error {
-			w.set(keyOf(p.TextDocument.URI), nil)
+			if b := w.buffer(p.TextDocument.URI); b != nil {
+				w.locked(func() { w.close(b) })
+			}
 			return nil
 		},
-		TextDocumentDidSave: func(*glsp.Context, *protocol.DidSaveTextDocumentParams) error {
-			w.recheckNow(func(c *check) bool { return !c.finished || c.files.diskChanged() })
+		TextDocumentDidSave: func(_ *glsp.Context, p *protocol.DidSaveTextDocumentParams) error {
+			w.filesChanged([]string{p.TextDocument.URI})
+			w.recheckChanged()
 			return nil
 		},
 		WorkspaceDidChangeWatchedFiles: func(_ *glsp.Context, p *protocol.DidChangeWatchedFilesParams) error {
-			var paths []string
-			for _, change := range p.Changes {
-				if path, ok := pathOf(change.URI); ok {
-					paths = append(paths, realPath(path))
-				}
+			uris := make([]string, len(p.Changes))
+			for i, change := range p.Changes {
+				uris[i] = change.URI
 			}
-			w.recheckNow(func(c *check) bool { return slices.ContainsFunc(paths, c.mayRead) })
+			w.filesChanged(uris)
+			return nil
+		},
+		WorkspaceDidChangeWorkspaceFolders: func(_ *glsp.Context, p *protocol.DidChangeWorkspaceFoldersParams) error {
+			w.locked(func() { w.changeFolders(folderPaths(p.Event.Added), folderPaths(p.Event.Removed)) })
 			return nil
 		},
 	}
 }
 
-// set opens, replaces or (with nil) closes a buffer.
-func (w *workspace) set(key string, b *buffer) {
+// locked makes a change under the lock, and then tells the editor what came of it.
+func (w *workspace) locked(change func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	changed := w.buffers[key]
-	w.buffers = maps.Clone(w.buffers)
-	if b != nil {
-		w.buffers[key], changed = b, b
-	} else {
-		delete(w.buffers, key)
+	change()
+	for _, params := range w.board.updates(w.state.buffers) {
+		w.notify(protocol.ServerTextDocumentPublishDiagnostics, params)
 	}
-	if changed == nil {
-		return
-	}
-	w.recheck(func(c *check) bool { return c.buffer.key != key && c.mayRead(changed.real) })
-	if b != nil && b.role != bystander {
-		w.start(b)
-	} else if c := w.checks[key]; c != nil {
-		delete(w.checks, key)
-		w.stopIfUnwanted(c)
-		w.board.post(key, nil)
-	}
-	w.publish()
 }
 
-// recheckNow is recheck for a caller that does not hold the lock.
-func (w *workspace) recheckNow(stale func(*check) bool) {
+func (w *workspace) notify(method string, params any) {
+	_ = w.conn.Notify(w.ctx, method, params) // fails only after exit
+}
+
+func (w *workspace) now() *state {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.recheck(stale)
+	return w.state
 }
 
-func (w *workspace) recheck(stale func(*check) bool) {
-	for _, c := range w.checks {
-		if stale(c) {
-			w.start(c.buffer)
-		}
+// buffer returns an open document, or nil.
+func (w *workspace) buffer(uri string) *buffer { return w.now().buffers[keyOf(uri)] }
+
+// The methods below need the lock.
+
+func (w *workspace) open(b *buffer) {
+	if old := w.state.buffers[b.key]; old != nil {
+		old.outdate()
 	}
+	buffers := maps.Clone(w.state.buffers)
+	buffers[b.key] = b
+	w.state = newState(buffers, w.state.options)
+	w.checkDocument(b, true)
+	w.cameOrWent(b)
 }
 
-// start replaces a buffer's check. The new one waits for the old one to end, so
-// of the edits that arrive meanwhile only the last is compiled.
-func (w *workspace) start(b *buffer) {
-	if w.drained {
-		return
-	}
-	ctx, cancel := context.WithCancel(w.ctx)
-	c := &check{buffer: b, snapshot: w.buffers, client: w.client, cancel: cancel, done: make(chan struct{})}
-	c.settings = new(settings)
-	previous := w.checks[b.key]
-	w.checks[b.key] = c
-	if previous != nil {
-		w.stopIfUnwanted(previous)
-		c.turn, c.reads = previous.turn, previous.reads
-		// Any cause but the document's own edit may be a change to its settings.
-		if previous.buffer != b {
-			c.settings = previous.settings
-		}
-	} else {
-		c.turn = make(chan struct{}, 1)
-	}
-	w.board.withdraw(b.key)
-	w.running.Go(func() {
-		defer close(c.done)
-		defer cancel()
-		select {
-		case c.turn <- struct{}{}:
-			defer func() { <-c.turn }()
-		case <-ctx.Done():
-		}
-		if ctx.Err() == nil {
-			w.finish(c, c.run(ctx, w.compile, w.log))
-		}
-	})
-}
-
-func (w *workspace) finish(c *check, found report) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	c.finished, c.reads = true, c.files.reads
-	if w.checks[c.buffer.key] == c {
-		w.board.post(c.buffer.key, found)
-		w.publish()
+func (w *workspace) edit(old, b *buffer) {
+	old.outdate()
+	w.state, w.lastEdit = w.state.edited(b), time.Now()
+	w.checkDocument(b, true)
+	w.recheckReadersOf([]string{b.real}, b.key)
+	if old.role != b.role || old.mayBeOurs() != b.mayBeOurs() {
+		w.checkIncludedFiles()
+		w.wakeIndex()
 	}
 }
 
-func (w *workspace) publish() {
-	for _, params := range w.board.updates(w.buffers) {
-		_ = w.conn.Notify(w.ctx, protocol.ServerTextDocumentPublishDiagnostics, params) // fails only after exit
+func (w *workspace) close(b *buffer) {
+	b.outdate()
+	buffers := maps.Clone(w.state.buffers)
+	delete(buffers, b.key)
+	w.state = newState(buffers, w.state.options)
+	w.drop(b.key)
+	w.cameOrWent(b)
+	w.trim.Reset(trimAfterClose)
+}
+
+// cameOrWent follows the opening or closing of a buffer.
+func (w *workspace) cameOrWent(b *buffer) {
+	w.recheckReadersOf([]string{b.real}, b.key)
+	if b.mayBeOurs() {
+		w.recheckFolderUsers(b.key)
+		w.checkIncludedFiles()
+		w.wakeIndex()
 	}
 }
 
-// hold returns a document and the check that answers requests about it: its
-// own, or that of a Blueprint which reads it. Either may be nil. Later edits do
-// not cancel the check until it is released.
-func (w *workspace) hold(uri string) (*buffer, *check) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	b := w.buffers[keyOf(uri)]
-	if b == nil {
-		return nil, nil
+func (w *workspace) changeFolders(added, removed []string) {
+	w.folders = slices.DeleteFunc(slices.Concat(w.folders, added), func(folder string) bool { return slices.Contains(removed, folder) })
+	options := w.state.options
+	options.Folders = workingFolders(w.folders)
+	w.state = newState(w.state.buffers, options)
+	for _, b := range w.state.buffers {
+		w.checkDocument(b, false)
 	}
-	c := w.checks[b.key]
-	if c == nil {
-		for _, key := range slices.Sorted(maps.Keys(w.checks)) {
-			if other := w.checks[key]; other.buffer.role == blueprintFile && other.reads[b.real] != "" {
-				c = other
-				break
-			}
-		}
-	}
-	if c != nil {
-		c.holders++
-	}
-	return b, c
-}
-
-func (w *workspace) release(c *check) {
-	if c == nil {
-		return
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	c.holders--
-	w.stopIfUnwanted(c)
-}
-
-func (w *workspace) stopIfUnwanted(c *check) {
-	if c.holders == 0 && w.checks[c.buffer.key] != c {
-		c.cancel()
-	}
-}
-
-func (w *workspace) poll() {
-	ticker := time.NewTicker(pollEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			w.recheckNow(func(c *check) bool { return c.finished && c.files.diskChanged() })
-		case <-w.ctx.Done():
-			return
-		}
-	}
-}
-
-// drain lets the checks under way end, and starts no more.
-func (w *workspace) drain() {
-	w.mu.Lock()
-	w.drained = true
-	w.mu.Unlock()
-	w.running.Wait()
+	w.wakeIndex()
 }

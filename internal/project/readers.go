@@ -106,6 +106,18 @@ func mayRefer(text string) bool {
 	return slices.ContainsFunc([]string{"$file", "$agent_md", `\u00`, `\x`, `\U`}, func(word string) bool { return strings.Contains(text, word) })
 }
 
+// Expand reads the Blueprint at path and the files that it names, at less cost than Compile, since it checks
+// nothing. The value is nil if the Blueprint could not be read. The reads include the Blueprint itself.
+func (p *Project) Expand(ctx context.Context, path string) (value *blueprint.Value, reads *vfs.Reads) {
+	reads = new(vfs.Reads)
+	if src, err := p.recording(path, reads).ReadFile(path, source.MaxSize); err == nil {
+		var named *vfs.Reads
+		value, named = p.expand(ctx, path, src)
+		reads.Add(named)
+	}
+	return value, reads
+}
+
 // expand reads a Blueprint and the files that it names, and checks nothing. The value is nil if that was cut short.
 func (p *Project) expand(ctx context.Context, path string, src []byte) (value *blueprint.Value, reads *vfs.Reads) {
 	opts, _ := p.Settings(path) // a mistake there is told when the Blueprint is compiled, and so is a panic
