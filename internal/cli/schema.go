@@ -13,10 +13,10 @@ import (
 func (a *app) schemaCommand() *cobra.Command {
 	var output, format string
 	cmd := &cobra.Command{
-		Use:       "schema [blueprint|config|projection-key]",
-		Short:     "Print the JSON Schema of a Blueprint, of bpc.yaml or of a projection key",
+		Use:       "schema [blueprint|config|test|run|projection-key]",
+		Short:     "Print the JSON Schema of a Blueprint, of bpc.yaml, of a test file, of a run or of a projection key",
 		Example:   "  bpc schema --engine 0.26 -o blueprint.schema.json",
-		ValidArgs: []string{"blueprint", "config", "projection-key"},
+		ValidArgs: []string{"blueprint", "config", "test", "run", "projection-key"},
 		Args:      optionalArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch name := append(args, "blueprint")[0]; name {
@@ -24,6 +24,10 @@ func (a *app) schemaCommand() *cobra.Command {
 				return a.emit(output, schema.Blueprint(*cmp.Or(a.settings.Engine, &blueprint.Engine{})))
 			case "config":
 				return a.emit(output, schema.Config())
+			case "test":
+				return a.emit(output, schema.Test())
+			case "run":
+				return a.emit(output, schema.Run())
 			case "projection-key":
 				return a.emit(output, schema.ProjectionKey())
 			default:

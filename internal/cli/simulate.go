@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,10 +14,20 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/simulate"
+	"github.com/bpc/bpc/internal/testfile"
 )
+
+// A simulation is one run of `bpc simulate`.
+type simulation struct {
+	*app
+	format, runPath string
+	replies         []reply
+}
 
 // A reply is one --answer or --fail, as typed.
 type reply struct {
@@ -25,53 +36,98 @@ type reply struct {
 }
 
 func (a *app) simulateCommand() *cobra.Command {
-	var format string
-	var replies []reply
+	s := &simulation{app: a}
 	cmd := &cobra.Command{
 		Use:   "simulate FILE",
 		Short: "Run the flow with made-up answers in place of agents",
 		Long: "Run the flow as the engine would, with no agent, subprocess or network, and print the trace and the final ctx.\n\n" +
-			"An agent with no --answer gives its first verdict value, or a placeholder. Repeat --answer and --fail\n" +
-			"for an agent's later calls; the last one stays.",
-		Example: "  bpc simulate review.bp.yaml --init-ctx launch.json --answer reviewer=BLOCKED --answer reviewer=PASS",
-		Args:    oneArgument,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := a.compileAccepted(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			answers, err := answersOf(replies, c.Blueprint.AgentsByName())
-			if err != nil {
-				return err
-			}
-			return a.showRun(c, simulate.New(c.Blueprint).Play(cmd.Context(), &simulate.Run{Launch: c.options.Launch, Answers: answers}, simulate.Options{}), format)
-		},
+			"An agent with no answer gives its first verdict value, or a placeholder. Repeat --answer and --fail\n" +
+			"for an agent's later calls; the last one stays. A file for --run can say all that and more: see 'bpc schema run'.",
+		Example: "  bpc simulate review.bp.yaml --init-ctx launch.json --answer reviewer=BLOCKED --answer reviewer=PASS\n" +
+			"  bpc simulate review.bp.yaml --run rejected.yaml",
+		Args: oneArgument,
+		RunE: func(cmd *cobra.Command, args []string) error { return s.run(cmd.Context(), args[0]) },
 	}
 	a.addSharedFlags(cmd)
-	addFormatFlag(cmd, &format, "text", "json")
-	cmd.Flags().Func("answer", "what an agent answers, as `AGENT=VALUE` (JSON, else text)", func(text string) error {
+	addFormatFlag(cmd, &s.format, "text", "json")
+	cmd.Flags().StringVar(&s.runPath, "run", "", "play the launch and the answers in this JSON or YAML `FILE`; other flags beat it")
+	cmd.Flags().Func("answer", "what an agent, an out path or a stage:ID answers, as `AGENT=VALUE` (JSON, else text)", func(text string) error {
 		if !strings.Contains(text, "=") {
 			return errors.New("write it as AGENT=VALUE")
 		}
-		replies = append(replies, reply{text: text})
+		s.replies = append(s.replies, reply{text: text})
 		return nil
 	})
 	cmd.Flags().Func("fail", "make a call of `AGENT` fail", func(agent string) error {
-		replies = append(replies, reply{text: agent, fails: true})
+		s.replies = append(s.replies, reply{text: agent, fails: true})
 		return nil
 	})
 	return cmd
 }
 
-func answersOf(replies []reply, agents map[string]*blueprint.Agent) (map[string][]simulate.Answer, error) {
+func (s *simulation) run(ctx context.Context, path string) error {
+	file, err := s.readRun()
+	if err != nil {
+		return err
+	}
+	if file.Run.Launch != nil && s.initCtx == "" {
+		s.project = s.project.Launched(file.Run.Launch)
+	}
+	c, err := s.compileAccepted(ctx, path)
+	if err != nil {
+		return err
+	}
+	if problems := file.Check(c.Blueprint, nil); len(problems) > 0 {
+		return &config.Error{Diagnostics: problems}
+	}
+	simulator := simulate.New(c.Blueprint)
+	answers, err := s.answers(simulator.Names(), c.Blueprint.AgentsByName())
+	if err != nil {
+		return err
+	}
+	run := file.Run.Playable()
+	run.Launch = c.options.Launch
+	run.Override(answers, simulator.Names())
+	result := simulator.Play(ctx, run, simulate.Options{})
+	for _, d := range simulator.AnswerMisfits(result) {
+		d.Severity = diag.Warning // the engine would take it
+		if c.Diagnostics = append(c.Diagnostics, d); s.fails(d) {
+			c.outcome = errFound
+		}
+	}
+	return s.show(c, result)
+}
+
+// readRun reads the file of --run. Without one, it returns a run that says nothing.
+func (s *simulation) readRun() (*testfile.RunFile, error) {
+	if s.runPath == "" {
+		return &testfile.RunFile{Run: new(testfile.Run)}, nil
+	}
+	src, err := s.read(s.runPath)
+	if err != nil {
+		return nil, err
+	}
+	name := s.runPath
+	if name == stdin {
+		name = project.Unnamed // --stdin-filename names a Blueprint
+	}
+	file := testfile.ReadRun(name, src, s.project.Files(name))
+	if len(file.Problems) > 0 {
+		return nil, &config.Error{Diagnostics: file.Problems}
+	}
+	return file, nil
+}
+
+func (s *simulation) answers(names *simulate.Names, agents map[string]*blueprint.Agent) (map[string][]simulate.Answer, error) {
+	known := func(name string) bool { return agents[name] != nil || names.Steps(name) != nil }
 	answers := map[string][]simulate.Answer{}
-	for _, r := range replies {
-		name, text := r.split(agents)
-		if agents[name] == nil {
-			if meant, ok := near.Suggest(name, slices.Sorted(maps.Keys(agents))); ok {
-				return nil, fmt.Errorf("the Blueprint has no agent %q; did you mean %q?", name, meant)
+	for _, r := range s.replies {
+		name, text := r.split(known)
+		if !known(name) {
+			if meant, ok := near.Suggest(name, append(slices.Sorted(maps.Keys(agents)), names.OfSteps()...)); ok {
+				return nil, fmt.Errorf("the Blueprint has no agent or step %q; did you mean %q?", name, meant)
 			}
-			return nil, fmt.Errorf("the Blueprint has no agent %q", name)
+			return nil, fmt.Errorf("the Blueprint has no agent or step %q", name)
 		}
 		var answer simulate.Answer
 		switch {
@@ -85,18 +141,19 @@ func answersOf(replies []reply, agents map[string]*blueprint.Agent) (map[string]
 		default:
 			answer = simulate.Text(strings.ToValidUTF8(text, "\uFFFD"))
 		}
+		name = names.Normal(name)
 		answers[name] = append(answers[name], answer)
 	}
 	return answers, nil
 }
 
-// split cuts at the first `=` that ends an agent's name, since a name may hold one too.
-func (r reply) split(agents map[string]*blueprint.Agent) (name, answer string) {
+// split cuts at the first `=` that ends a known name, since a name may hold one too.
+func (r reply) split(known func(string) bool) (name, answer string) {
 	if r.fails {
 		return r.text, ""
 	}
 	for i, c := range r.text {
-		if c == '=' && agents[r.text[:i]] != nil {
+		if c == '=' && known(r.text[:i]) {
 			return r.text[:i], r.text[i+1:]
 		}
 	}
@@ -104,22 +161,22 @@ func (r reply) split(agents map[string]*blueprint.Agent) (name, answer string) {
 	return name, answer
 }
 
-func (a *app) showRun(c *compiled, run *simulate.Result, format string) error {
+func (s *simulation) show(c *compiled, result *simulate.Result) error {
 	var failure diag.Diagnostic
-	if run.Failure != nil {
-		failure = run.Failure.Diagnostic()
+	if result.Failure != nil {
+		failure = result.Failure.Diagnostic()
 	}
 	// The failure tells what a warning at its place foresaw.
-	a.diagnose(slices.DeleteFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return d.Span == failure.Span }))
-	if format == "json" {
-		report.JSON(a.stdout, newJSONRun(run))
+	s.diagnose(slices.DeleteFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return d.Span == failure.Span }))
+	if played := report.NewSimulation(result); s.format == "json" {
+		report.JSON(s.stdout, played)
 	} else {
-		a.printRun(run)
+		played.WriteText(s.stdout)
 	}
-	if run.Failure == nil {
+	if result.Failure == nil {
 		return c.outcome
 	}
-	_, _ = a.stderr.Flush(), a.stdout.Flush() // the failure belongs below the trace; Main reports an error
-	a.diagnose([]diag.Diagnostic{failure})
+	_, _ = s.stderr.Flush(), s.stdout.Flush() // the failure belongs below the trace; Main reports an error
+	s.diagnose([]diag.Diagnostic{failure})
 	return errFound
 }

@@ -21,10 +21,11 @@ const (
 // ShortTrace tells in a screenful of indented lines how the run came to its end. Of a long
 // run it keeps the last events, what holds them, and the answers that the run chose. The
 // lines hold the author's text as it is, and do not tell the Failure itself.
-func (r *Result) ShortTrace() []string { return ShortTrace(r.Trace, r.Omitted) }
+func (r *Result) ShortTrace() []string { return r.TraceWithin(wholeTrace) }
 
-// ShortTrace is Result.ShortTrace for the start of a trace, with omitted more events after it.
-func ShortTrace(trace []Event, omitted int) []string {
+// TraceWithin is ShortTrace, but leaves nothing out of a run of up to whole events.
+func (r *Result) TraceWithin(whole int) []string {
+	trace := r.Trace
 	var lines []string
 	leftOut := func(count, depth int) {
 		if count > 0 {
@@ -32,7 +33,7 @@ func ShortTrace(trace []Event, omitted int) []string {
 		}
 	}
 	next := 0
-	for _, i := range worthShowing(trace) {
+	for _, i := range worthShowing(trace, whole) {
 		if i == next+1 { // a note would be no shorter than the line
 			lines = append(lines, indent(trace[next].Depth)+trace[next].tell(false))
 		} else {
@@ -40,7 +41,7 @@ func ShortTrace(trace []Event, omitted int) []string {
 		}
 		lines, next = append(lines, indent(trace[i].Depth)+trace[i].tell(false)), i+1
 	}
-	leftOut(omitted, 0)
+	leftOut(r.Omitted, 0)
 	return lines
 }
 
@@ -48,9 +49,9 @@ func ShortTrace(trace []Event, omitted int) []string {
 func indent(depth int) string { return strings.Repeat("  ", min(depth, 10)) }
 
 // worthShowing returns the indices of the events to keep, in order.
-func worthShowing(trace []Event) []int {
+func worthShowing(trace []Event, whole int) []int {
 	tail := max(0, len(trace)-lastEvents)
-	if len(trace) <= wholeTrace {
+	if len(trace) <= whole {
 		tail = 0
 	}
 	var kept []int
