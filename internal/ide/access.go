@@ -2,95 +2,62 @@ package ide
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// An access is one read or write of the ctx.
-type access struct {
-	*blueprint.PathExpr
-	node   blueprint.Node
-	writes bool
-}
-
-func (a *access) span() diag.Span { return syntax.Within(a.At, 0, len(a.At.Text)) }
-
-func (x *index) addAccesses(n blueprint.Node) {
-	blueprint.WalkExpr(blueprint.Input(n), func(e blueprint.Expr) bool {
-		if read, ok := e.(*blueprint.PathExpr); ok {
-			x.accesses = append(x.accesses, access{read, n, false})
-		}
-		return true
-	})
-	for _, target := range blueprint.Targets(n) {
-		if write, ok := target.(*blueprint.PathExpr); ok {
-			x.accesses = append(x.accesses, access{write, n, true})
+// accessesAt returns the reads and writes that the path under a cursor stands for. An alias, a retry or
+// a helper makes many of one text. A path that a Lua builder made up has no text of its own to be under.
+func (v *View) accessesAt(f *diag.File, offset int) (found []symbols.Access) {
+	for _, a := range v.places().Accesses {
+		if touches(a.At.Span, f, offset) && syntax.FormatOf(a.At) != syntax.Computed {
+			found = append(found, a)
 		}
 	}
+	return found
 }
 
-// accessAt returns the path under a cursor, or nil. A path that a Lua builder
-// made up has no text of its own to be under.
-func (x *index) accessAt(f *diag.File, offset int) *access {
-	for i := range x.accesses {
-		if a := &x.accesses[i]; touches(a.At.Span, f, offset) && syntax.FormatOf(a.At) != syntax.Computed {
-			return a
+// keyNear moves a cursor on a path's root or punctuation to the key that follows, or else to the last.
+func keyNear(a symbols.Access, offset int) int {
+	near := offset
+	for _, key := range keyRanges(a.At.Text) {
+		span := syntax.Within(a.At, key.Start, key.End)
+		if near = max(span.Start, min(offset, span.End)); offset <= span.End {
+			break
 		}
 	}
-	return nil
+	return near
 }
 
-// keySpans returns where each key of a well-formed path was written.
-func keySpans(path *syntax.Node) []diag.Span {
-	parsed, _ := blueprint.ParsePath(path.Text)
+// sources returns the targets whose write some reads may find, and the default that they may.
+func (v *View) sources(accesses []symbols.Access) []diag.Span {
 	var spans []diag.Span
-	at := strings.IndexAny(path.Text, ".[")
-	for _, key := range parsed.Keys {
-		rest, bracketed := strings.CutPrefix(strings.TrimPrefix(path.Text[at:], "."), `["`)
-		start := len(path.Text) - len(rest)
-		spans = append(spans, syntax.Within(path, start, start+len(key)))
-		if at = start + len(key); bracketed {
-			at += len(`"]`)
+	for _, a := range accesses {
+		if a.Writes {
+			spans = append(spans, textSpan(a.At))
+			continue
 		}
-	}
-	return spans
-}
-
-// pathUpTo returns the part of the path that ends with the key under the cursor.
-func (a *access) pathUpTo(offset int) blueprint.Path {
-	for i, span := range keySpans(a.At) {
-		if offset <= span.End {
-			return blueprint.Path{Keys: a.Path.Keys[:i+1], Ctx: a.Path.Ctx}
+		fact := v.result.Flow.At(a.PathExpr).Lookup(a.Path)
+		nodes := fact.Writers
+		// A read that fails still has a write that it was meant to find.
+		for _, fault := range v.result.Flow.Faults {
+			if len(nodes) == 0 && fault.Expr == blueprint.Expr(a.PathExpr) {
+				nodes = fault.Writers
+			}
 		}
-	}
-	return a.Path
-}
-
-// writers returns the targets whose write a read may find, and the default that it may.
-func (v *View) writers(a *access) []diag.Span {
-	if a.writes {
-		return []diag.Span{a.span()}
-	}
-	nodes := v.result.Flow.Writers(a.PathExpr)
-	// A read that fails still has a write that it was meant to find.
-	for _, fault := range v.result.Flow.Faults {
-		if len(nodes) == 0 && fault.Expr == blueprint.Expr(a.PathExpr) {
-			nodes = fault.Writers
+		for _, n := range nodes {
+			spans = append(spans, targetSpan(n, a.Path))
 		}
-	}
-	var spans []diag.Span
-	for _, n := range nodes {
-		spans = append(spans, targetSpan(n, a.Path))
-	}
-	if given := v.defaultAt(a.Path); given != nil && (len(nodes) == 0 || v.result.Flow.At(a.PathExpr).Lookup(a.Path).FromLaunch) {
-		spans = append(spans, unquoted(given.KeySpan))
+		if given := v.defaultAt(a.Path); given != nil && (len(nodes) == 0 || fact.FromLaunch) {
+			spans = append(spans, unquoted(given.KeySpan))
+		}
 	}
 	spans = slices.DeleteFunc(spans, func(s diag.Span) bool { return s.File == nil })
 	slices.SortFunc(spans, compareSpans)
-	return slices.Compact(spans)
+	return spans
 }
 
 // targetSpan returns the place in n that writes a path, or above or below it.
@@ -117,4 +84,23 @@ func (v *View) defaultAt(path blueprint.Path) *syntax.Node {
 		n = n.Get(key)
 	}
 	return n
+}
+
+// schemaAt returns the schema of what lies at the root of a place: the launch's, an answer's, or nil.
+func (v *View) schemaAt(root *syntax.Node) *blueprint.Schema {
+	if root == nil {
+		return v.result.Blueprint.LaunchSchema
+	}
+	if a := v.agentAt(root); a != nil {
+		return a.OutputSchema
+	}
+	return nil
+}
+
+// agentAt returns the agent that n declares, or nil.
+func (v *View) agentAt(n *syntax.Node) *blueprint.Agent {
+	if a := v.symbols().Agents.Get(textAt(n, "name")); a != nil && a.Src == n {
+		return a
+	}
+	return nil
 }

@@ -6,10 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/syntax"
-	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // An Action is a change that an editor offers.
@@ -92,36 +89,4 @@ func (v *View) FixAll(f *diag.File) *Action {
 		all.Edits = append(all.Edits, diag.Edit{Span: f.Span(e.Start, e.End), NewText: e.New})
 	}
 	return all
-}
-
-func (v *View) declareAgent(d *diag.Diagnostic) *Action {
-	if d.Rule != "unresolved-agent-ref" && d.Rule != "unresolved-audit-agent" {
-		return nil
-	}
-	missing := syntax.Find(v.result.Value, d.Pointer)
-	if !missing.Is(syntax.String) {
-		return nil
-	}
-	edits, ok := edit.Append(v.result.Value, []string{"agents"}, v.newAgent(missing.Text))
-	if !ok {
-		return nil
-	}
-	return &Action{Title: "declare the agent " + syntax.Quote(missing.Text), Edits: edits}
-}
-
-// newAgent drafts an agent that the engine accepts: one for the Blueprint's first
-// operator if there is a runner for it, else a function of the host.
-func (v *View) newAgent(text string) edit.Draft {
-	b := v.result.Blueprint
-	runner := slices.IndexFunc(b.Runners, func(r *blueprint.NamedRunner) bool {
-		return r.Name != nil && r.Runner != nil && (r.Runner.Backend == blueprint.BackendWSOperator || r.Runner.Backend == blueprint.BackendWSClaudeCode)
-	})
-	if runner < 0 || len(b.Operators) == 0 || b.Operators[0].Name == nil {
-		return edit.Object("", edit.Str("name", text), edit.Str("kind", "rust_fn"), edit.Object("spec", edit.Str("fn_id", text)).Inlined())
-	}
-	agent := edit.Object("", edit.Str("name", text), edit.Str("kind", "operator"), edit.Object("spec", edit.Str("operator_ref", b.Operators[0].Name.Text)).Inlined())
-	if name := b.Runners[runner].Name.Text; !b.DefaultRunner.Is(name) {
-		agent.Items = append(agent.Items, edit.Str("runner_ref", name))
-	}
-	return agent
 }

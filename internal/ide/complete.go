@@ -1,7 +1,6 @@
 package ide
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -48,6 +47,8 @@ type Completion struct {
 	Also []diag.Edit
 	// Continues says that the cursor then stands where there is more to choose, so the list should open again.
 	Continues bool
+	// AskAgain says that the list depends on what is typed, so an editor must not just filter it.
+	AskAgain bool
 }
 
 // TriggerCharacters are those after which an editor should ask for completions unprompted.
@@ -60,14 +61,31 @@ func (v *View) Triggers(f *diag.File, offset int) bool {
 	return !strings.HasSuffix(before, ":") || v.formatOf(f) == syntax.Lua || strings.HasSuffix(before, categoryPrefix)
 }
 
-// Complete returns what may be typed at the cursor, the best first. It does not
-// filter by what is typed so far: editors do.
+// Complete returns what may be typed at the cursor, the best first. It does not filter by what is
+// typed so far: editors do. In a shared file, it offers what any of the Blueprints that read it would.
 func (v *View) Complete(f *diag.File, offset int) []Completion {
 	if offset < 0 || offset > len(f.Text) || 0 < offset && offset < len(f.Text) && f.Text[offset-1:offset+1] == "\r\n" {
 		return nil
 	}
-	c := &completer{View: v, root: shape.Root(v.host.Engine)}
+	var all []Completion
+	for _, r := range v.readersOf(f) {
+		all = append(all, r.complete(f, offset)...)
+	}
+	return firstOfEach(all, func(c Completion) string { return c.Label + "\n" + c.Edit.NewText })
+}
+
+func (v *View) complete(f *diag.File, offset int) []Completion {
+	c := &completer{View: v, root: shape.Root(v.host.Engine), inTest: isTest(f)}
 	c.model = sync.OnceValue(c.mendedResult)
+	c.modelView = sync.OnceValue(func() *View {
+		if c.model() == v.result {
+			return v
+		}
+		return New(c.model(), v.host)
+	})
+	if c.inTest {
+		c.root = shape.Tests()
+	}
 	var offers []offer
 	switch format := v.formatOf(f); format {
 	case syntax.Lua:
@@ -96,7 +114,10 @@ type completer struct {
 	// root is the type of the tree that the site's hole is in.
 	root *shape.Type
 	// model is the best result to take names and paths from.
-	model func() *compiler.Result
+	model     func() *compiler.Result
+	modelView func() *View
+	// inTest is set in a test file, and operand once the word has been narrowed to an operand of a condition.
+	inTest, operand bool
 	// script is set in Lua.
 	script *script
 }
@@ -104,18 +125,30 @@ type completer struct {
 // mendedResult compiles again, with the word made whole, only if the word has cost the result something.
 func (c *completer) mendedResult() *compiler.Result {
 	r := c.result
-	serves := !slices.ContainsFunc(r.Diagnostics, unreadable) ||
+	serves := c.inTest || firstUnreadable(r) == nil ||
 		!r.Blueprint.Unknown("agents", "operators", "metas", "runners", "subprocesses") && (c.closed || c.quote == "") && len(c.nodesIn(r)) > 0
 	if c.Format == syntax.Lua {
 		serves = len(c.nodesIn(r)) > 0
 	}
-	if serves || c.host.Recompile == nil {
+	if serves {
 		return r
 	}
-	if mended := c.host.Recompile(map[string]string{c.file.Name: c.replacedBy(c.mended)}); mended != nil && mended.Value.Kind != syntax.Invalid {
+	if mended := c.compileWith(c.mended); mended != nil && mended.Value.Kind != syntax.Invalid {
 		return mended
 	}
 	return r
+}
+
+// compileWith compiles the Blueprint with other text in the word's place, and with the commas that a script lacks. It may return nil.
+func (c *completer) compileWith(standIn string) *compiler.Result {
+	if c.host.Recompile == nil {
+		return nil
+	}
+	text := c.replacedBy(standIn)
+	if c.Format == syntax.Lua && firstUnreadable(c.result) != nil {
+		text = withCommas(text)
+	}
+	return c.host.Recompile(map[string]string{c.file.Name: text})
 }
 
 // nodesIn returns the values of a result that stand for the word: in Lua the

@@ -7,6 +7,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/symbols"
 )
 
 func describeField(p *page, f *shape.Field) {
@@ -32,27 +33,26 @@ func describeLintKey(p *page, key string) {
 	}
 }
 
-func (v *View) describeName(p *page, m *mention) {
-	x := v.index()
-	switch m.space {
-	case agents:
-		v.describeAgent(p, m.text)
-	case projections, aliases:
-		p.heading(string(m.space), m.text)
-		if m.declares {
-			if ref := textAt(m.node.Parent().Parent(), "name"); ref != "" {
+func (v *View) describeName(p *page, o occurrence) {
+	switch o.kind {
+	case symbols.Agent:
+		v.describeAgent(p, o.text)
+	case symbols.Projection, symbols.Alias:
+		p.heading(string(o.kind), o.text)
+		if o.defines {
+			if ref := textAt(o.node.Parent().Parent(), "name"); ref != "" {
 				v.describeAgent(p, ref)
 			}
-		} else if claim := x.standingClaim(m.text); claim != nil {
+		} else if claim := v.symbols().StandingClaim(o.text); claim != nil {
 			v.describeAgent(p, claim.Ref)
 		}
 	default:
-		declaration := x.declaration(m.name)
+		declaration := v.symbols().Declaration(symbols.Name{Kind: o.kind, Text: o.text})
 		if declaration == nil {
 			return
 		}
-		p.heading(string(m.space), m.text)
-		item := declaration.node.Parent()
+		p.heading(string(o.kind), o.text)
+		item := declaration.Parent()
 		if variant := variantOf(item); variant != "" {
 			p.add("Of kind %s.", code(variant))
 		}
@@ -60,13 +60,33 @@ func (v *View) describeName(p *page, m *mention) {
 			p.add("Runs %s.", jsonOf(argv))
 		}
 		p.add("%s", prose(descriptionOf(item)))
-		p.add("Declared at %s.", prose(v.where(declaration.span())))
+		p.add("Declared at %s.", prose(p.where(declaration.Span)))
+	}
+}
+
+// describeVerdict tells of each contract that a group of values belongs to.
+func (v *View) describeVerdict(p *page, group []*hit) {
+	for _, h := range group {
+		if a := v.agentAt(h.place.Root.Parent()); h.kind == verdictKind && a != nil {
+			p.addOnce("**verdict** %s", code(h.text))
+			p.addOnce("Agent %s answers one of %s.", code(a.Name.String()), textsOf(a.Verdict.Values))
+		}
+	}
+}
+
+// describeDeclared tells what schemas say of a place.
+func (v *View) describeDeclared(p *page, at symbols.Place) {
+	for _, t := range v.declaredAt(at) {
+		p.addOnce("Declared as %s.", prose(t.String()))
+		if description := descriptionOfType(t); description != "" {
+			p.addOnce("%s", prose(description))
+		}
 	}
 }
 
 // describeAgent tells of an agent, and of the steps that dispatch it.
 func (v *View) describeAgent(p *page, ref string) {
-	a, entry := v.index().agents[ref], v.result.Names.Entry(ref)
+	a, entry := v.symbols().Agents.Get(ref), v.result.Names.Entry(ref)
 	switch {
 	case a == nil && entry == nil:
 		return
@@ -83,8 +103,13 @@ func (v *View) describeAgent(p *page, ref string) {
 			p.add("Model: %s", code(a.Profile.Model.Text))
 		}
 		if a.Verdict != nil && len(a.Verdict.Values) > 0 {
-			place := map[blueprint.Channel]string{blueprint.ChannelPart: " in `.parts.verdict`", blueprint.ChannelBody: " as its whole answer"}
+			place := map[blueprint.Channel]string{blueprint.ChannelPart: " in `" + blueprint.VerdictSuffix + "`", blueprint.ChannelBody: " as its whole answer"}
 			p.add("Verdict%s: %s", place[a.Verdict.Channel], textsOf(a.Verdict.Values))
+		}
+		if t := a.OutputSchema.Type(); len(t.Keys()) > 0 {
+			p.add("Answers %s with the keys %s.", prose(t.String()), codes(t.Keys()))
+		} else if t != nil {
+			p.add("Answers %s.", prose(t.String()))
 		}
 	}
 	if entry != nil {

@@ -5,73 +5,204 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/analysis/dataflow"
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/symbols"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
-func (v *View) describePath(p *page, a *access) {
-	p.heading("path", a.Path.String())
-	if a.writes {
-		v.describeWrite(p, a)
-		return
+// describePath tells of all the reads and writes that one piece of text stands for.
+func (v *View) describePath(p *page, accesses []symbols.Access) {
+	p.heading("path", accesses[0].Path.String())
+	reads := slices.DeleteFunc(slices.Clone(accesses), func(a symbols.Access) bool { return a.Writes })
+	// A gate, say, reads the path that the author wrote as a stage's `out`.
+	if writes := slices.DeleteFunc(slices.Clone(accesses), func(a symbols.Access) bool { return !a.Writes }); len(writes) > 0 {
+		v.describeWrites(p, writes)
+		reads = slices.DeleteFunc(reads, isGenerated)
 	}
-	fact := v.result.Flow.At(a.PathExpr).Lookup(a.Path)
-	var writers []string
-	for _, n := range fact.Writers {
-		writers = append(writers, nodeCalled(n)+" ("+v.where(targetSpan(n, a.Path))+")")
-	}
-	if len(writers) > 0 {
-		p.add("Written by %s.", prose(listed(slices.Compact(writers), flatten)))
-	}
-	if given := v.defaultAt(a.Path); given != nil && fact.FromLaunch {
-		p.add("Passed by the launch, or by default %s.", jsonOf(given))
-	} else if fact.FromLaunch {
-		p.add("Passed by the launch.")
-	}
-	if fact.Presence != dataflow.Unset {
-		describeType(p, fact)
-	}
-	switch {
-	case fact.Presence == dataflow.Unknown && len(writers) > 0:
-		p.add("Set only if what was written has this key.")
-	case fact.Presence == dataflow.Unknown:
-		p.add("Set only if the launch passes it.")
-	case fact.Presence == dataflow.MaybeSet:
-		p.add("**May be unset** here.")
-	case fact.Presence == dataflow.Set:
-		p.add("Always set here.")
-	default:
-		p.add("**Never set** here.")
+	if len(reads) > 0 {
+		v.describeReads(p, reads)
 	}
 }
 
-func describeType(p *page, fact dataflow.Fact) {
-	kinds := []string{"any value"}
-	if len(fact.Kinds) > 0 {
-		kinds = kinds[:0]
+// isGenerated reports whether an access is that of a node which a pipeline adds to the author's stages.
+func isGenerated(a symbols.Access) bool {
+	_, isStep := a.Node.(*blueprint.Step)
+	return !isStep && stageOf(a.Node) == nil && syntax.MakerOf(a.Node.Source()) != nil
+}
+
+// isLaneItem reports whether an access is the read by which the one agent of a fanout stage gets its item.
+func isLaneItem(a symbols.Access) bool {
+	maker := syntax.MakerOf(a.Node.Source())
+	return !a.Writes && maker.Is(syntax.OptionLane) && maker.Lane == ""
+}
+
+// A reading is what some reads of one path find, taken together.
+type reading struct {
+	writers    []blueprint.Node
+	fromLaunch bool
+	// presences are those that any of the reads has.
+	presences map[dataflow.Presence]bool
+	// found are the facts of the reads that may find a value.
+	found []dataflow.Fact
+	// faults are the reads that fail in some run.
+	faults    []symbols.Access
+	unreached bool
+}
+
+func (v *View) read(reads []symbols.Access) reading {
+	flow := v.result.Flow
+	reached := slices.DeleteFunc(slices.Clone(reads), func(a symbols.Access) bool { return !flow.At(a.PathExpr).Reached() })
+	r := reading{presences: map[dataflow.Presence]bool{}, unreached: len(reached) == 0}
+	if r.unreached {
+		reached = reads
+	}
+	for _, a := range reached {
+		fact := flow.At(a.PathExpr).Lookup(a.Path)
+		if slices.ContainsFunc(flow.Faults, func(f dataflow.Fault) bool { return f.Expr == blueprint.Expr(a.PathExpr) }) {
+			r.faults = append(r.faults, a)
+		}
+		r.writers, r.fromLaunch, r.presences[fact.Presence] = append(r.writers, fact.Writers...), r.fromLaunch || fact.FromLaunch, true
+		if fact.Presence != dataflow.Unset {
+			r.found = append(r.found, fact)
+		}
+	}
+	return r
+}
+
+func (v *View) describeReads(p *page, reads []symbols.Access) {
+	r, path := v.read(reads), reads[0].Path
+	var writers []string
+	for _, n := range r.writers {
+		writers = append(writers, nodeCalled(n)+" ("+p.where(targetSpan(n, path))+")")
+	}
+	if len(writers) > 0 {
+		p.add("Written by %s.", sentenceOf(writers))
+	}
+	if given := v.defaultAt(path); given != nil && r.fromLaunch {
+		p.add("Passed by the launch, or by default %s.", jsonOf(given))
+	} else if r.fromLaunch && len(r.faults) == 0 {
+		p.add("Passed by the launch.")
+	}
+	if len(r.found) > 0 {
+		describeType(p, r.found)
+	}
+	p.add(r.presence())
+	for _, a := range r.faults {
+		for _, d := range v.result.Diagnostics {
+			if encloses(a.At.Span, d.Span) {
+				p.addOnce("**%s**: %s", d.Rule, prose(sentence(d)))
+			}
+		}
+	}
+	if r.unreached {
+		p.add("No run gets here.")
+	}
+}
+
+// presence says whether the path is set.
+func (r *reading) presence() string {
+	only := func(presence dataflow.Presence) bool { return len(r.presences) == 1 && r.presences[presence] }
+	switch {
+	case only(dataflow.Unset):
+		return "**Never set** here."
+	case len(r.faults) > 0 && len(r.writers) == 0 && !r.presences[dataflow.Set] && !r.presences[dataflow.MaybeSet]:
+		return "**Not set** here, unless the launch passes it."
+	case r.presences[dataflow.Unset], r.presences[dataflow.MaybeSet], len(r.faults) > 0:
+		return "**May be unset** here."
+	case only(dataflow.Set):
+		return "Always set here."
+	case !r.fromLaunch:
+		return "Set only if what was written has this key."
+	case len(r.writers) > 0:
+		return "Set only if it was written, or the launch passes it."
+	}
+	return "Set only if the launch passes it."
+}
+
+// sentence returns a diagnostic's message and its help.
+func sentence(d diag.Diagnostic) string {
+	return strings.TrimSuffix(strings.ReplaceAll(d.Message+"; "+d.Help, "`", ""), "; ")
+}
+
+func sentenceOf(items []string) prose {
+	return prose(listed(firstOfEach(items, func(item string) string { return item }), flatten))
+}
+
+func describeType(p *page, facts []dataflow.Fact) {
+	var kinds []string
+	var values codes
+	anyKind, allKnown := false, true
+	for _, fact := range facts {
+		anyKind, allKnown = anyKind || len(fact.Kinds) == 0, allKnown && len(fact.Values) > 0
 		for _, kind := range fact.Kinds {
 			kinds = append(kinds, kind.String())
 		}
+		for _, value := range fact.Values {
+			values = append(values, string(jsonOf(value)))
+		}
 	}
-	var values codes
-	for _, value := range fact.Values {
-		values = append(values, string(jsonOf(value)))
+	if anyKind {
+		kinds = []string{"any value"}
 	}
-	if len(values) == 0 {
+	kinds, values = firstOfEach(kinds, strings.Clone), firstOfEach(values, strings.Clone)
+	if !allKnown {
 		p.add("Type: %s.", strings.Join(kinds, " or "))
 	} else {
 		p.add("Type: %s. Values: %s.", strings.Join(kinds, " or "), values)
 	}
 }
 
-func (v *View) describeWrite(p *page, a *access) {
-	p.add("Written here by %s.", prose(nodeCalled(a.node)))
-	var readers []string
-	for _, read := range v.index().accesses {
-		related := !read.writes && read.Path.Overlaps(a.Path)
-		if related && slices.Contains(v.result.Flow.Writers(read.PathExpr), a.node) {
-			readers = append(readers, nodeCalled(read.node)+" ("+v.where(read.span())+")")
+func (v *View) describeWrites(p *page, writes []symbols.Access) {
+	var writers, readers []string
+	own := map[blueprint.Node]bool{}
+	for _, w := range writes {
+		writers, own[w.Node] = append(writers, nodeCalled(w.Node)), true
+	}
+	p.add("Written here by %s.", sentenceOf(writers))
+	for _, read := range v.places().Accesses {
+		related := !read.Writes && read.Path.Overlaps(writes[0].Path)
+		if related && slices.ContainsFunc(v.result.Flow.Writers(read.PathExpr), func(n blueprint.Node) bool { return own[n] }) {
+			readers = append(readers, nodeCalled(read.Node)+" ("+p.where(textSpan(read.At))+")")
 		}
 	}
 	if len(readers) > 0 {
-		p.add("Read by %s.", prose(listed(slices.Compact(readers), flatten)))
+		p.add("Read by %s.", sentenceOf(readers))
 	}
+}
+
+// describeStage tells of the stages with an id, or of those that one text declares, and of the path that they write.
+func (v *View) describeStage(p *page, at occurrence) {
+	p.heading("stage", at.text)
+	var writes []symbols.Access
+	for _, a := range v.places().Accesses {
+		stage := stageOf(a.Node)
+		if !a.Writes || stage == nil || stage.ID != at.text || a.Lane == a.Node.Source() || !slices.Contains(at.symbols, stageSymbol(stage.IDSpan)) {
+			continue
+		}
+		if writes = append(writes, a); stage.Fixes != nil {
+			p.addOnce("It runs before each retry of stage %s.", code(stage.Fixes.ID))
+		} else if stage.Fixer != nil {
+			p.addOnce("It is retried, max %d, each time after stage %s.", stage.Retries, code(stage.Fixer.ID))
+		}
+	}
+	if reads := v.readsThrough(at.literal); !at.defines && len(reads) > 0 {
+		v.describePath(p, reads)
+		return
+	}
+	for len(writes) > 0 {
+		path := writes[0].Path
+		v.describePath(p, slices.DeleteFunc(slices.Clone(writes), func(a symbols.Access) bool { return !a.Path.Equal(path) }))
+		writes = slices.DeleteFunc(writes, func(a symbols.Access) bool { return a.Path.Equal(path) })
+	}
+}
+
+// readsThrough returns the reads of the author's own stages and lanes that the `B.from` with this id stands for.
+func (v *View) readsThrough(id diag.Span) (reads []symbols.Access) {
+	for _, a := range v.places().Accesses {
+		if !a.Writes && !isGenerated(a) && id.File != nil && encloses(a.At.Span, id) && (reads == nil || a.Path.Equal(reads[0].Path)) {
+			reads = append(reads, a)
+		}
+	}
+	return reads
 }

@@ -14,17 +14,9 @@ func (c *completer) files(key string) []offer {
 	if c.host.List == nil || strings.HasPrefix(folder, "/") || !onlyFolders && slices.Contains(strings.Split(folder, "/"), "..") {
 		return nil
 	}
-	home := filepath.Dir(c.result.File.Name)
-	roots := []string{home}
-	if !onlyFolders {
-		for _, include := range c.result.Blueprint.RefIncludes {
-			if filepath.IsAbs(include.Text) {
-				roots = append(roots, include.Text)
-			} else {
-				roots = append(roots, filepath.Join(home, include.Text))
-			}
-		}
-		roots = append(roots, c.host.Includes...)
+	roots := c.referenceRoots()
+	if onlyFolders {
+		roots = roots[:1]
 	}
 	var files, folders []offer
 	for _, root := range roots {
@@ -33,10 +25,26 @@ func (c *completer) files(key string) []offer {
 			case strings.HasPrefix(entry, ".") && !strings.HasPrefix(typed[len(folder):], "."):
 			case strings.HasSuffix(entry, "/"):
 				folders = append(folders, textOffer(CompletionFolder, folder+entry, "", ""))
-			case key == "$file" || key == "$agent_md" && strings.EqualFold(filepath.Ext(entry), ".md"):
+			case key == "$file" || key == "$agent_md" && isMarkdown(entry):
 				files = append(files, textOffer(CompletionFile, folder+entry, "", ""))
 			}
 		}
 	}
 	return distinct(append(files, folders...))
 }
+
+// referenceRoots returns the folders in which a file reference is looked for, the Blueprint's own first.
+func (v *View) referenceRoots() []string {
+	home := filepath.Dir(v.result.File.Name)
+	roots := []string{home}
+	for _, include := range v.result.Blueprint.RefIncludes {
+		if filepath.IsAbs(include.Text) {
+			roots = append(roots, include.Text)
+		} else {
+			roots = append(roots, filepath.Join(home, include.Text))
+		}
+	}
+	return append(roots, v.host.Includes...)
+}
+
+func isMarkdown(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }

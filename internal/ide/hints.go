@@ -18,15 +18,15 @@ type Hint struct {
 func (v *View) Hints(f *diag.File) []Hint {
 	v = v.recovered()
 	var hints []Hint
-	for _, m := range v.index().mentions {
-		if m.step == nil || !m.literal() {
+	for _, d := range v.symbols().Dispatches {
+		if d.Ref == nil || syntax.FormatOf(d.Ref.Src) == syntax.Computed {
 			continue
 		}
-		at := m.written()
-		if via := syntax.ViaOf(m.node); via != nil && via.Shared {
+		at := d.Ref.Src.Span
+		if via := syntax.ViaOf(d.Ref.Src); via != nil && via.Shared {
 			at = via.Span
 		}
-		if canonical, ok := v.result.Names.CanonicalOfProducer(m.text); ok && canonical != m.text && sameFile(at.File, f) {
+		if canonical, ok := v.result.Names.CanonicalOfProducer(d.Ref.Text); ok && canonical != d.Ref.Text && sameFile(at.File, f) {
 			hints = append(hints, Hint{at.End, "as " + oneLine(canonical), "The step's output is saved under its agent's projection_name."})
 		}
 	}

@@ -6,8 +6,10 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/yaml"
 )
@@ -20,39 +22,129 @@ type Hover struct {
 	Plain string
 }
 
-// Hover explains what is under the cursor, or returns nil.
+// Hover explains what is under the cursor, or returns nil. In a shared file, it tells
+// what all the Blueprints that read it agree on, and then what holds in each.
 func (v *View) Hover(f *diag.File, offset int) *Hover {
-	v = v.recovered()
-	for _, explain := range []func(*page, *diag.File, int) diag.Span{v.hoverBuilder, v.hoverPath, v.hoverName, v.hoverStage, v.hoverVerdict, v.hoverFile, v.hoverFormat} {
-		var p page
-		if span := explain(&p, f, offset); len(p.markdown) > 0 {
-			return &Hover{span, strings.Join(p.markdown, "\n\n"), strings.Join(p.plain, "\n\n")}
+	var span diag.Span
+	var pages []*page
+	var names []codes
+	for _, r := range v.readersOf(f) {
+		at, p := r.recovered().hover(f, offset)
+		if p == nil {
+			continue
+		}
+		i := slices.IndexFunc(pages, func(other *page) bool { return slices.Equal(other.markdown, p.markdown) })
+		if i < 0 {
+			i, pages, names = len(pages), append(pages, p), append(names, nil)
+		}
+		span, names[i] = cmp.Or(span, at), append(names[i], r.name())
+	}
+	if pages == nil {
+		return nil
+	}
+	p := merge(pages, names)
+	return &Hover{span, strings.Join(p.markdown, "\n\n"), strings.Join(p.plain, "\n\n")}
+}
+
+// merge makes one page of several, each of which holds in the Blueprints of some names.
+func merge(pages []*page, names []codes) *page {
+	all := new(page)
+	common := func(paragraph string) bool {
+		return !slices.ContainsFunc(pages, func(p *page) bool { return !slices.Contains(p.markdown, paragraph) })
+	}
+	take := func(p *page, shared bool) {
+		for i, paragraph := range p.markdown {
+			if common(paragraph) == shared {
+				all.markdown, all.plain = append(all.markdown, paragraph), append(all.plain, p.plain[i])
+			}
 		}
 	}
-	return nil
+	take(pages[0], true)
+	for i, p := range pages[:min(len(pages), mostListed)] {
+		if slices.ContainsFunc(p.markdown, func(paragraph string) bool { return !common(paragraph) }) {
+			all.add("**In** %s:", names[i])
+			take(p, false)
+		}
+	}
+	if len(pages) > mostListed {
+		all.add("It differs again in %s.", codes(slices.Concat(names[mostListed:]...)))
+	}
+	return all
+}
+
+func (v *View) hover(f *diag.File, offset int) (diag.Span, *page) {
+	for _, explain := range []func(*page, *diag.File, int) diag.Span{v.hoverBuilder, v.hoverPath, v.hoverInTest, v.hoverName, v.hoverFile, v.hoverFormat} {
+		p := &page{file: f}
+		if span := explain(p, f, offset); len(p.markdown) > 0 {
+			return span, p
+		}
+	}
+	return diag.Span{}, nil
 }
 
 func (v *View) hoverPath(p *page, f *diag.File, offset int) diag.Span {
-	a := v.index().accessAt(f, offset)
-	if a == nil {
+	accesses := v.accessesAt(f, offset)
+	if len(accesses) == 0 {
 		return diag.Span{}
 	}
-	v.describePath(p, a)
-	return a.span()
+	v.describePath(p, accesses)
+	return textSpan(accesses[0].At)
 }
 
-func (v *View) hoverName(p *page, f *diag.File, offset int) diag.Span {
-	m := v.index().mentionAt(f, offset)
-	if m == nil || !m.literal() {
+// hoverInTest explains a path in a test file.
+func (v *View) hoverInTest(p *page, f *diag.File, offset int) diag.Span {
+	m := v.mentionAt(f, offset)
+	if m == nil || v.symbols().Agents.Get(m.Text) != nil {
 		return diag.Span{}
 	}
-	v.describeName(p, m)
-	return m.spanAt(f, offset)
+	path, err := blueprint.ParsePath(m.Text)
+	if err != nil {
+		return diag.Span{}
+	}
+	p.heading("path", path.String())
+	var writers []string
+	for _, a := range v.places().Accesses {
+		if a.Writes && a.Path.Overlaps(path) {
+			writers = append(writers, nodeCalled(a.Node)+" ("+p.where(textSpan(a.At))+")")
+		}
+	}
+	if len(writers) == 0 {
+		p.add("The flow does not write it.")
+	} else {
+		p.add("Written by %s.", sentenceOf(writers))
+	}
+	v.describeDeclared(p, symbols.Place{Keys: path.Keys})
+	return m.Span()
+}
+
+// hoverName explains a name, a stage, a verdict or a declared key. One Lua string may be several of these.
+func (v *View) hoverName(p *page, f *diag.File, offset int) diag.Span {
+	found := slices.DeleteFunc(v.under(f, offset), func(o occurrence) bool { return !o.spelt })
+	if len(found) == 0 {
+		return diag.Span{}
+	}
+	span, _ := found[0].spanAt(f, offset)
+	for _, o := range firstOfEach(slices.Clone(found), func(o occurrence) symbols.Kind { return o.kind }) {
+		if o.kind == stageKind {
+			v.describeStage(p, o)
+		} else if o.isName() {
+			v.describeName(p, o)
+		}
+	}
+	switch at := found[0]; {
+	case len(p.markdown) > 0:
+	case at.kind != keyKind:
+		v.describeVerdict(p, v.survey(f, true).gatherAt(at))
+	case at.placed && len(v.declaredAt(at.place)) > 0:
+		p.heading("key", at.text)
+		v.describeDeclared(p, at.place)
+	}
+	return span
 }
 
 func (v *View) hoverFile(p *page, f *diag.File, offset int) diag.Span {
 	for _, link := range v.Links(f) {
-		if touches(link.Span, f, offset) {
+		if touches(link.Span, f, offset) && !isTest(f) {
 			p.heading("file", link.Target.Name)
 			for _, a := range v.result.Blueprint.Agents {
 				if a.Name != nil && sameFile(a.Name.Src.Span.File, link.Target) {
@@ -89,7 +181,9 @@ func (v *View) hoverBuilder(p *page, f *diag.File, offset int) diag.Span {
 // hoverFormat gives the schema's words for a key, or for an enum's value.
 func (v *View) hoverFormat(p *page, f *diag.File, offset int) diag.Span {
 	tree, root := v.result.Value, shape.Root(v.host.Engine)
-	if v.formatOf(f) == syntax.Text {
+	if isTest(f) {
+		tree, root = v.readTest(f).Root, shape.Tests()
+	} else if v.formatOf(f) == syntax.Text {
 		head := v.frontMatter(f, offset)
 		if head == nil {
 			return diag.Span{}

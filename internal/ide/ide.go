@@ -8,13 +8,16 @@
 package ide
 
 import (
-	"slices"
+	"path/filepath"
 	"sync"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/fix"
+	"github.com/bpc/bpc/internal/rules"
+	"github.com/bpc/bpc/internal/simulate"
+	"github.com/bpc/bpc/internal/symbols"
 )
 
 // A Host is what the features need from outside. Any function may be nil,
@@ -50,16 +53,40 @@ type Host struct {
 type View struct {
 	result *compiler.Result
 	host   Host
-	index  func() *index
+	// These are worked out when they are first asked for.
+	symbols   func() *symbols.Table
+	places    func() *symbols.Places
+	stages    func() map[string][]blueprint.Node
+	stepNames func() *simulate.Names
 	// recovered is the view to find one's way by. Nothing that edits may rest on it.
 	recovered func() *View
 }
 
 // New returns the view of a result.
 func New(result *compiler.Result, host Host) *View {
-	v := &View{result: result, host: host, index: sync.OnceValue(func() *index { return newIndex(result) })}
+	v := &View{result: result, host: host}
+	v.symbols = sync.OnceValue(func() *symbols.Table { return symbols.New(result.Blueprint, result.Names) })
+	v.places = sync.OnceValue(func() *symbols.Places { return v.symbols().Places() })
+	v.stages = sync.OnceValue(v.findStages)
+	v.stepNames = sync.OnceValue(func() *simulate.Names { return simulate.NewNames(result.Blueprint.Flow) })
 	v.recovered = sync.OnceValue(v.withoutBrokenLine)
 	return v
+}
+
+// name returns the Blueprint's file name, for messages.
+func (v *View) name() string { return filepath.Base(v.result.File.Name) }
+
+// mostReaders is how many Blueprints are asked for the completions, hover or definition in a file that they share.
+const mostReaders = 50
+
+// readersOf returns v and, if f is a file that it includes, the views of the other Blueprints that read f.
+func (v *View) readersOf(f *diag.File) []*View {
+	views := []*View{v}
+	if v.host.Readers != nil && !sameFile(f, v.result.File) && !isTest(f) {
+		others, _ := v.host.Readers(f.Name) // without them, the answer is only less complete
+		views = firstOfEach(append(views, others...), func(v *View) string { return v.result.File.Name })
+	}
+	return views[:min(len(views), mostReaders)]
 }
 
 // recompile compiles the Blueprint with edits, which are in order, applied. It may return nil.
@@ -67,6 +94,11 @@ func (v *View) recompile(edits []diag.Edit) *compiler.Result {
 	if v.host.Recompile == nil {
 		return nil
 	}
+	return v.host.Recompile(applied(edits))
+}
+
+// applied returns the text of each file after edits, which are in order.
+func applied(edits []diag.Edit) map[string]string {
 	byFile := map[string][]diag.Edit{}
 	for _, e := range edits {
 		byFile[e.Span.File.Name] = append(byFile[e.Span.File.Name], e)
@@ -75,10 +107,15 @@ func (v *View) recompile(edits []diag.Edit) *compiler.Result {
 	for file, edits := range byFile {
 		texts[file] = fix.Apply(edits[0].Span.File.Text, edits)
 	}
-	return v.host.Recompile(texts)
+	return texts
 }
 
-// unreadable reports whether d means that part of the Blueprint is missing from its model.
-func unreadable(d diag.Diagnostic) bool {
-	return d.Severity == diag.Error && slices.Contains([]string{"syntax-error", "lua-error", "nesting-too-deep", "limit-exceeded"}, d.Rule)
+// firstUnreadable returns the first error which means that part of the Blueprint is missing from its tree, or nil.
+func firstUnreadable(r *compiler.Result) *diag.Diagnostic {
+	for i, d := range r.Diagnostics {
+		if d.Severity == diag.Error && rules.Hides(d) >= rules.HidesText {
+			return &r.Diagnostics[i]
+		}
+	}
+	return nil
 }

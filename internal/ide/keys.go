@@ -7,6 +7,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
@@ -15,7 +16,11 @@ import (
 func (c *completer) keys(holder *syntax.Node) []offer {
 	t := c.typeAt(holder).Of(holder)
 	var offers []offer
-	switch {
+	switch at, isDefault := defaultPlace(holder); {
+	case c.inTest && (t == nil || len(t.Fields) == 0):
+		offers = c.keysInTest(holder)
+	case isDefault:
+		offers = asKeys(c.modelView().keysAt(at))
 	case t == nil:
 	case t.Name == "Lints":
 		for _, key := range rules.LintKeys() {
@@ -23,7 +28,7 @@ func (c *completer) keys(holder *syntax.Node) []offer {
 			offers = append(offers, offer{label: key, detail: detail, doc: doc, kind: CompletionKey, value: valueDraft(key, t.Elem)})
 		}
 	case holder.Key == "per_agent" && t.Elem != nil:
-		for _, o := range c.declared(agents) {
+		for _, o := range c.declared(symbols.Agent) {
 			o.kind, o.value = CompletionKey, edit.Draft{Key: o.value.Text, Kind: syntax.Object, Open: true}
 			offers = append(offers, o)
 		}
@@ -66,7 +71,7 @@ func keyOffer(f *shape.Field, required bool) offer {
 	if required {
 		detail = "required: " + detail
 	}
-	return offer{label: f.Key, detail: detail, doc: f.Description, kind: CompletionKey, value: valueDraft(f.Key, f.Type)}
+	return offer{label: f.Key, detail: detail, doc: f.Description, kind: CompletionKey, value: valueDraft(f.Key, f.Type), scalar: usualKind(f.Type) == syntax.Bool}
 }
 
 // typeText describes a type in a few plain words.
@@ -145,7 +150,7 @@ func skeleton(t *shape.Type, tag string) edit.Draft {
 	return d
 }
 
-// fill drafts the likeliest value of a required key.
+// fill drafts the likeliest value of a required key. A path is left empty, since authors begin with its `$.` by habit.
 func fill(f *shape.Field) edit.Draft {
 	t := f.Type
 	d := edit.Draft{Key: f.Key, Kind: usualKind(t), Open: true, Choices: shape.Texts(t.Enum)}
@@ -153,7 +158,7 @@ func fill(f *shape.Field) edit.Draft {
 	case t.Tag == "op" && f.Key == "rhs", t.Tag == "op" && f.Key == "value":
 		return edit.Object(f.Key, edit.Str("op", "lit"), edit.Draft{Key: "value", Kind: syntax.String, Open: true}).Inlined()
 	case t.Tag == "op":
-		return edit.Object(f.Key, edit.Str("op", "path"), edit.Draft{Key: "at", Kind: syntax.String, Text: "$.", Open: true}).Inlined()
+		return edit.Object(f.Key, edit.Str("op", "path"), edit.Draft{Key: "at", Kind: syntax.String, Open: true}).Inlined()
 	case t.Name == "Node":
 		return edit.Object(f.Key, edit.Str("kind", "seq"), edit.Draft{Key: "children", Kind: syntax.Array, Open: true})
 	case t.Tag != "":
@@ -161,7 +166,7 @@ func fill(f *shape.Field) edit.Draft {
 		d = skeleton(t.Variant(tag), tag).Inlined()
 		d.Key = f.Key
 	case t.Path:
-		d.Text = "$."
+		d.Kind = syntax.String
 	case d.Kind == syntax.Number:
 		d.Text = "3"
 	case d.Kind == syntax.Invalid:

@@ -19,6 +19,9 @@ type Link struct {
 
 // Links returns the file references and the Lua `require`s in f whose files were found.
 func (v *View) Links(f *diag.File) []Link {
+	if isTest(f) {
+		return v.testLinks(f)
+	}
 	v = v.recovered()
 	links := v.moduleLinks(f)
 	for _, ref := range v.result.References {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/syntax/lua/builders"
@@ -61,7 +62,7 @@ func (c *completer) inLua(f *diag.File, cursor int) []offer {
 		if next := s.text(i + 1); !slices.Contains([]string{"=", ",", ";", "}", ""}, next) {
 			c.trail = ","
 		}
-		if last := s.tokens[i-1]; last.Kind != token.Symbol && last.Kind != token.Keyword || slices.Contains([]string{"}", ")", "]", "true", "false", "end"}, last.Text) {
+		if last := s.tokens[i-1]; endsValue(last) {
 			c.separateFrom(last.End)
 		}
 		return c.luaKeys(in)
@@ -130,7 +131,7 @@ func callDraft(b *builders.Builder, module string) edit.Draft {
 	case rest == "" || rest == "()":
 		return edit.Draft{Kind: syntax.Null, Text: b.Name + rest}
 	case b.Name == "p":
-		return edit.Draft{Call: b.Name, Kind: syntax.String, Text: "$.", Open: true}
+		return edit.Draft{Call: b.Name, Kind: syntax.String, Open: true}
 	case b.Name == "stage":
 		return edit.Draft{Call: b.Name, WithID: true, Kind: syntax.Object, Inline: true, Items: []edit.Draft{builderValue(*b.Key("agent"), "")}}
 	case rest[0] == ' ' || b.Name == "call_extern":
@@ -151,12 +152,10 @@ func callDraft(b *builders.Builder, module string) edit.Draft {
 func builderValue(key builders.Key, flowModule string) edit.Draft {
 	d := edit.Draft{Key: key.Name, Open: true, Choices: key.Values}
 	switch {
-	case key.Holds == builders.AgentName || key.Values != nil || key.Name == "md":
+	case key.Holds == builders.AgentName || key.Values != nil || key.Name == "md" || key.Holds == builders.Path:
 		d.Kind = syntax.String
-	case key.Holds == builders.Path:
-		d.Kind, d.Text = syntax.String, "$."
 	case key.Holds == builders.Expression && key.Name != "value" && flowModule != "":
-		d.Kind, d.Text, d.Call = syntax.String, "$.", flowModule+".p"
+		d.Kind, d.Call = syntax.String, flowModule+".p"
 	case key.Holds == builders.Node && flowModule != "":
 		d.Kind, d.Call = syntax.Array, flowModule+".seq"
 	case key.Holds == builders.Verdicts || key.Table != nil:
@@ -199,8 +198,7 @@ func (c *completer) keysByUse() []offer {
 	if !c.hasValue {
 		standIn += " = 0" + cmp.Or(strings.TrimPrefix(c.mended, quotedMarker), c.trail)
 	}
-	edits := append(slices.Clone(c.also), diag.Edit{Span: c.file.Span(c.start, c.end), NewText: standIn})
-	r := c.recompile(edits)
+	r := c.compileWith(standIn)
 	if r == nil {
 		return nil
 	}
@@ -220,9 +218,11 @@ func (c *completer) argument(callee *builders.Builder, i int) []offer {
 		if in.closer == ")" {
 			in = in.parent
 		}
-		return c.paths(writes(in.builderKey(in.key)))
+		return c.paths(writes(in.builderKey(s.keyAround(i, in))))
 	case "from":
 		return s.stages()
+	case "stage":
+		return c.stageIDs()
 	case "eq", "ne", "lit":
 		if c.quote == "" {
 			return nil
@@ -233,6 +233,21 @@ func (c *completer) argument(callee *builders.Builder, i int) []offer {
 		return c.byUse()
 	}
 	return nil
+}
+
+// stageIDs suggests the agents' names for the id of a new stage, until the author begins an id of their own.
+func (c *completer) stageIDs() []offer {
+	if c.quote == "" || c.typed() != "" {
+		return nil
+	}
+	taken := c.script.stages()
+	offers := slices.DeleteFunc(c.declared(symbols.Agent), func(o offer) bool {
+		return slices.ContainsFunc(taken, func(stage offer) bool { return stage.label == o.label })
+	})
+	for i := range offers {
+		offers[i].detail, offers[i].askAgain = "named after the agent", true
+	}
+	return offers
 }
 
 func writes(key *builders.Key) bool {
@@ -246,14 +261,14 @@ func (c *completer) luaField(in *frame, name string) (offers []offer, known bool
 	case name == "" && list != nil && list.Holds == builders.Verdicts:
 		return c.haltingVerdicts(), true
 	case name == "" && list != nil && list.Name == "lanes", key != nil && (key.Holds == builders.AgentName || key.Name == "lane"):
-		return c.declared(agents), true
+		return c.declared(symbols.Agent), true
 	case key == nil:
 		c.hole.Key = name
 		if in.asTree(c.hole) {
 			return c.values(c.hole), true
 		}
 		// In a table that is put to use later, the key alone may say enough.
-		space, ok := map[string]namespace{"operator_ref": operators, "runner_ref": runners, "meta_ref": metas}[name]
+		space, ok := map[string]symbols.Kind{"operator_ref": symbols.Operator, "runner_ref": symbols.Runner, "meta_ref": symbols.Meta}[name]
 		if ok {
 			return c.declared(space), true
 		}
@@ -279,8 +294,8 @@ func (c *completer) haltingVerdicts() []offer {
 	if r.Value.Kind == syntax.Invalid {
 		return c.script.verdicts()
 	}
-	if offers := c.verdicts(); len(offers) > 0 {
+	if offers := c.comparedValues(); len(offers) > 0 {
 		return offers
 	}
-	return distinct(verdictOffers(r.Blueprint.Agents))
+	return distinct(verdictOffers(r.Blueprint.Agents...))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symbols"
 )
 
 // A script's own strings stand in for the model while the script does not run.
@@ -21,9 +22,9 @@ func (s *script) strings(key string, test func(*frame) bool) (texts []string) {
 	return texts
 }
 
-func (s *script) names(space namespace) []offer {
-	texts := s.strings("name", func(f *frame) bool { return cmp.Or(f.parent.under, parentUnder(f.parent)) == listOf[space] })
-	if space == agents {
+func (s *script) names(space symbols.Kind) []offer {
+	texts := s.strings("name", func(f *frame) bool { return cmp.Or(f.parent.under, parentUnder(f.parent)) == space.ListKey() })
+	if space == symbols.Agent {
 		texts = append(texts, s.strings("agent", func(f *frame) bool { return f.builder != nil })...)
 	}
 	return offersOf(CompletionName, string(space), texts)

@@ -21,8 +21,6 @@ type frame struct {
 	under string
 	// returned marks a table that follows `return` outside any block.
 	returned bool
-	// key is that of the field being read.
-	key string
 	// fields are a table's keys and loose strings; only string values are kept.
 	fields []field
 }
@@ -62,8 +60,6 @@ func scanScript(text string) *script {
 			in = in.leave(t.Text)
 		case "end", "until":
 			in = in.leave("end")
-		case ",", ";":
-			in.key = ""
 		case "=":
 			s.assignment(in, i)
 		default:
@@ -121,10 +117,20 @@ func (s *script) keyBefore(i int) string {
 	return s.text(i - 1)
 }
 
+// keyAround returns the key of the field of the table in that holds token i, or "".
+func (s *script) keyAround(i int, in *frame) string {
+	for ; i >= 0 && s.tokens[i].Start > in.start; i-- {
+		if text := s.text(i); s.frames[i] == in && (text == "=" || text == "," || text == ";") {
+			return s.keyBefore(i)
+		}
+	}
+	return ""
+}
+
 func (s *script) assignment(in *frame, i int) {
 	key := s.keyBefore(i)
 	if in.closer == "}" {
-		in.key, in.fields = key, append(in.fields, field{key: key})
+		in.fields = append(in.fields, field{key: key})
 		return
 	}
 	if s.text(i+1) == "require" {

@@ -4,42 +4,74 @@ import (
 	"slices"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/symbols"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
-// Definition returns where the thing under the cursor comes from: a name's
-// declaration, the writers of a path that is read, a verdict's contract, or the start of a referenced file.
+// Definition returns where the thing under the cursor comes from: a name's declaration, the writers
+// of a path or its key in a schema, a verdict's contract, or the start of a referenced file.
 func (v *View) Definition(f *diag.File, offset int) []diag.Span {
-	v = v.recovered()
+	var spans []diag.Span
+	for _, r := range v.readersOf(f) {
+		spans = append(spans, r.recovered().definition(f, offset)...)
+	}
+	spans = slices.DeleteFunc(spans, func(s diag.Span) bool { return s.File == nil })
+	return firstOfEach(spans, placeOf)
+}
+
+func (v *View) definition(f *diag.File, offset int) []diag.Span {
 	for _, link := range v.Links(f) {
 		if touches(link.Span, f, offset) {
 			return []diag.Span{link.Target.Span(0, 0)}
 		}
 	}
-	x := v.index()
-	if a := x.accessAt(f, offset); a != nil {
-		return v.writers(a)
+	if spans := v.definitionInTest(f, offset); len(spans) > 0 {
+		return spans
 	}
-	if m := x.mentionAt(f, offset); m != nil {
-		if declaration := x.declaration(m.name); declaration != nil {
-			return []diag.Span{declaration.span()}
-		}
+	accesses := v.accessesAt(f, offset)
+	if len(accesses) > 0 {
+		offset = keyNear(accesses[0], offset)
 	}
-	var spans []diag.Span
-	for _, o := range v.otherOccurrences(f, offset) {
-		if o.Defines {
-			spans = append(spans, o.Span)
-		}
+	found := v.under(f, offset)
+	if len(found) == 0 {
+		return v.sources(accesses)
 	}
-	return slices.Compact(spans)
+	if at := found[0]; at.isName() {
+		return []diag.Span{nameSpan(at.kind, v.symbols().Declaration(symbols.Name{Kind: at.kind, Text: at.text}))}
+	}
+	group := v.survey(f, true).gatherAt(found[0])
+	if declared := definitions(group, func(h *hit) bool { return h.kind == keyKind && !h.placed }); len(declared) > 0 {
+		return declared
+	}
+	if len(accesses) > 0 {
+		return v.sources(accesses)
+	}
+	if declared := definitions(group, func(h *hit) bool { return h.kind != keyKind }); len(declared) > 0 {
+		return declared
+	}
+	return definitions(group, func(h *hit) bool { return !isTest(h.span.File) })
 }
 
-// otherOccurrences returns those of the stage or the verdict under a cursor.
-func (v *View) otherOccurrences(f *diag.File, offset int) []Occurrence {
-	if at, found := v.stageAt(f, offset); at != nil {
-		return found
+// definitions returns the occurrences of a group that define its name and pass a test, in order.
+func definitions(group []*hit, test func(*hit) bool) (spans []diag.Span) {
+	for _, h := range group {
+		if h.defines && h.span.File != nil && test(h) {
+			spans = append(spans, h.span)
+		}
 	}
-	_, found := v.verdictAt(f, offset)
-	return found
+	slices.SortFunc(spans, compareSpans)
+	return spans
+}
+
+// nameSpan returns the name in the string that declares it, which may be nil.
+func nameSpan(kind symbols.Kind, declaration *syntax.Node) diag.Span {
+	if declaration == nil {
+		return diag.Span{}
+	}
+	if keys := keyRanges(declaration.Text); kind == symbols.Alias && len(keys) > 0 {
+		return syntax.Within(declaration, keys[0].Start, keys[0].End)
+	}
+	return textSpan(declaration)
 }
 
 // An Occurrence is one place where a name or a path stands.
@@ -49,36 +81,73 @@ type Occurrence struct {
 	Defines bool
 }
 
-// References returns every occurrence of the name under the cursor, in any
-// file, in order. Of a path it takes the part up to the cursor's key, and returns
-// the reads and writes of that place and of all below it, and the writes above it.
+// References returns, in order, every occurrence of the name under the cursor: in the Blueprint, in
+// those that share its files, and in their tests. Of a path it takes the part up to the cursor's
+// key, and returns the reads and writes of that place and of all below it, and the writes above it.
 func (v *View) References(f *diag.File, offset int) []Occurrence {
-	v = v.recovered()
-	x := v.index()
+	return v.recovered().references(f, offset, false)
+}
+
+// Highlights returns the References that are in f. It asks for no other Blueprint.
+func (v *View) Highlights(f *diag.File, offset int) []Occurrence {
+	return slices.DeleteFunc(v.recovered().references(f, offset, true), func(o Occurrence) bool { return !sameFile(o.Span.File, f) })
+}
+
+func (v *View) references(f *diag.File, offset int, alone bool) []Occurrence {
+	if accesses := v.accessesAt(f, offset); len(accesses) > 0 {
+		offset = keyNear(accesses[0], offset)
+	}
+	_, group := v.groupAt(f, offset, alone)
 	var found []Occurrence
-	if at := x.accessAt(f, offset); at != nil {
-		path := at.pathUpTo(offset)
-		for _, a := range x.accesses {
-			if a.Path.HasPrefix(path) || a.writes && path.HasPrefix(a.Path) {
-				found = append(found, Occurrence{a.span(), a.writes})
+	for _, h := range group {
+		switch {
+		case h.access != nil && !h.spelt && (isGenerated(*h.access) || isLaneItem(*h.access)):
+		case h.access != nil && h.literal.File == nil:
+			found = append(found, Occurrence{textSpan(h.access.At), h.defines})
+		default:
+			found = append(found, Occurrence{h.span, h.defines && !isTest(h.span.File)}, Occurrence{Span: h.usedAt()})
+		}
+	}
+	if len(group) > 0 && group[0].access != nil {
+		at := group[0]
+		for _, a := range at.in.places().Accesses {
+			if a.Writes && len(a.Path.Keys) < len(at.place.Keys) && at.access.Path.HasPrefix(a.Path) && at.in.places().Sees(at.access.Lane, a.Lane) {
+				found = append(found, Occurrence{textSpan(a.At), true})
 			}
 		}
-	} else if at := x.mentionAt(f, offset); at != nil {
-		for _, m := range x.mentionsOf(at.name) {
-			found = append(found, Occurrence{m.span(), m.declares})
-			if used := usedAt(m); used.File != nil {
-				found = append(found, Occurrence{Span: used})
-			}
-		}
-	} else {
-		found = v.otherOccurrences(f, offset)
 	}
 	found = slices.DeleteFunc(found, func(o Occurrence) bool { return o.Span.File == nil })
 	slices.SortStableFunc(found, func(a, b Occurrence) int { return compareSpans(a.Span, b.Span) })
-	return slices.CompactFunc(found, func(a, b Occurrence) bool { return placeOf(a.Span) == placeOf(b.Span) })
+	// Of spans that nest, such as a `B.from` and its id, the innermost stays.
+	var distinct []Occurrence
+	for _, o := range found {
+		if last := len(distinct) - 1; last >= 0 && encloses(distinct[last].Span, o.Span) {
+			distinct[last] = Occurrence{o.Span, o.Defines || distinct[last].Defines}
+		} else {
+			distinct = append(distinct, o)
+		}
+	}
+	return distinct
 }
 
-// Highlights returns the References that are in f.
-func (v *View) Highlights(f *diag.File, offset int) []Occurrence {
-	return slices.DeleteFunc(v.References(f, offset), func(o Occurrence) bool { return !sameFile(o.Span.File, f) })
+// groupAt returns all that belongs with the name under the cursor, which comes first; or nothing.
+// In a shared file, the name may be one that only another Blueprint uses.
+func (v *View) groupAt(f *diag.File, offset int, alone bool) (*survey, []*hit) {
+	found := v.under(f, offset)
+	if len(found) == 0 && !alone {
+		for _, other := range v.readersOf(f)[1:] {
+			if found = other.under(f, offset); len(found) > 0 {
+				v = other
+				break
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	s := v.survey(f, alone)
+	if group := s.gatherAt(found[0]); isRenamable(group) {
+		return s, group
+	}
+	return nil, nil
 }

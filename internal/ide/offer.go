@@ -18,6 +18,10 @@ type offer struct {
 	asItem bool
 	// comma parts the value from the Lua field on the next line.
 	comma bool
+	// scalar marks a key whose value is one of a few words.
+	scalar bool
+	// askAgain is Completion.AskAgain.
+	askAgain bool
 }
 
 func textOffer(kind CompletionKind, text, detail, doc string) offer {
@@ -43,8 +47,8 @@ func distinct(offers []offer) []offer {
 }
 
 // firstOfEach drops the items whose key an earlier one has.
-func firstOfEach[T any](items []T, key func(T) string) []T {
-	seen := make(map[string]bool, len(items))
+func firstOfEach[T any, K comparable](items []T, key func(T) K) []T {
+	seen := make(map[K]bool, len(items))
 	return slices.DeleteFunc(items, func(item T) bool {
 		again := seen[key(item)]
 		seen[key(item)] = true

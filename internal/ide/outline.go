@@ -38,6 +38,9 @@ type Symbol struct {
 // Outline returns the flow's nodes and the declarations that are written in f,
 // nested as they are in the text.
 func (v *View) Outline(f *diag.File) []Symbol {
+	if isTest(f) {
+		return v.testOutline(f)
+	}
 	v = v.recovered()
 	var flat []Symbol
 	add := func(s Symbol) {
@@ -49,7 +52,7 @@ func (v *View) Outline(f *diag.File) []Symbol {
 		}
 	}
 	blueprint.Walk(v.result.Blueprint.Flow, func(n blueprint.Node) bool {
-		if _, bad := n.(*blueprint.BadNode); !bad {
+		if _, bad := n.(*blueprint.BadNode); !bad && !isPlumbing(n) {
 			add(nodeSymbol(n))
 		}
 		return true
@@ -142,14 +145,54 @@ func nodeSymbol(n blueprint.Node) Symbol {
 		s.Detail = syntax.Quote(s.Detail)
 	}
 	// An alias, or the call of a Lua helper, is where the node stands in the flow.
-	if via := syntax.ViaOf(src); via != nil && (via.Shared || s.Kind != SymbolControl) {
+	if via := syntax.ViaOf(src); via != nil && (via.Shared || s.Kind != SymbolControl) && syntax.MakerOf(src) == nil {
 		s.Span = via.Span
 	}
-	switch origin := syntax.Origin(src); {
-	case origin != "" && s.Kind == SymbolControl:
-		s.Name = oneLine(origin)
-	case origin == "" && slices.Contains([]string{"flow", "then", "else", "catch"}, src.Key) && src.KeySpan.File != nil:
+	if maker := syntax.MakerOf(src); maker != nil {
+		return asWritten(s, maker)
+	}
+	if slices.Contains([]string{"flow", "then", "else", "catch"}, src.Key) && src.KeySpan.File != nil {
 		s.Name = syntax.Word(src.Parent(), src.Key) + ": " + s.Name
+	}
+	return s
+}
+
+// isPlumbing reports whether a pipeline made n only to join its stages, their gates or their lanes.
+func isPlumbing(n blueprint.Node) bool {
+	src := n.Source()
+	maker := syntax.MakerOf(src)
+	switch n.(type) {
+	case *blueprint.Seq:
+		// All that a generated node holds is generated too.
+		return maker != nil || syntax.MakerOf(src.Parent()) != nil || syntax.MakerOf(src.Parent().Parent()) != nil
+	case *blueprint.Branch:
+		return maker.Is(syntax.OptionGate) || maker.Is(syntax.OptionLane)
+	}
+	return maker.Is(syntax.OptionGate)
+}
+
+// asWritten words the symbol of a node that a pipeline generates as its author wrote it.
+func asWritten(s Symbol, maker *syntax.Maker) Symbol {
+	stage := maker.Stage
+	switch {
+	case maker.Option == syntax.OptionRetry:
+		s.Name, s.Detail = fmt.Sprintf("retry, max %d", stage.Retries), ""
+	case maker.Option == syntax.OptionNone:
+		if !stage.Fanout {
+			s.Detail = s.Name + " " + s.Detail
+		}
+		if stage.Gated {
+			s.Detail += ", gated"
+		}
+		s.Name, s.Kind, s.Selection = oneLine(stage.ID), SymbolStep, unquoted(stage.IDSpan)
+		// A stage that a helper makes is listed where it is named.
+		if !encloses(s.Span, s.Selection) {
+			s.Span = stage.IDSpan
+		}
+	case maker.Lane != "":
+		s.Name, s.Detail = oneLine(maker.Lane), s.Name+" "+s.Detail
+	case maker.Option != syntax.OptionLane:
+		s.Name = string(maker.Option)
 	}
 	return s
 }

@@ -2,12 +2,21 @@ package ide
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/bpc/bpc/diag"
 )
 
 // A page is a hover's text, in Markdown and plain at once.
-type page struct{ markdown, plain []string }
+type page struct {
+	markdown, plain []string
+	// file is the one that the reader is in.
+	file *diag.File
+}
+
+func (p *page) where(span diag.Span) string { return where(span, p.file) }
 
 // The kinds of an author's text that a page can show.
 type (
@@ -38,6 +47,14 @@ func (p *page) add(format string, args ...any) {
 	}
 	if text := fmt.Sprintf(format, markdown...); text != "" {
 		p.markdown, p.plain = append(p.markdown, text), append(p.plain, fmt.Sprintf(unmarked.Replace(format), plain...))
+	}
+}
+
+// addOnce is add for a paragraph that the page may have already.
+func (p *page) addOnce(format string, args ...any) {
+	n := len(p.markdown)
+	if p.add(format, args...); len(p.markdown) > n && slices.Contains(p.markdown[:n], p.markdown[n]) {
+		p.markdown, p.plain = p.markdown[:n], p.plain[:n]
 	}
 }
 

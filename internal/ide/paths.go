@@ -35,9 +35,9 @@ func (c *completer) paths(target bool) []offer {
 			fresh = append(fresh, c.pathOffer(blueprint.Path{Keys: []string{step.Ref.Text}}, "named after the agent"))
 		}
 	} else {
-		for _, a := range newIndex(r).accesses {
-			if a.writes {
-				readable = append(readable, c.pathOffer(a.Path, "from "+nodeCalled(a.node)))
+		for _, a := range c.modelView().places().Accesses {
+			if a.Writes {
+				readable = append(readable, c.pathOffer(a.Path, "from "+nodeCalled(a.Node)))
 			}
 		}
 	}
@@ -51,9 +51,27 @@ func (c *completer) paths(target bool) []offer {
 	if target {
 		offers = slices.Concat(fresh, inputs, readable)
 	}
-	return distinct(slices.DeleteFunc(offers, func(o offer) bool {
-		return strings.Contains(o.value.Text, markerKey)
-	}))
+	offers = slices.DeleteFunc(offers, func(o offer) bool { return strings.Contains(o.value.Text, markerKey) })
+	if target {
+		offers = c.withOwnPath(offers)
+	}
+	return distinct(offers)
+}
+
+// withOwnPath puts the path that is typed first among some for a place to write. That is
+// often a new one, which Tab or Enter must not replace with another that begins like it.
+func (c *completer) withOwnPath(offers []offer) []offer {
+	if path, err := blueprint.ParsePath(c.typed()); err == nil && len(path.Keys) > 0 {
+		own := textOffer(CompletionPath, c.typed(), "a new path", "")
+		if i := slices.IndexFunc(offers, func(o offer) bool { return o.value.Text == own.value.Text }); i >= 0 {
+			own = offers[i]
+		}
+		offers = slices.Insert(offers, 0, own)
+	}
+	for i := range offers {
+		offers[i].askAgain = true
+	}
+	return offers
 }
 
 // pathOffer spells a path with the root that the author has begun.

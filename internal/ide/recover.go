@@ -11,23 +11,50 @@ import (
 	"github.com/bpc/bpc/internal/syntax/lua/token"
 )
 
-// withoutBrokenLine returns the view of a failing Lua script with the line that
-// is being typed blanked, so that offsets stay. If that does not help, it returns v.
+// withoutBrokenLine returns the view of a failing Lua script with its missing commas added, or with
+// the line that is being typed blanked, so that offsets stay. If neither helps, it returns v.
 // The JSON and YAML readers recover by themselves.
 func (v *View) withoutBrokenLine() *View {
-	i := slices.IndexFunc(v.result.Diagnostics, func(d diag.Diagnostic) bool { return rules.Hides(d) == rules.HidesText })
-	if i < 0 || v.result.Value.Kind != syntax.Invalid || v.formatOf(v.result.File) != syntax.Lua {
+	d := firstUnreadable(v.result)
+	if d == nil || rules.Hides(*d) != rules.HidesText || v.result.Value.Kind != syntax.Invalid || v.formatOf(v.result.File) != syntax.Lua {
 		return v
 	}
 	const mostTried = 4
-	lines := suspectLines(v.result.Diagnostics[i])
+	f, lines := d.Span.File, suspectLines(*d)
+	var attempts []diag.Edit
+	if mended := withCommas(f.Text); mended != f.Text {
+		attempts = append(attempts, diag.Edit{Span: f.Span(0, len(f.Text)), NewText: mended})
+	}
 	for _, line := range lines[:min(len(lines), mostTried)] {
-		r := v.recompile([]diag.Edit{{Span: line, NewText: strings.Repeat(" ", width(line))}})
-		if r != nil && r.Value.Kind != syntax.Invalid {
+		attempts = append(attempts, diag.Edit{Span: line, NewText: strings.Repeat(" ", width(line))})
+	}
+	for _, attempt := range attempts {
+		if r := v.recompile([]diag.Edit{attempt}); r != nil && r.Value.Kind != syntax.Invalid {
 			return New(r, v.host)
 		}
 	}
 	return v
+}
+
+// withCommas returns a script with a comma between any two fields of a table that lack one.
+// Each takes the place of a blank, so that offsets stay.
+func withCommas(text string) string {
+	s, mended := scanScript(text), []byte(text)
+	for i := 1; i < len(s.tokens); i++ {
+		last, next := s.tokens[i-1], s.tokens[i]
+		// A bracket or a string may also go on with the value before it, as an index or a call.
+		unsure := next.Text == "[" || (next.Text == "{" || next.Kind == token.String) && last.Text == "}" || next.Kind == token.String && last.Kind == token.String
+		starts := next.Kind == token.Name || unsure && strings.ContainsAny(text[last.End:next.Start], "\r\n")
+		if before := text[next.Start-1]; s.frames[i].closer == "}" && starts && endsValue(last) && (before == ' ' || before == '\t') {
+			mended[next.Start-1] = ','
+		}
+	}
+	return string(mended)
+}
+
+// endsValue reports whether a token can be the last of an expression.
+func endsValue(t token.Token) bool {
+	return t.Kind != token.Symbol && t.Kind != token.Keyword || slices.Contains([]string{"}", ")", "]", "true", "false", "nil", "end"}, t.Text)
 }
 
 // suspectLines returns the lines that may have caused an error, the likeliest first.

@@ -5,84 +5,19 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/blueprint"
-	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/prompt"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // ErrNoName means that the cursor is on nothing that can be renamed. Every other
 // error of a rename is a refusal, worded for the author.
-var ErrNoName = errors.New("only agents, operators, runners, metas, templates and projection names can be renamed")
-
-// PrepareRename returns the span and the value of the name under the cursor, or why it cannot be renamed.
-func (v *View) PrepareRename(f *diag.File, offset int) (diag.Span, string, error) {
-	at, _, err := v.renamable(f, offset)
-	if err != nil {
-		return diag.Span{}, "", err
-	}
-	return at.spanAt(f, offset), at.text, nil
-}
-
-// renamable returns the name under the cursor, and all the mentions that must change with it.
-func (v *View) renamable(f *diag.File, offset int) (*mention, []*mention, error) {
-	x := v.index()
-	at := x.mentionAt(f, offset)
-	if i := slices.IndexFunc(v.result.Diagnostics, unreadable); i >= 0 && (at != nil || v.result.Value.Kind == syntax.Invalid) {
-		return nil, nil, fmt.Errorf("mend the error at %s first: a use of the name could be hidden behind it", v.where(v.result.Diagnostics[i].Span))
-	}
-	if at == nil {
-		return nil, nil, ErrNoName
-	}
-	if at.space == aliases {
-		return nil, nil, fmt.Errorf("%s is the ctx key that a step writes, and paths cannot be renamed: give its agent a projection_name instead", syntax.Quote(at.text))
-	}
-	if list := listOf[at.space]; list != "" && v.result.Blueprint.Unknown(list) && x.declaration(at.name) == nil {
-		return nil, nil, fmt.Errorf("mend the errors in `%s` first: the declaration of %s could not be read", list, syntax.Quote(at.text))
-	}
-	all := x.mentionsOf(at.name)
-	for _, m := range all {
-		if !m.literal() {
-			return nil, nil, fmt.Errorf("the %s %s is computed at %s, so that use cannot be renamed", m.space, syntax.Quote(m.text), v.where(m.node.Span))
-		}
-	}
-	if n := v.unreadUse(at.text, all); n != nil {
-		return nil, nil, fmt.Errorf("mend the error around %s first: the %s there could be a use of the name", v.where(n.Span), syntax.Quote(at.text))
-	}
-	return at, all, nil
-}
-
-// unreadUse returns a string with the name's text in a part that did not fit the format, or nil.
-func (v *View) unreadUse(text string, known []*mention) *syntax.Node {
-	var unread []*syntax.Node
-	nodeType := shape.Newest("Blueprint").Child("flow")
-	blueprint.Walk(v.result.Blueprint.Flow, func(n blueprint.Node) bool {
-		// A node that is missing has its parent's source, whose kind is known.
-		if _, bad := n.(*blueprint.BadNode); bad && nodeType.Of(n.Source()) == nodeType {
-			unread = append(unread, n.Source())
-		}
-		return true
-	})
-	for _, d := range v.result.Diagnostics {
-		if d.Rule == "unknown-field" || d.Rule == "wrong-type" {
-			unread = append(unread, syntax.Find(v.result.Value, d.Pointer))
-		}
-	}
-	read := map[*syntax.Node]bool{}
-	for _, m := range known {
-		read[m.node] = true
-	}
-	for _, part := range unread {
-		if n := find(part, func(n *syntax.Node) bool { return n.Kind == syntax.String && n.Text == text && !read[n] }); n != nil {
-			return n
-		}
-	}
-	return nil
-}
+var ErrNoName = errors.New("only a declared name, a key of a path, a verdict or a stage can be renamed")
 
 // A Renaming is the result of a rename.
 type Renaming struct {
@@ -91,133 +26,211 @@ type Renaming struct {
 	Notes []string
 }
 
-// Rename gives the name under the cursor a new one, in the Blueprint and the files that it includes.
-func (v *View) Rename(f *diag.File, offset int, to string) (Renaming, error) {
-	edits, err := v.rename(f, offset, to)
-	return Renaming{Edits: edits}, err
+// A change gives a group of occurrences a new text.
+type change struct {
+	group    []*hit
+	from, to string
 }
 
-func (v *View) rename(f *diag.File, offset int, to string) ([]diag.Edit, error) {
-	at, all, err := v.renamable(f, offset)
+// A renamer serves one rename.
+type renamer struct {
+	*survey
+	// file is the one that the author is in, which messages need not name.
+	file *diag.File
+	// changes start with the name under the cursor. The others are names that are made of it.
+	changes []change
+}
+
+// PrepareRename returns the span and the value of the name under the cursor, or why it cannot be
+// renamed. It looks at this Blueprint alone, so Rename may yet refuse.
+func (v *View) PrepareRename(f *diag.File, offset int) (diag.Span, string, error) {
+	r, err := v.renamer(f, offset, true)
+	if errors.Is(err, ErrNoName) {
+		r, err = v.renamer(f, offset, false)
+	}
+	if err != nil {
+		return diag.Span{}, "", err
+	}
+	at := r.readers[0].under(f, offset)[0]
+	span, _ := at.spanAt(f, offset)
+	return span, at.text, nil
+}
+
+// Rename gives the name under the cursor a new one, in every Blueprint and test file that is affected.
+// It compiles all those Blueprints with the edits, and refuses unless each changes just as it should.
+func (v *View) Rename(f *diag.File, offset int, to string) (Renaming, error) {
+	r, err := v.renamer(f, offset, false)
 	switch {
 	case err != nil:
-		return nil, err
+		return Renaming{}, err
 	case strings.TrimSpace(to) == "":
-		return nil, errors.New("the new name is empty")
-	case to == at.text:
-		return nil, nil
+		return Renaming{}, errors.New("the new name is empty")
+	case to == r.changes[0].from:
+		return Renaming{}, nil
 	}
-	if err := v.vacant(name{at.space, to}); err != nil {
-		return nil, err
-	}
+	r.changes[0].to = to
+	r.addCounters()
 	var edits []diag.Edit
-	for _, m := range all {
-		e := diag.Edit{Span: m.written()}
-		if m.inKey {
-			e.NewText = edit.QuoteKey(syntax.KeyFormatOf(m.node), to, e.Span.Text())
-		} else {
-			e.NewText = edit.Quote(syntax.FormatOf(m.node), to, e.Span.Text())
+	for _, c := range r.changes {
+		own, err := r.edits(c)
+		if err != nil {
+			return Renaming{}, err
 		}
-		edits = append(edits, e)
+		if err := r.vacant(c); err != nil {
+			return Renaming{}, err
+		}
+		edits = append(edits, own...)
+	}
+	if r.doubt != nil {
+		return Renaming{}, r.doubt
 	}
 	slices.SortFunc(edits, func(a, b diag.Edit) int { return compareSpans(a.Span, b.Span) })
-	edits = slices.CompactFunc(edits, func(a, b diag.Edit) bool { return placeOf(a.Span) == placeOf(b.Span) })
-	if err := v.tryRename(all, to, edits); err != nil {
-		return nil, err
+	warnings, err := r.try(edits)
+	if err != nil {
+		return Renaming{}, err
+	}
+	return Renaming{edits, append(r.notes(), warnings...)}, nil
+}
+
+// renamer finds what must change with the name under the cursor, or says why that cannot be known.
+func (v *View) renamer(f *diag.File, offset int, alone bool) (*renamer, error) {
+	s, group := v.groupAt(f, offset, alone)
+	if group == nil {
+		// A script that does not run has no names, but the cursor may well be on one.
+		if d := firstUnreadable(v.result); d != nil && v.result.Value.Kind == syntax.Invalid && len(v.recovered().under(f, offset)) > 0 {
+			return nil, hiddenBy(d.Span, f)
+		}
+		return nil, ErrNoName
+	}
+	r := &renamer{survey: s, file: f, changes: []change{{group: group, from: group[0].text}}}
+	if s.doubt != nil {
+		return nil, s.doubt
+	}
+	for _, in := range s.readers {
+		if err := r.wellKnown(in); err != nil {
+			return nil, err
+		}
+	}
+	for _, h := range group {
+		if h.isKey() && slices.ContainsFunc(h.in.originsOf(&h.occurrence), h.in.places().EngineNames) {
+			return nil, fmt.Errorf("the key %s is the engine's own, so it cannot be renamed", syntax.Quote(h.text))
+		}
+	}
+	return r, nil
+}
+
+// addCounters adds the default counter of each renamed stage's retry, which is named after the stage.
+func (r *renamer) addCounters() {
+	const suffix = "_n"
+	first := r.changes[0]
+	ids := map[place]bool{}
+	for _, h := range first.group {
+		if h.kind == stageKind {
+			ids[r.placeOf(h.span)] = true
+		}
+	}
+	if len(ids) == 0 {
+		return
+	}
+	counters := r.gather(first.from+suffix, slices.Clone(r.readers), func(h *hit) bool {
+		if h.access == nil || h.spelt || !h.access.Writes {
+			return false
+		}
+		maker := syntax.MakerOf(h.access.Node.Source())
+		return maker.Is(syntax.OptionRetry) && ids[r.placeOf(unquoted(maker.Stage.IDSpan))]
+	})
+	if len(counters) > 0 {
+		r.changes = append(r.changes, change{counters, first.from + suffix, first.to + suffix})
+	}
+}
+
+// edits returns those of the occurrences that are spelt out. The computed ones must follow by themselves.
+func (r *renamer) edits(c change) ([]diag.Edit, error) {
+	var edits []diag.Edit
+	for _, h := range c.group {
+		if err := r.fits(h, c.to); err != nil {
+			return nil, err
+		}
+		switch {
+		case !h.spelt:
+		case h.literal.File == nil:
+			edits = append(edits, diag.Edit{Span: h.span, NewText: c.to})
+		case h.inKey:
+			edits = append(edits, diag.Edit{Span: h.literal, NewText: edit.QuoteKey(h.format, c.to, h.literal.Text())})
+		default:
+			edits = append(edits, diag.Edit{Span: h.literal, NewText: edit.Quote(h.format, c.to, h.literal.Text())})
+		}
+	}
+	edits = firstOfEach(edits, func(e diag.Edit) place { return r.placeOf(e.Span) })
+	if writable := r.readers[0].host.Writable; writable != nil {
+		for _, e := range firstOfEach(slices.Clone(edits), func(e diag.Edit) string { return e.Span.File.Name }) {
+			if err := writable(e.Span.File.Name); err != nil {
+				return nil, fmt.Errorf("the name is also at %s, which may not be changed: %w", where(e.Span, r.file), err)
+			}
+		}
 	}
 	return edits, nil
 }
 
-// vacant refuses a name that is taken. A use with no declaration does not take
-// one: renaming a declaration to match it is a fair way to mend it.
-func (v *View) vacant(n name) error {
-	if m := v.index().declaration(n); m != nil {
-		return fmt.Errorf("the %s %s is already declared, at %s", n.space, syntax.Quote(n.text), v.where(m.span()))
+// fits refuses a new name that would need quotes or escapes inside a longer text.
+func (r *renamer) fits(h *hit, to string) error {
+	plain := !strings.ContainsFunc(to, func(c rune) bool {
+		return !unicode.In(c, unicode.Letter, unicode.Digit, unicode.Mark) && c != '_' && c != '-' && (c != ' ' || h.kind != valueKind)
+	})
+	switch {
+	case h.variable && !prompt.IsName(to):
+		return fmt.Errorf("the prompt at %s has this name as a variable, so the new one may have only ASCII letters, digits and `_`", where(h.span, r.file))
+	case (h.access != nil || h.spelt && h.literal.File == nil) && !plain:
+		return fmt.Errorf("the name is part of a path or a condition at %s, so the new one may have only letters, digits, `_` and `-`", where(h.span, r.file))
 	}
 	return nil
 }
 
-// tryRename compiles the edited text, which must give the same Blueprint but for
-// the mentions. Only that shows all that an anchor or a Lua variable feeds.
-func (v *View) tryRename(renamed []*mention, to string, edits []diag.Edit) error {
-	after := v.recompile(edits)
-	if after == nil {
-		return errors.New("the rename could not be checked")
-	}
-	if i := slices.IndexFunc(after.Diagnostics, unreadable); i >= 0 {
-		return fmt.Errorf("the Blueprint could not be read after this rename: %s", after.Diagnostics[i].Message)
-	}
-	want := expectation{to: to, values: map[*syntax.Node]bool{}, keys: map[*syntax.Node]bool{}}
-	for _, m := range renamed {
-		if m.inKey {
-			want.keys[m.node] = true
-			if m.node.Parent().Get(to) != nil {
-				return fmt.Errorf("hints.per_agent already has the key %s, at %s", syntax.Quote(to), v.where(m.node.Parent().Get(to).KeySpan))
+// vacant refuses a name that is taken. Only a declaration takes one, or for a key any use:
+// renaming a declaration to match a stray use is a fair way to mend that.
+func (r *renamer) vacant(c change) error {
+	for _, in := range r.readers {
+		// Keys are told apart by lane, but one in a lane hides one of the same path outside it.
+		roots := map[symbol][]*blueprint.Value{}
+		for _, h := range c.group {
+			for _, joined := range h.joins {
+				if root := joined.id.Root; h.in == in {
+					if joined.id.Root = nil; !slices.Contains(roots[joined], root) {
+						roots[joined] = append(roots[joined], root)
+					}
+				}
 			}
-		} else {
-			want.values[m.node] = true
+		}
+		for _, other := range r.hits(in, c.to) {
+			for _, joined := range other.joins {
+				root := joined.id.Root
+				joined.id.Root = nil
+				meets := slices.ContainsFunc(roots[joined], func(own *blueprint.Value) bool {
+					return own == root || joined.kind == keyKind && (in.places().Sees(own, root) || in.places().Sees(root, own))
+				})
+				if meets && (other.defines || other.isKey()) {
+					return r.taken(other)
+				}
+			}
 		}
 	}
-	if changed := want.firstSurprise(v.result.Value, after.Value); changed != nil {
-		return v.sideEffect(changed)
-	}
-	return v.newCollision(after, renamed[0].text, to)
-}
-
-func (v *View) sideEffect(changed *syntax.Node) error {
-	for n := changed; n != nil; n = n.Parent() {
-		if via := syntax.ViaOf(n); via != nil && via.Shared {
-			return fmt.Errorf("the rename would also change %s, through the alias at %s: write that value out first", changed.Pointer(), v.where(via.Span))
-		}
-	}
-	return fmt.Errorf("the rename would also change %s (%s), which is made from the same text: give it a string of its own first", changed.Pointer(), v.where(changed.Span))
-}
-
-// newCollision refuses a rename that takes a name from a step, or loses it to one.
-func (v *View) newCollision(after *compiler.Result, from, to string) error {
-	before := v.result.Names.ClaimsOn(to)
-	now := after.Names.ClaimsOn(to)
-	if len(now) == len(before) {
-		return nil
-	}
-	for _, c := range before {
-		rival := slices.ContainsFunc(now, func(other *claims.Claim) bool { return other.Ref != c.Ref })
-		if c.Ref == from && after.Names.Entry(from) == nil || !rival {
-			continue
-		}
-		if c.Strength == claims.Strong || c.Fate == claims.Stands && len(v.index().mentionsOf(name{aliases, to})) > len(before) {
-			return fmt.Errorf("step %s already answers to %s, by its %s at %s", syntax.Quote(c.Ref), syntax.Quote(to), c.Source, v.where(c.Span))
+	for _, h := range c.group {
+		for _, at := range h.in.originsOf(&h.occurrence) {
+			if h.isKey() && h.in.places().EngineNames(at.Prefix(len(at.Keys)-1).Child(c.to)) {
+				return fmt.Errorf("the key %s has a meaning of its own to the engine there", syntax.Quote(c.to))
+			}
 		}
 	}
 	return nil
 }
 
-// An expectation is the values and keys that a rename is meant to change.
-type expectation struct {
-	to           string
-	values, keys map[*syntax.Node]bool
-}
-
-// firstSurprise returns the first value of before that is not in after as expected, or nil.
-func (e expectation) firstSurprise(before, after *syntax.Node) *syntax.Node {
-	text := before.Text
-	if e.values[before] {
-		text = e.to
+func (r *renamer) taken(by *hit) error {
+	at := where(by.span, r.file)
+	switch {
+	case by.access != nil:
+		return fmt.Errorf("the path %s is already in use, at %s", syntax.Quote(blueprint.Path{Keys: by.place.Keys}.String()), at)
+	case by.kind == keyKind || by.kind == symbols.Alias:
+		return fmt.Errorf("the key %s is already in use there, at %s", syntax.Quote(by.text), at)
 	}
-	if after == nil || before.Kind != after.Kind || text != after.Text || len(before.Children) != len(after.Children) {
-		return before
-	}
-	for i, child := range before.Children {
-		key, other := child.Key, after.Children[i]
-		if e.keys[child] {
-			key = e.to
-		}
-		if other.Key != key {
-			other = after.Get(key)
-		}
-		if changed := e.firstSurprise(child, other); changed != nil {
-			return changed
-		}
-	}
-	return nil
+	return fmt.Errorf("the %s %s is already declared, at %s", by.kind, syntax.Quote(by.text), at)
 }

@@ -9,7 +9,12 @@ import (
 
 func (c *completer) render(o offer) (Completion, bool) {
 	done := Completion{Label: o.label, Detail: o.detail, Doc: o.doc, Kind: o.kind, Filter: c.quote + o.label}
+	done.AskAgain, done.Continues = o.askAgain, o.kind == CompletionFolder
 	done.Edit.Span = c.file.Span(c.start, c.end)
+	if c.operand {
+		done.Filter, done.Edit.NewText = o.value.Text, c.lead+o.value.Text
+		return done, true
+	}
 	p := edit.Pen{Layout: c.Layout}
 	p.Write(c.lead)
 	indent, d := c.hang, o.value
@@ -23,6 +28,8 @@ func (c *completer) render(o offer) (Completion, bool) {
 		return done, true
 	case o.kind == CompletionKey:
 		c.writeKey(&p, d)
+		// Other formats have a snippet's stop there. After the key of a block, Enter is a new line.
+		done.Continues = c.Format == syntax.YAML && (d.Kind == syntax.String || o.scalar)
 	case o.members:
 		c.writeMembers(&p, d)
 	case d.Kind == syntax.String && !d.Open && d.Call == "":

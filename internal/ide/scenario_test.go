@@ -3,6 +3,7 @@ package ide_test
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -111,7 +112,52 @@ func (w workspace) list(dir string) (names []string) {
 }
 
 func (w workspace) view() *ide.View {
-	return ide.New(w.compile(nil), ide.Host{Recompile: w.compile, List: w.list, Fixed: w.fixed})
+	return ide.New(w.compile(nil), ide.Host{
+		Recompile: w.compile, List: w.list, Read: w.read, Readers: w.readers, Tests: w.tests, Writable: writable, Fixed: w.fixed,
+	})
+}
+
+func (w workspace) read(name string) *diag.File {
+	if text, ok := w.files[filepath.ToSlash(name)]; ok {
+		return &diag.File{Name: name, Text: text}
+	}
+	return nil
+}
+
+func (w workspace) blueprints() (all []workspace) {
+	for _, name := range slices.Sorted(maps.Keys(w.files)) {
+		if strings.Contains(name, ".bp.") {
+			all = append(all, workspace{name, w.files})
+		}
+	}
+	return all
+}
+
+// readers takes a Blueprint to read a file if it has the file's name, or as a module its stem, in its text.
+func (w workspace) readers(file string) (views []*ide.View, _ error) {
+	for _, other := range w.blueprints() {
+		if strings.Contains(w.files[other.main], strings.Replace(filepath.Base(file), ".lua", `"`, 1)) {
+			views = append(views, other.view())
+		}
+	}
+	return views, nil
+}
+
+func (w workspace) tests() (files []*diag.File, _ error) {
+	stem, _, _ := strings.Cut(w.main, ".bp.")
+	for _, extension := range []string{".yaml", ".json"} {
+		if f := w.read(filepath.FromSlash(stem + ".bptest" + extension)); f != nil {
+			files = append(files, f)
+		}
+	}
+	return files, nil
+}
+
+func writable(file string) error {
+	if strings.HasPrefix(file, "vendor") {
+		return errors.New("it is excluded")
+	}
+	return nil
 }
 
 func (w workspace) fixed(file string) (string, bool) {
@@ -142,6 +188,9 @@ func (w workspace) ask(t *testing.T, fields []string) []string {
 		w.files[filepath.ToSlash(name)] = text
 		offset += strings.Index(fields[i], caret)
 		argument = strings.Join(fields[i+1:], " | ")
+	}
+	if strings.Contains(name, ".bp.") {
+		w.main = filepath.ToSlash(name)
 	}
 	v, f := w.view(), &diag.File{Name: name, Text: text}
 	checkEveryFeature(t, v, f, offset)
@@ -180,7 +229,10 @@ func (w workspace) answer(v *ide.View, request string, f *diag.File, offset int,
 			return []string{"refused: " + err.Error()}
 		}
 		span, _, _ := v.PrepareRename(f, offset)
-		return append([]string{"«" + span.Text() + "»"}, w.changes(done.Edits, true)...)
+		lines = append([]string{"«" + span.Text() + "»"}, w.changes(done.Edits, true)...)
+		for _, note := range done.Notes {
+			lines = append(lines, "note: "+note)
+		}
 	case "actions":
 		for _, a := range v.Actions(f.Span(offset, offset)) {
 			lines = append(append(lines, a.Title+map[bool]string{true: " (preferred)"}[a.Preferred]), w.changes(a.Edits, true)...)
@@ -239,7 +291,7 @@ func (w workspace) changes(edits []diag.Edit, recheck bool) (lines []string) {
 		texts[name] = text[:e.Span.Start] + e.NewText + text[e.Span.End:]
 	}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		if name != w.main {
+		if name != w.main || len(lines) > 0 {
 			lines = append(lines, "in "+name)
 		}
 		for _, e := range udiff.Lines(w.files[name], texts[name]) {
@@ -249,8 +301,10 @@ func (w workspace) changes(edits []diag.Edit, recheck bool) (lines []string) {
 		}
 	}
 	if recheck {
-		for _, d := range w.compile(texts).Diagnostics {
-			lines = append(lines, "leaves "+d.Rule)
+		for _, b := range w.blueprints() {
+			for _, d := range b.compile(texts).Diagnostics {
+				lines = append(lines, "leaves "+d.Rule+map[bool]string{false: " in " + b.main}[b.main == w.main])
+			}
 		}
 	}
 	return lines

@@ -42,7 +42,11 @@ type site struct {
 
 // locate finds the site of a cursor in JSON or YAML, or returns nil.
 func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
-	inBrackets := format == syntax.JSON || bracketedAt(v.result.Value, f, edit.LineStart(f.Text, cursor))
+	tree := v.result.Value
+	if isTest(f) {
+		tree = v.readTest(f).Root
+	}
+	inBrackets := format == syntax.JSON || bracketedAt(tree, f, edit.LineStart(f.Text, cursor))
 	line, ok := scanLine(f, format, cursor, inBrackets)
 	if !ok {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 func sameFile(a, b *diag.File) bool { return a == b || a != nil && b != nil && a.Name == b.Name }
@@ -32,6 +33,9 @@ func unquoted(span diag.Span) diag.Span {
 	}
 	return span
 }
+
+// textSpan returns where the string n is written, without its quotes.
+func textSpan(n *syntax.Node) diag.Span { return syntax.Within(n, 0, len(n.Text)) }
 
 func width(span diag.Span) int { return span.End - span.Start }
 

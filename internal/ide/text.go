@@ -30,13 +30,13 @@ func oneLineOrEmpty(text string) string {
 	return oneLine(text)
 }
 
-// where names a place for a message: its line, and its file if that is not the Blueprint's own.
-func (v *View) where(span diag.Span) string {
+// where names a place for someone who is in the file from: its line, and its file if that is another.
+func where(span diag.Span, from *diag.File) string {
 	if span.File == nil {
-		span = v.result.File.Span(0, 0)
+		return "an unknown place"
 	}
 	line := "line " + strconv.Itoa(span.File.Position(span.Start).Line)
-	if sameFile(span.File, v.result.File) {
+	if sameFile(span.File, from) {
 		return line
 	}
 	return line + " of " + filepath.Base(span.File.Name)
@@ -47,6 +47,9 @@ func jsonOf(n *syntax.Node) code { return code(syntax.Compact(n)) }
 func nodeCalled(n blueprint.Node) string {
 	if step, ok := n.(*blueprint.Step); ok && step.Ref != nil {
 		return "step " + oneLine(step.Ref.Text)
+	}
+	if maker := syntax.MakerOf(n.Source()); maker != nil {
+		return strings.ReplaceAll(maker.String(), "`", "")
 	}
 	if _, bad := n.(*blueprint.BadNode); bad {
 		return "a node that cannot be read"

@@ -7,11 +7,13 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// formatOf returns the notation of the Blueprint's file or of a Lua module, and Text for any other file.
+// formatOf returns the notation of the Blueprint's file, a test file or a Lua module, and Text for any other file.
 func (v *View) formatOf(f *diag.File) syntax.Format {
 	format, named := syntax.FormatOfName(f.Name)
 	own, _ := syntax.FormatOfName(v.result.File.Name)
 	switch {
+	case isTest(f):
+		return format
 	case !sameFile(f, v.result.File):
 		if format == syntax.Lua && own == syntax.Lua {
 			return syntax.Lua
@@ -50,4 +52,20 @@ func keyOf(n *syntax.Node) string {
 		return ""
 	}
 	return n.Key
+}
+
+// childrenOf returns n's items or members; n may be nil.
+func childrenOf(n *syntax.Node) []*syntax.Node {
+	if n == nil {
+		return nil
+	}
+	return n.Children
+}
+
+// oneOrMany returns the items of a list, or any other value alone.
+func oneOrMany(n *syntax.Node) []*syntax.Node {
+	if n.Kind == syntax.Array {
+		return n.Children
+	}
+	return []*syntax.Node{n}
 }

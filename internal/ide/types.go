@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"sync"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -45,7 +46,7 @@ func typeBelow(root *shape.Type, n *syntax.Node) *shape.Type {
 	}
 	holder := typeBelow(root, parent)
 	switch {
-	case n.Key == "$step_meta" && parent.Key == "value" && keyOf(parent.Parent()) == "in":
+	case n.Key == blueprint.StepMetaKey && parent.Key == "value" && keyOf(parent.Parent()) == "in":
 		return stepMetaType
 	case !holder.Takes(parent.Kind):
 		return nil

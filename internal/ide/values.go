@@ -5,19 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // namesAt says which names go at a key, by the type of the object that has it.
-var namesAt = map[[2]string]namespace{
-	{"Step", "ref"}:                  agents,
-	{"Audit", "agent"}:               agents,
-	{"Agent", "runner_ref"}:          runners,
-	{"Blueprint", "default_runner"}:  runners,
-	{"AgentMeta", "meta_ref"}:        metas,
-	{"SubprocessRunner", "template"}: templates,
+var namesAt = map[[2]string]symbols.Kind{
+	{"Step", "ref"}:                  symbols.Agent,
+	{"Audit", "agent"}:               symbols.Agent,
+	{"Agent", "runner_ref"}:          symbols.Runner,
+	{"Blueprint", "default_runner"}:  symbols.Runner,
+	{"AgentMeta", "meta_ref"}:        symbols.Meta,
+	{"SubprocessRunner", "template"}: symbols.Template,
 }
 
 // values offers what may stand in n's place.
@@ -25,6 +27,13 @@ func (c *completer) values(n *syntax.Node) []offer {
 	t, parent := c.typeAt(n), n.Parent()
 	if parent == nil {
 		return c.snippets(n)
+	}
+	if c.inTest {
+		if offers := c.valuesInTest(n); len(offers) > 0 {
+			return offers
+		}
+	} else if at, ok := defaultPlace(n); ok {
+		return c.modelView().valuesAt(at)
 	}
 	holder := c.typeAt(parent).Of(parent)
 	if space, ok := namesAt[[2]string{typeName(holder), n.Key}]; ok {
@@ -34,12 +43,12 @@ func (c *completer) values(n *syntax.Node) []offer {
 	case n.Key == "$file" || n.Key == "$agent_md":
 		return c.files(n.Key)
 	case n.Key == "operator_ref" && holder == shape.Spec("operator"):
-		return c.declared(operators)
+		return c.declared(symbols.Operator)
 	case n.Key == "ref" && holder == stepMetaType:
-		return c.declared(metas)
+		return c.declared(symbols.Meta)
 	case n.Key == "value" && typeName(holder) == "Lit" && compared(parent) != nil,
 		parent.Kind == syntax.Array && parent.Key == "value" && compared(parent.Parent()) != nil:
-		return without(parent, c.verdicts())
+		return without(parent, c.comparedValues())
 	case parent.Kind == syntax.Array && parent.Parent() != nil && usualKind(t) == syntax.String:
 		return without(parent, c.listItems(parent))
 	case t == nil:
@@ -55,8 +64,9 @@ func (c *completer) values(n *syntax.Node) []offer {
 	}
 	offers := c.snippets(n)
 	if at := compared(n); at != nil && n.Key != "haystack" && c.Format != syntax.Lua {
-		literals := mapValues(distinct(verdictOffers(judgesOf(c.model().Blueprint).at(at.Text))), func(verdict edit.Draft) edit.Draft {
-			return edit.Object("", edit.Str("op", "lit"), edit.Str("value", verdict.Text)).Inlined()
+		literals := mapValues(c.valuesOfPath(at), func(value edit.Draft) edit.Draft {
+			value.Key = "value"
+			return edit.Object("", edit.Str("op", "lit"), value).Inlined()
 		})
 		offers = append(literals, offers...)
 	}
@@ -92,21 +102,21 @@ func without(list *syntax.Node, offers []offer) []offer {
 func (c *completer) listItems(list *syntax.Node) []offer {
 	switch typeName(c.typeAt(list.Parent())) + "." + list.Key {
 	case "ContextPolicy.steps", "ContextPolicy.steps_exclude":
-		return c.stepNames()
+		return c.policyNames()
 	case "Audit.steps":
 		var offers []offer
 		for _, e := range c.model().Names.Entries() {
 			offers = append(offers, textOffer(CompletionName, e.Ref, "step", ""))
 		}
-		return append(offers, textOffer(CompletionValue, everyStep, "every step", ""))
+		return append(offers, textOffer(CompletionValue, blueprint.EveryStep, "every step", ""))
 	case "Blueprint.blueprint_ref_includes":
 		return c.files(list.Key)
 	}
 	return nil
 }
 
-// stepNames offers each step's canonical name, and then the aliases.
-func (c *completer) stepNames() []offer {
+// policyNames offers each step's canonical name, and then the aliases.
+func (c *completer) policyNames() []offer {
 	table := c.model().Names
 	var canonical, others []offer
 	for _, e := range table.Entries() {
@@ -121,13 +131,13 @@ func (c *completer) stepNames() []offer {
 }
 
 // declared offers the names of one list of declarations.
-func (c *completer) declared(space namespace) []offer {
+func (c *completer) declared(space symbols.Kind) []offer {
 	root := c.model().Value
 	if root.Kind == syntax.Invalid && c.script != nil {
 		return c.script.names(space)
 	}
 	var offers []offer
-	if list := root.Get(listOf[space]); list.Is(syntax.Array) {
+	if list := root.Get(space.ListKey()); list.Is(syntax.Array) {
 		for _, item := range list.Children {
 			if named := item.Get("name"); named.Is(syntax.String) {
 				detail := strings.TrimSpace(variantOf(item) + " " + string(space))

@@ -19,7 +19,7 @@ var loaded sync.Map
 func typesOf(engine blueprint.Engine) map[string]*Type {
 	types, ok := loaded.Load(engine)
 	if !ok {
-		types, _ = loaded.LoadOrStore(engine, load(engine))
+		types, _ = loaded.LoadOrStore(engine, load("Blueprint", schema.Blueprint(engine)))
 	}
 	return types.(map[string]*Type)
 }
@@ -30,12 +30,16 @@ type loader struct {
 	types       map[string]*Type
 }
 
-func load(engine blueprint.Engine) map[string]*Type {
-	root := json.Parse(&diag.File{Text: string(schema.Blueprint(engine))}).Root
+// load reads a schema, whose root gets the given name.
+func load(name string, text []byte) map[string]*Type {
+	root := json.Parse(&diag.File{Text: string(text)}).Root
 	l := loader{root.Get("definitions"), map[string]*Type{}}
-	l.define("Blueprint", root)
+	l.define(name, root)
 	return l.types
 }
+
+// Tests returns the type of a test file.
+var Tests = sync.OnceValue(func() *Type { return load("Tests", schema.Test())["Tests"] })
 
 // define registers a type before it is filled in, since it may hold itself.
 func (l loader) define(name string, s *syntax.Node) *Type {
@@ -111,6 +115,7 @@ func (l loader) allow(t *Type, s *syntax.Node) {
 		was := *t
 		*t = *other
 		t.Name, t.Path, t.Kinds = cmp.Or(other.Name, was.Name), was.Path || other.Path, slices.Concat(was.Kinds, other.Kinds)
+		t.Enum = slices.Concat(was.Enum, other.Enum)
 	}
 }
 

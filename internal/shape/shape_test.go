@@ -8,6 +8,7 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/json"
+	"github.com/bpc/bpc/schema"
 )
 
 // typeAt walks down to the place where n stands.
@@ -108,6 +109,6 @@ func TestEverythingIsDescribed(t *testing.T) {
 
 func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
-		load(blueprint.Engine{})
+		load("Blueprint", schema.Blueprint(blueprint.Engine{}))
 	}
 }

@@ -57,6 +57,8 @@ func (p *Pen) Value(d Draft, indent string) {
 		p.stop(d.Text)
 	case !d.isContainer():
 		p.Write(d.Text)
+	case p.AsBlock(d) && len(d.Items) == 0:
+		p.Entry(d.Kind, Draft{}, indent)
 	case p.AsBlock(d):
 		for i, item := range d.Items {
 			if i > 0 {
@@ -70,7 +72,9 @@ func (p *Pen) Value(d Draft, indent string) {
 }
 
 // AsBlock reports whether d is written as a YAML block, which cannot start on its key's line.
-func (l Layout) AsBlock(d Draft) bool { return l.Block && !d.Inline && len(d.Items) > 0 }
+func (l Layout) AsBlock(d Draft) bool {
+	return l.Block && !d.Inline && (len(d.Items) > 0 || d.Open && d.Kind == syntax.Array)
+}
 
 func (p *Pen) call(d Draft, indent string) {
 	p.Write(d.Call)

@@ -1,0 +1,81 @@
+package contract
+
+import "github.com/bpc/bpc/internal/syntax"
+
+// A KeyName is a place where a schema names a key of an object.
+type KeyName struct {
+	// Node is a member of `properties` or the like if InKey is set, and else a string, as in `required`.
+	Node  *syntax.Node
+	InKey bool
+	// Object is the subschema of the object. For a name inside a `oneOf` or the like, it is the one that holds that.
+	Object *syntax.Node
+}
+
+// KeyNames calls visit on every name of a key in a usable schema.
+func (s *Schema) KeyNames(visit func(KeyName)) {
+	var walk func(schema, object *syntax.Node)
+	walk = func(schema, object *syntax.Node) {
+		for _, member := range schema.Children {
+			k, _ := keywordNamed(member.Key)
+			for _, entry := range member.Children {
+				switch {
+				case k.form == keyNames:
+					visit(KeyName{entry, false, object})
+				case k.form == keyNamesByKey:
+					visit(KeyName{entry, true, object})
+					for _, needed := range entry.Children {
+						visit(KeyName{needed, false, object})
+					}
+				case k.form == subschemaByKey && k.role != annotates:
+					visit(KeyName{entry, true, object})
+				}
+			}
+			for _, sub := range k.subschemasOf(member) {
+				if k.role == combines {
+					walk(sub, object)
+				} else {
+					walk(sub, sub)
+				}
+			}
+		}
+	}
+	if s.Usable() {
+		walk(s.src, s.src)
+	}
+}
+
+// At returns the subschemas that apply to the value at some keys. The empty key leads to the items of a list.
+func (s *Schema) At(keys []string) []*syntax.Node {
+	if !s.Usable() {
+		return nil
+	}
+	level := s.applying([]*syntax.Node{s.src})
+	for _, key := range keys {
+		var next []*syntax.Node
+		for _, schema := range level {
+			sub := schema.Get("properties").Get(key)
+			if key == "" {
+				sub = schema.Get("items")
+			} else if sub == nil {
+				sub = schema.Get("additionalProperties")
+			}
+			next = append(next, sub)
+		}
+		level = s.applying(next)
+	}
+	return level
+}
+
+// applying returns some subschemas, and all that they apply to the same value.
+func (s *Schema) applying(pending []*syntax.Node) (all []*syntax.Node) {
+	seen := map[*syntax.Node]bool{nil: true}
+	for i := 0; i < len(pending); i++ {
+		if schema := pending[i]; !seen[schema] {
+			seen[schema], all = true, append(all, schema)
+			for _, member := range schema.Children {
+				pending = append(pending, s.inPlace(member)...)
+			}
+		}
+	}
+	return all
+}
