@@ -25,11 +25,19 @@ func Expr(e blueprint.Expr) string { return write(e, false) }
 // BareExpr is Expr with no `$.` before the paths.
 func BareExpr(e blueprint.Expr) string { return write(e, true) }
 
+// Exact is Expr for comparing: nothing is cut, and an extern cannot be taken for
+// an operation of the same name. Literals are written by lit.
+func Exact(e blueprint.Expr, lit func(*blueprint.Value) string) string {
+	w := writer{exact: true, lit: lit}
+	w.expr(e, 0)
+	return w.String()
+}
+
 // longest is how many bytes of an expression are shown.
 const longest = 120
 
 func write(e blueprint.Expr, bare bool) string {
-	w := writer{bare: bare}
+	w := writer{bare: bare, lit: syntax.Compact}
 	w.expr(e, 0)
 	if text := w.String(); len(text) > longest {
 		return strings.ToValidUTF8(text[:longest-1], "") + "…"
@@ -39,7 +47,8 @@ func write(e blueprint.Expr, bare bool) string {
 
 type writer struct {
 	strings.Builder
-	bare bool
+	bare, exact bool
+	lit         func(*blueprint.Value) string
 }
 
 // How tightly operators bind.
@@ -73,7 +82,7 @@ func (w *writer) expr(e blueprint.Expr, around int) {
 		}
 		w.WriteString(text)
 	case *blueprint.Lit:
-		w.WriteString(syntax.Compact(e.Value))
+		w.WriteString(w.lit(e.Value))
 	case *blueprint.Binary:
 		w.operands(e.Op, around, e.LHS, e.RHS)
 	case *blueprint.Logic:
@@ -85,7 +94,11 @@ func (w *writer) expr(e blueprint.Expr, around int) {
 		}
 		w.call(string(e.Op), e.Arg)
 	case *blueprint.Extern:
-		w.call(e.Ref.String(), e.Args...)
+		name := e.Ref.String()
+		if w.exact {
+			name = "extern " + strconv.QuoteToGraphic(name)
+		}
+		w.call(name, e.Args...)
 	default:
 		w.WriteString("?")
 	}
@@ -111,7 +124,7 @@ func (w *writer) call(name string, args ...blueprint.Expr) {
 }
 
 func (w *writer) list(args []blueprint.Expr, separator string, around int) {
-	for i := 0; i < len(args) && w.Len() <= longest; i++ {
+	for i := 0; i < len(args) && (w.exact || w.Len() <= longest); i++ {
 		if i > 0 {
 			w.WriteString(separator)
 		}
