@@ -20,7 +20,7 @@ func adviseOnCondition(p problem, n *syntax.Node) bool {
 		if !isTest(n) || !condition.MentionsPath(n.Text) {
 			return false
 		}
-		p.help("%s: write it as an object with an `op`; `--fix` does that for a text such as `$.n < 3`, but here: %s", unread, err)
+		p.help("%s: write it as an object with an `op`; bpc offers a fix for a text such as `$.n < 3`, but here: %s", unread, err)
 		return true
 	}
 	e, ok := edit.Expr(n, expr.Source())

@@ -134,14 +134,29 @@ func (s *script) assignment(in *frame, i int) {
 		return
 	}
 	if s.text(i+1) == "require" {
-		switch s.argument(i + 2) {
-		case builders.FlowModule:
-			s.modules[key], s.flowModule = builders.Flow, key
-		case builders.BlueprintModule:
-			s.modules[key] = builders.Blueprint
-		}
+		s.requires(i)
 	} else if b := s.builderAt(i + 3); b != nil && !slices.Contains([]string{"(", "{"}, s.text(i+4)) && s.stringAt(i+4) == "" {
 		s.aliases[key] = b
+	}
+}
+
+// requires notes the built-in modules that the `=` at token i assigns, to one variable or to a list of them.
+func (s *script) requires(i int) {
+	first := i - 1
+	for s.text(first-1) == "," {
+		first -= 2
+	}
+	for name, at := first, i+1; name < i && s.text(at) == "require"; name += 2 {
+		switch s.argument(at + 1) {
+		case builders.FlowModule:
+			s.modules[s.text(name)], s.flowModule = builders.Flow, s.text(name)
+		case builders.BlueprintModule:
+			s.modules[s.text(name)] = builders.Blueprint
+		}
+		if s.text(at+1) == "(" {
+			at += 2
+		}
+		at += 3 // past `require`, the string and a comma
 	}
 }
 

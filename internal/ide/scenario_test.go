@@ -94,9 +94,15 @@ type workspace struct {
 	files memfs.FS
 }
 
-func (w workspace) compile(texts map[string]string) *compiler.Result {
+// with returns the files, some of them with other texts.
+func (w workspace) with(texts map[string]string) memfs.FS {
 	files := maps.Clone(w.files)
 	maps.Copy(files, texts)
+	return files
+}
+
+func (w workspace) compile(texts map[string]string) *compiler.Result {
+	files := w.with(texts)
 	result, _ := compiler.Compile(context.Background(), w.main, []byte(files[w.main]), compiler.Options{Files: files})
 	return result
 }

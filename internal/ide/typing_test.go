@@ -18,11 +18,11 @@ import (
 // every feature at the cursor: once with nothing after it, and once as a new line
 // in the finished file. Without IDE_EVERY_KEY it takes a sample of the keystrokes.
 func TestTyping(t *testing.T) {
-	stride := 11
+	stride := 37
 	if os.Getenv("IDE_EVERY_KEY") != "" {
 		stride = 1
 	}
-	for _, name := range []string{"json", "yaml", "lua"} {
+	for _, name := range []string{"json", "yaml", "lua", "rename-yaml", "rename-lua"} {
 		archive, err := txtar.ParseFile("testdata/" + name + ".txtar")
 		if err != nil {
 			t.Fatal(err)
