@@ -94,7 +94,7 @@ func TestGlobsOfThisFolderAndTheOneAbove(t *testing.T) {
 	if !newLoader(Flags{}).Excludes("sub/a.bp.json") {
 		t.Error("./ does not cover the folder")
 	}
-	if problems := Check("bpc.yaml", []byte(`exclude: [../x, "", a..b]`)); len(problems) != 2 {
+	if _, problems := parse("bpc.yaml", []byte(`exclude: [../x, "", a..b]`)); len(problems) != 2 {
 		t.Errorf("got %v", problems)
 	}
 }

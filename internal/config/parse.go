@@ -29,12 +29,6 @@ var (
 // otherWords are what other tools call our keys.
 var otherWords = map[string]string{"levels": "lints", "rules": "lints", "ignore": "exclude", "paths": "files", "glob": "files", "launch": "init_ctx"}
 
-// Check returns the mistakes in the text of a configuration file.
-func Check(name string, src []byte) []diag.Diagnostic {
-	_, problems := parse(name, src)
-	return problems
-}
-
 type parser struct{ problems []diag.Diagnostic }
 
 func parse(name string, src []byte) (*file, []diag.Diagnostic) {

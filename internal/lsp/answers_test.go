@@ -109,8 +109,14 @@ func (s *scenario) symbols(uri string, symbols []reply, indent string) {
 	}
 }
 
-// actions takes the first action whose title holds a text.
+// actions takes the first action whose title holds a text. For "?" it lists them.
 func (s *scenario) actions(actions []reply, title string) error {
+	if title == "?" {
+		for _, a := range actions {
+			s.printf("%s", a.Title)
+		}
+		return nil
+	}
 	i := slices.IndexFunc(actions, func(a reply) bool { return strings.Contains(a.Title, title) })
 	if i < 0 {
 		s.Fatalf("no action %q in %+v", title, actions)
@@ -138,12 +144,17 @@ func (s *scenario) apply(raw json.RawMessage) {
 				URI     string
 				Version json.RawMessage
 			}
-			Edits []protocol.TextEdit
+			Edits     []protocol.TextEdit
+			Kind, URI string
 		}
 	}
 	edit.Changes = map[string][]protocol.TextEdit{}
 	s.must(json.Unmarshal(raw, &edit))
 	for _, change := range edit.DocumentChanges {
+		if change.Kind != "" {
+			s.printf("%s %s", change.Kind, change.URI)
+			continue
+		}
 		s.printf("%s at version %s", change.TextDocument.URI, change.TextDocument.Version)
 		edit.Changes[change.TextDocument.URI] = change.Edits
 	}

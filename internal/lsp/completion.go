@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,7 +35,8 @@ func (r *request) completion(p *protocol.CompletionParams) (any, error) {
 		items[i] = r.completionItem(c)
 		items[i].SortText = new(fmt.Sprintf("%0*d", digits, i))
 	}
-	return protocol.CompletionList{Items: items}, nil
+	askAgain := slices.ContainsFunc(found, func(c ide.Completion) bool { return c.AskAgain })
+	return protocol.CompletionList{IsIncomplete: askAgain, Items: items}, nil
 }
 
 func (r *request) completionItem(c ide.Completion) protocol.CompletionItem {

@@ -109,6 +109,9 @@ func (c *converter) diagnostic(d diag.Diagnostic) protocol.Diagnostic {
 		Source:   new(sourceName),
 		Message:  d.Message,
 	}
+	if d.Label != "" {
+		out.Message += "\n" + d.Label
+	}
 	if d.Help != "" {
 		out.Message += "\nhelp: " + d.Help
 	}

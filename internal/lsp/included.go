@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -52,7 +53,7 @@ func (w *workspace) checkIncludedFiles() {
 	}
 }
 
-// ofIncluded gathers what the Blueprints that read the document find in it.
+// ofIncluded gathers what the Blueprints that read the document find in it. The error is why none could be checked.
 func (c *check) ofIncluded(found *findings, post func(*findings)) (err error) {
 	if c.subject.alone {
 		found.diagnostics, err = c.state.project.CheckAgentFile(c.ctx, c.buffer.name)
@@ -60,7 +61,8 @@ func (c *check) ofIncluded(found *findings, post func(*findings)) (err error) {
 	}
 	p := c.state.fresh().project
 	defer func() { found.reads.Add(p.SettingsReads()) }()
-	told := map[finding]bool{}
+	told, checked := map[finding]bool{}, false
+	var firstErr error
 	for readers := range slices.Chunk(c.subject.readers, firstReaders) {
 		ctx, first := c.ctx, len(found.units) == 0
 		if !first {
@@ -71,6 +73,7 @@ func (c *check) ofIncluded(found *findings, post func(*findings)) (err error) {
 			return err
 		}
 		for _, u := range units {
+			checked, firstErr = checked || u.Err == nil, cmp.Or(firstErr, u.Err)
 			// A later one is kept only if a quick fix could need it.
 			if news := c.newIn(u, told); first || len(news) > 0 {
 				found.take(u)
@@ -86,7 +89,10 @@ func (c *check) ofIncluded(found *findings, post func(*findings)) (err error) {
 			post(soFar)
 		}
 	}
-	return nil
+	if checked {
+		return nil
+	}
+	return firstErr
 }
 
 // A finding tells apart the diagnostics that several Blueprints have in one file.

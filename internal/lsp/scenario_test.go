@@ -126,6 +126,13 @@ func (s *scenario) do(command, name, a, b string) {
 		s.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": uri, "type": 2}}})
 	case "diagnostics": // [messages]
 		s.diagnostics(name == "messages")
+	case "symbols": // query
+		s.settle()
+		var symbols []reply
+		s.must(s.call("workspace/symbol", object{"query": name}, &symbols))
+		for _, symbol := range symbols {
+			s.printf("%s, kind %v, of %s", s.mark(symbol.Location.URI, symbol.Location.Range), symbol.Kind, symbol.ContainerName)
+		}
 	case "log":
 		s.settle()
 		s.printf("%s", s.takeLog())

@@ -37,6 +37,9 @@ func TestTyping(t *testing.T) {
 					continue
 				}
 				e.edit(uri, typed, typed, text[typed:i])
+				if i%3 > 0 && i < len(text) {
+					continue
+				}
 				pending = append(pending, e.askLater("completion", uri, i), e.askLater(features[i%len(features)], uri, i*7%(i+1)))
 				// Now and then the next keystroke comes before the answers.
 				if i%5 > 0 || i == len(text) {

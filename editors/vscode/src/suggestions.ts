@@ -33,7 +33,13 @@ export class Suggestions implements vscode.Disposable {
   readonly middleware: lsp.Middleware = {
     provideCompletionItem: async (document, position, context, token, next) => {
       this.offered = true;
+      const version = document.version;
       const list = await next(document, position, context, token);
+      // The server drops a request that typing has overtaken, and VS Code would not ask again in this word.
+      if (!list && document.version !== version && !token.isCancellationRequested) {
+        this.offered = false;
+        this.offerSoon();
+      }
       // Of the best matches, VS Code then selects the first of ours, and not a word that it found in the file.
       for (const item of Array.isArray(list) ? list : (list?.items ?? [])) {
         item.preselect = true;

@@ -49,3 +49,69 @@ test("the unsaved text of any file that a Blueprint reads counts", byFile, async
     assert.match(await window.problems(), /^1 /);
   });
 });
+
+const shared = { "a.bp.yaml": blueprint("a", "reviewer.md"), "b.bp.yaml": blueprint("b", "reviewer.md"), "reviewer.md": agent };
+
+test("a rename in an agent file changes every Blueprint, open or not", shared, async (window) => {
+  await window.open("b.bp.yaml");
+  await window.ready();
+  window.write({ "c.bp.yaml": blueprint("c", "reviewer.md") });
+  await window.press("Control+k", "Enter");
+  await window.open("a.bp.yaml");
+  await window.press("Control+k", "Enter");
+  await window.goTo("ref: rev‸iewer");
+  await window.press("F12");
+  await window.focused("reviewer.md");
+  await window.rename("critic");
+  await eventually(() => {
+    for (const name of ["a.bp.yaml", "b.bp.yaml", "c.bp.yaml"]) {
+      assert.match(window.saved(name), /ref: critic/);
+    }
+  });
+});
+
+const unread = { "a.bp.yaml": blueprint("a", "other.md"), "lib/reviewer.md": "---\nname: [reviewer]\n---\n" };
+
+test("an agent file opened alone is checked as soon as a Blueprint on the disk reads it", unread, async (window) => {
+  await window.open("lib/reviewer.md");
+  await window.pause();
+  await window.hasProblems("0 0");
+  await eventually(async () => {
+    window.write({ "new.bp.yaml": blueprint("new", "lib/reviewer.md") });
+    await window.pause();
+    assert.equal(await window.problems(), "1 0");
+  });
+});
+
+test("bpc.yaml has quick fixes and warnings", { "bpc.yaml": "includ: [agents]\n" }, async (window) => {
+  await window.open("bpc.yaml");
+  await window.hasProblems("1 0");
+  await window.quickFix("include");
+  await window.shows("include: [agents]");
+  await window.hasProblems("0 1");
+});
+
+const fixable = blueprint("a", "reviewer.md").replace("{op: path, at: $.x}", "$.x");
+const withVendor = {
+  ".vscode/settings.json": JSON.stringify({ "editor.codeActionsOnSave": { "source.fixAll.bpc": "explicit" } }),
+  "bpc.yaml": "exclude: [vendor]\ninclude: [.]\n",
+  "reviewer.md": agent,
+  "a.bp.yaml": fixable,
+  "vendor/w.bp.yaml": fixable,
+};
+
+test("a save fixes what the terminal would, and no more", withVendor, async (window) => {
+  for (const [name, want] of [
+    ["a.bp.yaml", blueprint("a", "reviewer.md")],
+    ["vendor/w.bp.yaml", fixable],
+  ]) {
+    await window.open(name);
+    await window.ready();
+    await window.press("Control+End");
+    await window.type("#");
+    await window.press("Control+s");
+    await eventually(() => {
+      assert.equal(window.saved(name), `${want}#`);
+    });
+  }
+});

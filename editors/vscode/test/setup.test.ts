@@ -12,16 +12,14 @@ const project = {
 };
 
 async function serverRuns(window: Window): Promise<void> {
-  await eventually(async () => {
-    assert.equal(await window.problems(), "1 0");
-  });
+  await window.hasProblems("1 0");
 }
 
 async function oneMessage(window: Window, pattern: RegExp): Promise<void> {
   await eventually(async () => {
     assert.match((await window.notifications()).join(), pattern);
   });
-  await window.page.waitForTimeout(2000); // time for a second one
+  await window.pause();
   assert.equal((await window.notifications()).length, 1);
 }
 
@@ -65,7 +63,8 @@ void describe("without bp-lsp on PATH", () => {
     await window.open("a.bp.yaml");
     await oneMessage(window, /not found/);
     await window.run("Preferences: Open User Settings (JSON)");
-    await eventually(() => window.goTo("{‸"));
+    await window.focused("settings.json");
+    await window.goTo("{‸");
     await window.page.keyboard.insertText(`"bpc.server.path": ${JSON.stringify(server)},`);
     await window.press("Control+s");
     await window.open("a.bp.yaml");

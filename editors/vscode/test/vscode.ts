@@ -1,4 +1,5 @@
 // Drives VS Code as a user does: by keys, and by reading what is on the screen.
+import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
@@ -10,6 +11,11 @@ import { type Browser, chromium, type Page } from "playwright-core";
 
 /** The folder of the bpc and bp-lsp that are tested. */
 export const bin = path.resolve("out/bin");
+
+/** Returns a file of the repository. */
+export function fromRepository(name: string): string {
+  return fs.readFileSync(path.resolve("../..", name), "utf8");
+}
 
 const patienceMilliseconds = Number(process.env.PATIENCE_SECONDS ?? 30) * 1000;
 
@@ -170,6 +176,11 @@ export class Window {
 
   async open(name: string): Promise<void> {
     await this.pick(path.join(this.folder, name), path.basename(name));
+    await this.focused(name);
+  }
+
+  /** Waits until the editor of a file has the keyboard. */
+  async focused(name: string): Promise<void> {
     await this.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="${name}"]`).waitFor();
   }
 
@@ -205,6 +216,43 @@ export class Window {
     return (await this.texts(".suggest-widget.visible .monaco-list-row.focused .label-name")).join();
   }
 
+  /** Waits until a suggestion is the one that Enter would accept. */
+  async offers(label: string): Promise<void> {
+    await eventually(async () => {
+      assert.equal(await this.selectedSuggestion(), label);
+    });
+  }
+
+  /** Waits until the active editor shows a text. */
+  async shows(text: string): Promise<void> {
+    await eventually(async () => {
+      const shown = await this.text();
+      assert.ok(shown.includes(text), `${text} is not in\n${shown}`);
+    });
+  }
+
+  /** Waits until the status bar counts so many errors and warnings, as "1 0". */
+  async hasProblems(counts: string): Promise<void> {
+    await eventually(async () => {
+      assert.equal(await this.problems(), counts);
+    });
+  }
+
+  /** Gives a list, or a second message, the time to appear. */
+  async pause(): Promise<void> {
+    await sleep(2000);
+  }
+
+  /** Takes the quick fix at the cursor whose title holds a text. */
+  async quickFix(title: string): Promise<void> {
+    const row = this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
+    await eventually(async () => {
+      await this.press("Escape", "Control+.");
+      await row.waitFor({ timeout: 5000 });
+    });
+    await this.press("Enter");
+  }
+
   async notifications(): Promise<string[]> {
     return this.texts(".notification-toast .notification-list-item-message");
   }
@@ -237,9 +285,9 @@ export class Window {
     await this.press("Enter");
   }
 
-  /** Waits until the server answers about the active Blueprint, whose first key must be `id`. */
-  async ready(): Promise<void> {
-    await this.goTo("i‸d");
+  /** Waits until the server answers about a place in the active file. */
+  async ready(marked = "i‸d"): Promise<void> {
+    await this.goTo(marked);
     await this.hover();
   }
 
