@@ -9,6 +9,7 @@ import (
 
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/suite"
 )
 
 // A checker is one run of `bpc check`.
@@ -62,7 +63,10 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	mender := c.newMender(targets, project.Hooks{})
+	if !slices.Contains(paths, stdin) {
+		targets = suite.WithTests(c.project, targets)
+	}
+	mender := c.newMender(targets, suite.CheckHooks(c.project, targets))
 	checked, err := c.checkAll(ctx, targets, mender.watching())
 	if err != nil {
 		return err

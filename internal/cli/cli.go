@@ -93,7 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetErr(a.stderr)
 	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "`WHEN` to use colour", "auto", "always", "never")
 	root.AddCommand(
-		a.checkCommand(), a.buildCommand(), a.namesCommand(), a.resolveCommand(),
+		a.checkCommand(), a.testCommand(), a.buildCommand(), a.namesCommand(), a.resolveCommand(),
 		a.inputsCommand(), a.simulateCommand(), a.graphCommand(), a.explainCommand(), a.schemaCommand(),
 	)
 	return root

@@ -30,6 +30,7 @@ func (c *checker) newMender(targets []project.Target, hooks project.Hooks) *mend
 func (m *mender) watching() project.Hooks {
 	hooks := m.hooks
 	hooks.Compiled = func(i int, u *project.Unit) {
+		m.hooks.Compiled(i, u)
 		if m.compiled[i] = fix.From(u); len(m.targets) > 1 {
 			m.compiled[i].Value = nil // there may be too many to hold
 		}

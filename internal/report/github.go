@@ -18,17 +18,22 @@ var githubCommands = map[diag.Severity]string{diag.Error: "error", diag.Warning:
 
 func writeGitHub(w io.Writer, r *Report) {
 	for d := range r.placed() {
-		path, from, to := Plain(r.InRepository(d.Span.File.Name)), start(d.Span), end(d.Span)
-		fmt.Fprintf(w, "::%s file=%s,line=%d,endLine=%d", githubCommands[d.Severity], githubProperty.Replace(path), from.Line, to.Line)
-		if from.Line == to.Line { // GitHub takes columns only within one line
-			fmt.Fprintf(w, ",col=%d,endColumn=%d", from.Column, to.Column)
-		}
-		// The log shows only the message, so that has the place too.
-		message := fmt.Sprintf("%s:%d:%d: %s", path, from.Line, from.Column, strings.Join(r.lines(d), "\n"))
-		fmt.Fprintf(w, ",title=%s::%s\n", githubProperty.Replace("bpc ("+d.Rule+")"), githubData.Replace(message))
+		r.annotate(w, d.Severity, d.Span, "bpc ("+d.Rule+")", r.lines(d))
 	}
 	for _, f := range r.unplaced() {
 		path := githubProperty.Replace(Plain(r.InRepository(f.Name)))
 		fmt.Fprintf(w, "::error file=%s,title=bpc::%s\n", path, githubData.Replace(Plain(f.Err.Error())))
 	}
+}
+
+// annotate writes one annotation. Its title and its lines are Plain.
+func (r *Report) annotate(w io.Writer, severity diag.Severity, at diag.Span, title string, lines []string) {
+	path, from, to := Plain(r.InRepository(at.File.Name)), start(at), end(at)
+	fmt.Fprintf(w, "::%s file=%s,line=%d,endLine=%d", githubCommands[severity], githubProperty.Replace(path), from.Line, to.Line)
+	if from.Line == to.Line { // GitHub takes columns only within one line
+		fmt.Fprintf(w, ",col=%d,endColumn=%d", from.Column, to.Column)
+	}
+	// The log shows only the message, so that has the place too.
+	message := fmt.Sprintf("%s:%d:%d: %s", path, from.Line, from.Column, strings.Join(lines, "\n"))
+	fmt.Fprintf(w, ",title=%s::%s\n", githubProperty.Replace(title), githubData.Replace(message))
 }

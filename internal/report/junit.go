@@ -44,12 +44,12 @@ type junitProblem struct {
 }
 
 // writeJUnit makes a suite of each Blueprint, with a case for each diagnostic or one that passes.
-func writeJUnit(w io.Writer, r *Report) {
-	all := junitSuites{junitCounts: junitCounts{Name: "bpc"}}
-	for _, f := range r.Files {
-		suite := r.junitSuite(f)
+func writeJUnit(w io.Writer, r *Report) { writeSuites(w, each(r.Files, r.junitSuite)) }
+
+func writeSuites(w io.Writer, suites []junitSuite) {
+	all := junitSuites{junitCounts: junitCounts{Name: "bpc"}, Suites: suites}
+	for _, suite := range suites {
 		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
-		all.Suites = append(all.Suites, suite)
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err != nil {
