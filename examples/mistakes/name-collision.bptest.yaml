@@ -1,0 +1,2 @@
+# A golden file can pin a mistake too.
+golden: true
