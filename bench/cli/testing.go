@@ -1,0 +1,69 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// testingWorkloads are the Blueprints and test files that `bpc test` is timed on, by path.
+func testingWorkloads() map[string][]byte {
+	return map[string][]byte{
+		"cases-1000/a.bp.yaml": gatedStages(10, 0), "cases-1000/a.bptest.yaml": cases(1000, 10),
+		"cases-10000/a.bp.yaml": gatedStages(10, 0), "cases-10000/a.bptest.yaml": cases(10_000, 10),
+		"proof/a.bp.yaml":     gatedStages(200, 3),
+		"proof/a.bptest.yaml": []byte(`proofs: [{before: writer-199, holds: '$.v0 == "PASS" and $.v198 == "PASS"'}]`),
+	}
+}
+
+// gatedStages returns stages of two steps each, a writer and its reviewer, which run only while no reviewer has blocked.
+func gatedStages(stages, retries int) []byte {
+	var flow, agents strings.Builder
+	for i := range stages {
+		review := fmt.Sprintf("{kind: step, ref: reviewer-%d, in: {op: path, at: $.work}, out: {op: path, at: $.v%[1]d}}", i)
+		write := fmt.Sprintf("{kind: step, ref: writer-%d, in: {op: path, at: $.work}, out: {op: path, at: $.work.s%[1]d}}", i)
+		blocked := fmt.Sprintf("{op: eq, lhs: {op: path, at: $.v%d}, rhs: {op: lit, value: BLOCKED}}", i)
+		fmt.Fprintf(&flow, `    - kind: branch
+      cond: {op: path, at: $.halted}
+      then: {kind: seq, children: []}
+      else:
+        kind: seq
+        children:
+          - %s
+          - %s
+`, write, review)
+		if retries > 0 {
+			fmt.Fprintf(&flow, "          - {kind: loop, counter: {op: path, at: $.n%d}, cond: %s, max: %d, body: {kind: seq, children: [%s, %s]}}\n",
+				i, blocked, retries, write, review)
+		}
+		fmt.Fprintf(&flow, "          - {kind: let, at: $.halted, value: %s}\n", blocked)
+		fmt.Fprintf(&agents, "  - {name: writer-%d, kind: lua, spec: {fn_id: write}}\n", i)
+		fmt.Fprintf(&agents, "  - {name: reviewer-%d, kind: lua, spec: {fn_id: review}, verdict: {channel: body, values: [PASS, BLOCKED]}}\n", i)
+	}
+	return fmt.Appendf(nil, `id: gated
+metadata: {lints: {verdict-contract-never-read: allow}}
+flow:
+  kind: seq
+  children:
+    - {kind: let, at: $.work.issue, value: {op: path, at: $.issue}}
+    - {kind: let, at: $.halted, value: {op: lit, value: false}}
+%sagents:
+%s`, &flow, &agents)
+}
+
+// cases returns a test file in which each case plays all the stages, and the last reviewer passes or blocks.
+func cases(count, stages int) []byte {
+	var out strings.Builder
+	out.WriteString("cases:\n")
+	for i := range count {
+		fmt.Fprintf(&out, `  - name: case %d
+    launch: {issue: issue %[1]d}
+    answers: {writer-%d: patch %[1]d, reviewer-%[3]d: %s}
+    expect:
+      ctx: {$.halted: %t, $.work.s%[2]d: patch %[1]d}
+      calls: {"*": %[6]d}
+`, i, i%stages, stages-1, []string{"PASS", "BLOCKED"}[i%2], i%2 == 1, 2*stages)
+	}
+	return []byte(out.String())
+}
