@@ -60,6 +60,9 @@ func (t *tester) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	t.relay(out.Printed)
+	if t.outputFile != "" && out.Reads.Has(t.project.Resolve(t.outputFile)) {
+		return fmt.Errorf("%s is an input of this command, and the output would replace it", t.outputFile)
+	}
 	errs := []error{t.save(out), t.write(out.Tests)}
 	for _, f := range out.Files {
 		errs = append(errs, f.Err)

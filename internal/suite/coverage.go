@@ -4,11 +4,11 @@ import (
 	"context"
 	"sync"
 
-	dataflow "github.com/bpc/bpc/internal/suite/pending"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
+	dataflow "github.com/bpc/bpc/internal/suite/pending"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -37,7 +37,7 @@ func (c *coverer) node(n blueprint.Node) {
 	maker := syntax.MakerOf(n.Source())
 	switch n := n.(type) {
 	case *blueprint.Step:
-		c.count(n, "step", func() (diag.Span, string) { return syntax.Mark(n.Ref.Src), "calls " + stepCalled(n) }, func() {})
+		c.count(n, "step", func() (diag.Span, string) { return callOf(n) }, func() {})
 	case *blueprint.Seq:
 		for _, child := range n.Children {
 			c.node(child)
@@ -85,6 +85,16 @@ func (c *coverer) count(n blueprint.Node, kind string, tell func() (diag.Span, s
 		}
 	}
 	inside()
+}
+
+func callOf(step *blueprint.Step) (diag.Span, string) {
+	words := "calls " + stepCalled(step)
+	// A retry has a second copy of its stage's step.
+	own, around := syntax.MakerOf(step.Src), syntax.MakerOf(step.Src.Parent().Parent().Parent())
+	if own != nil && around.Is(syntax.OptionRetry) && own.Stage == around.Stage {
+		words += " again, in its retry"
+	}
+	return syntax.Mark(step.Ref.Src), words
 }
 
 // keyOf returns the key under which a node is written, such as `else`, or else the node.

@@ -27,6 +27,7 @@ type finder struct {
 	listings sync.Map
 	// inRoot has the test files under each root that was searched, by the real path of their Blueprint.
 	inRoot map[string]map[string][]string
+	reads  vfs.Reads
 }
 
 func newFinder(p *project.Project) *finder {
@@ -57,8 +58,9 @@ func (x *finder) read(path string) *file {
 }
 
 func (x *finder) parse(path string, src []byte) *file {
-	f, files := unread(path, nil), x.project.Files(path)
-	f.source, f.File = src, testfile.Read(path, src, files)
+	f := unread(path, nil)
+	f.source, f.files = src, x.project.Files(path).Recording(&x.reads)
+	f.File = testfile.Read(path, src, f.files)
 	if f.Root.Kind != syntax.Object {
 		f.report.Diagnostics = f.Problems
 		return f
@@ -66,7 +68,7 @@ func (x *finder) parse(path string, src []byte) *file {
 	blueprint, problem := f.BlueprintPath(x)
 	// The file must not lead bpc to a Blueprint outside the project, which would then bring a root of its own.
 	if f.Blueprint != nil {
-		if _, err := files.ReadFile(blueprint, 0); err != nil {
+		if _, err := f.files.ReadFile(blueprint, 0); err != nil {
 			blueprint, problem = "", testfile.Unreadable(f.Blueprint, err)
 		}
 	}

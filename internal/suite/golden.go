@@ -37,7 +37,7 @@ func (s *subject) golden(f *file) report.TestResult {
 		return fail(s.unit.Result.Diagnostics[i].Help, "%s", s.unit.Result.Diagnostics[i].Message)
 	}
 	got := meaning.Describe(s.unit.Result).Text()
-	before, err := s.project.Files(f.report.Name).ReadFile(path, source.MaxSize)
+	before, err := f.files.ReadFile(path, source.MaxSize)
 	missing := errors.Is(err, fs.ErrNotExist)
 	pinned, problems, readable := source.Decode(path, before, syntax.Text)
 	want := withLF(pinned.Text)

@@ -13,6 +13,7 @@ import (
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/testfile"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
 // Options say what to do besides running the tests.
@@ -30,6 +31,8 @@ type Outcome struct {
 	Updates []Update
 	// Printed is what the Blueprints' scripts printed.
 	Printed string
+	// Reads are the golden files and what the test files include. No report should replace one.
+	Reads *vfs.Reads
 }
 
 // An Update is the new content of a test file or a golden file.
@@ -48,7 +51,8 @@ var ErrNoTests = errors.New("no test file found")
 // Run runs the test files that some paths stand for: those in a folder, those of a Blueprint, or
 // a test file itself. A bad file never stops the others: the only errors are ErrNoTests and ctx's.
 func Run(ctx context.Context, p *project.Project, paths []string, opts Options) (*Outcome, error) {
-	files, err := newFinder(p).find(ctx, paths, opts.Update)
+	x := newFinder(p)
+	files, err := x.find(ctx, paths, opts.Update)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +71,7 @@ func Run(ctx context.Context, p *project.Project, paths []string, opts Options) 
 	if err != nil {
 		return nil, err
 	}
-	out := &Outcome{Tests: &report.Tests{InRepository: project.RepositoryPaths()}}
+	out := &Outcome{Tests: &report.Tests{InRepository: project.RepositoryPaths()}, Reads: &x.reads}
 	if opts.Coverage {
 		out.Coverage = []report.Coverage{}
 	}
@@ -125,7 +129,7 @@ func (s *subject) run(ctx context.Context) error {
 	untold := slices.DeleteFunc(slices.Clone(s.unit.Result.Diagnostics), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 	for _, f := range s.files {
 		s.runFile(ctx, f)
-		if len(f.Cases)+len(f.Proofs) > 0 || s.Coverage {
+		if len(f.Cases)+len(f.Proofs) > 0 {
 			f.report.Diagnostics, untold = append(f.report.Diagnostics, untold...), nil
 		}
 	}
@@ -177,6 +181,8 @@ type file struct {
 	// File is nil if it could not be read.
 	*testfile.File
 	source []byte
+	// files are those that it may read.
+	files *vfs.Confined
 	// blueprint is the path of what it tests, or "" if report says why there is none.
 	blueprint string
 	report    report.TestFile

@@ -34,7 +34,7 @@ func (s *subject) updateCases(ctx context.Context, f *file) bool {
 		return false
 	}
 	after := source.Encode(apply(f.File.File.Text, u.edits), f.File.File.BOM)
-	updated := testfile.Read(f.report.Name, after, s.project.Files(f.report.Name))
+	updated := testfile.Read(f.report.Name, after, f.files)
 	if len(updated.Problems) > 0 || len(updated.Cases) != len(f.Cases) {
 		return false // as past a limit on its size; the cases then fail as they stand
 	}
