@@ -89,6 +89,7 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 		return nil, err
 	}
 	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, LaunchKnown: opts.Launch != nil, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot, Namesake: opts.Namesake}
+	facts.File, facts.Files, facts.Includes = doc.File, opts.Files, opts.Includes
 	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: opts.Includes})
 	var misfits []diag.Diagnostic
 	facts.Blueprint, misfits = decode.Blueprint(doc.Root, opts.Engine)

@@ -70,6 +70,8 @@ func parseFlags(t *testing.T, line string, files memfs.FS) compiler.Options {
 	set := flag.NewFlagSet("flags", flag.ContinueOnError)
 	on := func(name string, do func(string)) { set.Func(name, "", func(v string) error { do(v); return nil }) }
 	set.Func("engine", "", func(v string) (err error) { opts.Engine, err = blueprint.ParseEngine(v); return err })
+	set.BoolVar(&opts.Pedantic, "pedantic", false, "")
+	on("fn-ids", func(v string) { opts.FnIDs = strings.Split(v, ",") })
 	on("include", func(v string) { opts.Includes = append(opts.Includes, v) })
 	on("work-dir", func(v string) { opts.WorkDir = &v })
 	on("project-root", func(v string) { opts.ProjectRoot = &v })

@@ -27,6 +27,12 @@ var all = []*Rule{
 	ignoredSetting, subprocessPlaceholderUnbound, shellInjection, promptSyntax, promptVariableUndefined, unusedAgent,
 	unusedIgnore, agentMDOverride,
 
+	// What the engine compiles, and cannot launch or dispatch.
+	bindingTargetMissing, agentSourceSyntax, invalidBlockName, commandInOneString, missingScript, unknownFnID,
+
+	// Text and answers that are lost.
+	textCutByComment, verdictIgnored, haltFallsThrough, fixDiscarded, unreadAnswer, inputNeverPassed, verdictNotInPrompt,
+
 	// What only the whole project shows.
 	duplicateBlueprintID,
 
@@ -38,7 +44,7 @@ var all = []*Rule{
 	invalidSchema, launchMismatch, unusedInput,
 
 	// The Lua reader raises these while it runs a script.
-	luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslExprInLiteral, dslHaltWithoutGate, dslGateOnFanout,
+	luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslExprInLiteral, dslHaltWithoutGate, dslGateOnFanout, dslDuplicateName,
 
 	// The reader of test files raises these.
 	testStepUnknown, testPathMisspelt,

@@ -10,7 +10,7 @@ import (
 )
 
 func twoWriters(plannerMeta, first, second string) Example {
-	return yamlExample(plainPlanner+plannerMeta+"\n  - {name: reviser, kind: rust_fn, spec: {fn_id: revise}}",
+	return yamlExample(plainPlanner+plannerMeta+"\n  - {name: reviser, kind: rust_fn, spec: {fn_id: identity}}",
 		yamlStep("planner", "$.issue", first), yamlStep("reviser", first, second))
 }
 

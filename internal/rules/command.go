@@ -153,9 +153,14 @@ func (f *Finding) suggestPointer(n *syntax.Node) {
 
 var commandPlaceholders = []string{"system", "system_file", "prompt", "model", "tools_csv", "work_dir", "task_id", "attempt"}
 
+// isUnknown reports whether the engine takes h for a placeholder, and has none of that name.
+func (h placeholder) isUnknown() bool {
+	return h.name != "" && strings.Trim(h.name, "abcdefghijklmnopqrstuvwxyz_") == "" && !slices.Contains(commandPlaceholders, h.name)
+}
+
 func (p *Pass) checkPlaceholders(s *blueprint.String) {
 	for h := range braced(s.String()) {
-		if h.name == "" || strings.Trim(h.name, "abcdefghijklmnopqrstuvwxyz_") != "" || slices.Contains(commandPlaceholders, h.name) {
+		if !h.isUnknown() {
 			continue
 		}
 		f := p.ReportWithin(s.Src, h.from, h.to, "%s is not a placeholder that the engine fills in", syntax.Quote(s.Text[h.from:h.to]))

@@ -28,7 +28,7 @@ const plainPlanner = `
 agents:
   - name: planner
     kind: rust_fn
-    spec: {fn_id: plan}`
+    spec: {fn_id: identity}`
 
 // with returns the example with the first old in its text replaced.
 func (e Example) with(old, replacement string) Example {
@@ -51,7 +51,7 @@ func flowExample(nodes ...string) Example {
 	agents := ""
 	for _, rest := range strings.Split(strings.Join(nodes, "\n"), "ref: ")[1:] {
 		name, _, _ := strings.Cut(rest, "\n")
-		if line := "\n  - {name: " + name + ", kind: rust_fn, spec: {fn_id: " + name + "}}"; !strings.Contains(agents, line) {
+		if line := "\n  - {name: " + name + ", kind: rust_fn, spec: {fn_id: identity}}"; !strings.Contains(agents, line) {
 			agents += line
 		}
 	}

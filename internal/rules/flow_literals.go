@@ -11,7 +11,9 @@ var pathAsLiteral = &Rule{
 	Name: "path-as-literal", Category: Suspicious,
 	Summary: "A literal string spells a path that the flow uses.",
 	Why: "A `lit` is never looked up: an agent gets the text `$.summary`, not the summary. In Lua, a bare string where an " +
-		"expression belongs is a literal too. Make it a `path` expression.",
+		"expression belongs is a literal too. Make it a `path` expression. Nothing is filled in inside a literal either, " +
+		"so `${summary}`, `{{ $.summary }}` and a `$.summary` in a literal object or list stay as they are. To pass several " +
+		"values, assign each under one parent, and pass the parent.",
 	Bad:  summarised.with("in: {op: path, at: $.summary}", "in: {op: lit, value: $.summary}"),
 	Good: summarised,
 	Check: func(p *Pass) {
@@ -19,6 +21,7 @@ var pathAsLiteral = &Rule{
 			p.Report(q.Value, "this is the text %s, not the value at that path", syntax.Quote(q.Value.Text)).
 				Labelled("a literal").Relate(q.used.At, "%s is a path here", shownPath(q.used.Path)).suggestPathExpr(q.Lit)
 		}
+		p.reportEmbeddedPaths()
 	},
 }
 
@@ -93,35 +96,12 @@ func (p *Pass) quotedPaths() *quotes {
 		return p.quotes
 	}
 	p.quotes = &quotes{has: map[blueprint.Expr]bool{}}
-	var lits []*blueprint.Lit
-	eachOperand(p.Blueprint.Flow, func(e blueprint.Expr) {
-		if _, ok := quotedPath(e); ok {
-			lits = append(lits, e.(*blueprint.Lit))
+	for _, lit := range p.flowOperands().literals {
+		path, ok := quotedPath(lit)
+		if !ok {
+			continue
 		}
-	})
-	if len(lits) == 0 {
-		return p.quotes
-	}
-	var written, read pathTree
-	blueprint.Walk(p.Blueprint.Flow, func(n blueprint.Node) bool {
-		for _, target := range blueprint.Targets(n) {
-			if e, ok := target.(*blueprint.PathExpr); ok {
-				written.add(e)
-			}
-		}
-		return true
-	})
-	eachOperand(p.Blueprint.Flow, func(e blueprint.Expr) {
-		if e, ok := e.(*blueprint.PathExpr); ok {
-			read.add(e)
-		}
-	})
-	for _, lit := range lits {
-		path, _ := quotedPath(lit)
-		used := written.overlapping(path)
-		if used == nil {
-			used = read.overlapping(path)
-		}
+		used := p.useOf(path)
 		// Prose may begin with a path, and then parses as one with a long last key.
 		if used != nil && (used.Path.HasPrefix(path) || !strings.ContainsAny(lit.Value.Text, " \n")) {
 			p.quotes.inOrder, p.quotes.has[lit] = append(p.quotes.inOrder, quote{lit, used}), true

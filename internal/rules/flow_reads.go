@@ -185,14 +185,20 @@ var misspeltRead = &Rule{
 	Name: "misspelt-read", Category: Correctness,
 	Summary: "Nothing writes a path that is read, but one that is spelt almost the same is set.",
 	Why: "Unless the launch passes this very path, the run ends with `PathNotFound`. A path is near if it differs in letter " +
-		"case alone, or by one slip in a key of five letters or more. If the launch does pass it, say so with `--init-ctx` " +
+		"case alone, or by one slip in a key of five letters or more. A doubled root, as in `$.$.plan`, counts too. " +
+		"If the launch does pass it, say so with `--init-ctx` " +
 		"or give it a value in `default_init_ctx`.",
 	Bad:  summarised.with("in: {op: path, at: $.summary}", "in: {op: path, at: $.summry}"),
 	Good: summarised,
-	Check: failedReads(dataflow.Misspelt, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
-		p.reportFault(fault, read.At, "nothing writes %s, but %s is set here", shownPath(read.Path), shownPath(*fault.Near)).
-			Labelled("never written").relateWriters(fault.Writers, *fault.Near, "").suggestPath(read, *fault.Near)
-	}),
+	Check: func(p *Pass) {
+		failedReads(dataflow.Misspelt, reportMisspelt)(p)
+		p.reportDoubledRoots()
+	},
+}
+
+func reportMisspelt(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
+	p.reportFault(fault, read.At, "nothing writes %s, but %s is set here", shownPath(read.Path), shownPath(*fault.Near)).
+		Labelled("never written").relateWriters(fault.Writers, *fault.Near, "").suggestPath(read, *fault.Near)
 }
 
 var missingInput = &Rule{

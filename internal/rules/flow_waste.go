@@ -187,9 +187,8 @@ func (p *Pass) blindStep(fanout *blueprint.Fanout, bind blueprint.Path) *bluepri
 				seen = seen || holdsItem(e.Path) || p.faultAt(e) != nil && p.faultAt(e).Near != nil && holdsItem(*p.faultAt(e).Near)
 			case *blueprint.BadExpr:
 				seen = true
-			default:
-				path, quoted := quotedPath(e)
-				seen = seen || quoted && holdsItem(path)
+			case *blueprint.Lit:
+				seen = seen || p.mayRead(e, holdsItem)
 			}
 			return !seen
 		})

@@ -40,6 +40,9 @@ type lookups struct {
 	mcpTools      memo[*blueprint.String, *blueprint.String]
 	// prompts holds the rendered prompts that have template marks, once a rule has asked for one.
 	prompts map[*blueprint.Agent]*prompt.Template
+	// operands are gathered when a rule first asks, and followed counts towards maxFollowed.
+	operands *operands
+	followed int
 	// audited holds the agents that an audit names.
 	audited map[string]bool
 

@@ -20,8 +20,8 @@ return {
   flow = B.pipeline {` + entries + `
   },
   agents = {
-    { name = "writer", kind = "rust_fn", spec = { fn_id = "write" } },
-    { name = "judge", kind = "rust_fn", spec = { fn_id = "judge" },
+    { name = "writer", kind = "rust_fn", spec = { fn_id = "identity" } },
+    { name = "judge", kind = "rust_fn", spec = { fn_id = "identity" },
       verdict = { channel = "part", values = { "PASS", "BLOCKED" } } },
   },
 }
@@ -120,4 +120,22 @@ var dslGateOnFanout = &Rule{
     B.stage "drafts" { fanout = { agent = "writer" } },
     B.stage "review" { agent = "judge", input = B.from "drafts", gate = true },
     halt_on = { "BLOCKED" },`),
+}
+
+var dslDuplicateName = &Rule{
+	Name: "dsl-duplicate-name", Category: Suspicious,
+	Summary: "Two stages of a pipeline, or two lanes of a fanout, have one name.",
+	Why: "Two stages of one id write to the same default `out`, `B.from` means the later one, and `halted_at` cannot tell them " +
+		"apart. Of two lanes with one name, the first runs twice and the second never. A retry's fixer may share an id, which " +
+		"is one way to let it replace an answer.",
+	Bad:  luaPipeline(twoLanes("draft")),
+	Good: luaPipeline(twoLanes("second")),
+}
+
+func twoLanes(second string) string {
+	return `
+    B.stage "drafts" {
+      fanout = { lanes = { { lane = "draft", agent = "writer" }, { lane = "` + second + `", agent = "writer", input = "$.notes" } } },
+    },
+    B.stage "review" { agent = "judge", input = B.from "drafts", halt_on = { "BLOCKED" } },`
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/link"
+	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -14,6 +15,10 @@ import (
 type Facts struct {
 	Blueprint *blueprint.Blueprint
 	Engine    blueprint.Engine
+	// File is the Blueprint's own. Files reads others, and may be nil; Includes are the caller's folders.
+	File     *diag.File
+	Files    source.FS
+	Includes []string
 	// References are the file references that were expanded.
 	References []link.Reference
 

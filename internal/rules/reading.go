@@ -21,7 +21,7 @@ func plannerInFile(markdown, siblings string) Example {
 agents:
   - $agent_md: planner.md
     kind: rust_fn
-    spec: {fn_id: plan}` + siblings)
+    spec: {fn_id: identity}` + siblings)
 	e.Files = map[string]string{"planner.md": markdown}
 	return e
 }

@@ -103,7 +103,7 @@ var unresolvedMetaRef = &Rule{
 }
 
 var auditExample = plannerExample(plainPlanner + `
-  - {name: auditor, kind: rust_fn, spec: {fn_id: audit}}
+  - {name: auditor, kind: rust_fn, spec: {fn_id: identity}}
 audits:
   - {agent: auditor, steps: [planner]}`)
 
@@ -126,7 +126,7 @@ var duplicateAgentName = &Rule{
 	Name: "duplicate-agent-name", Category: Correctness, Standing: Refused,
 	Summary: "Two agents share a name.",
 	Why:     "Steps find agents by name, so each name must be declared once. An agent from `$agent_md` has the name in its file, unless a `name` stands beside the reference.",
-	Bad:     plannerExample(plainPlanner + "\n  - {name: planner, kind: rust_fn, spec: {fn_id: replan}}"),
+	Bad:     plannerExample(plainPlanner + "\n  - {name: planner, kind: rust_fn, spec: {fn_id: identity}}"),
 	Good:    plannerExample(plainPlanner),
 	Check: func(p *Pass) {
 		for _, a := range p.agents.Repeats {

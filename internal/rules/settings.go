@@ -12,9 +12,16 @@ import (
 var ignoredSetting = &Rule{
 	Name: "ignored-setting", Category: Suspicious,
 	Summary: "The engine accepts a setting and then does not use it.",
-	Why: "These are: a `hints.per_agent` key that names no agent; a second entry of one name in `metas`, `runners`, `operators` or " +
-		"`subprocesses`; `runner_ref` beside `runner`; a `spec` key that is a near miss of one that the agent's kind reads; " +
-		"`$in` in an input with no `$step_meta`; an `output_schema` beside a `body` verdict, or a near miss of that key or of `launch_schema`; and a `submit_format` that the agent's context policy filters out.",
+	Why: "The engine passes over each of these without a word:\n\n" +
+		"- a `hints.per_agent` key that names no agent;\n" +
+		"- a second entry of one name in `metas`, `runners`, `operators` or `subprocesses`;\n" +
+		"- `runner_ref` beside `runner`;\n" +
+		"- a key in `spec`, or in an agent file's front matter, that is a near miss of one that is read;\n" +
+		"- `$in` in an input with no `$step_meta`;\n" +
+		"- YAML's `<<` where any key is taken, as in `spec`: nothing is merged;\n" +
+		"- a `submit_format` other than `json` or `text`, or one that the agent's context policy filters out;\n" +
+		"- an `allow_file_submit` that is not a boolean, or either key outside a block of context;\n" +
+		"- an `agent_block` agent's tool `mcp__S__x`, with no server `S` in `spec.mcp_servers`.",
 	Bad:  plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planer: {retries: 2}"),
 	Good: plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planner: {retries: 2}"),
 	Check: func(p *Pass) {
@@ -44,6 +51,10 @@ var ignoredSetting = &Rule{
 		for _, d := range p.dispatches {
 			p.checkEnvelope(d)
 		}
+		p.checkMergeKeys()
+		p.checkSubmitSettings()
+		p.checkMCPServers()
+		p.checkFrontMatterKeys()
 	},
 }
 
@@ -77,7 +88,7 @@ func (p *Pass) checkSpecKeys(a *blueprint.Agent) {
 }
 
 func (p *Pass) checkSubmitFormat(a *blueprint.Agent) {
-	const field = "submit_format"
+	const field = submitFormatKey
 	policy, _ := p.policyOf(a)
 	filter := p.filterOf(policy, field)
 	if filter == nil {
@@ -130,7 +141,7 @@ var unusedAgent = &Rule{
 	Name: "unused-agent", Category: Style,
 	Summary: "No step and no audit names an agent.",
 	Why:     "The agent never runs: either a step is missing, or the agent is left over. Nothing is said while a step's `ref` does not resolve, since that step may mean it.",
-	Bad:     plannerExample(plainPlanner + "\n  - {name: reviser, kind: rust_fn, spec: {fn_id: revise}}"),
+	Bad:     plannerExample(plainPlanner + "\n  - {name: reviser, kind: rust_fn, spec: {fn_id: identity}}"),
 	Good:    plannerExample(plainPlanner),
 	Check: func(p *Pass) {
 		if p.unresolved > 0 || p.Blueprint.Unknown("audits") || p.readerRaised(dslNilHole, dslUnknownKey, dslLuaOperator) {

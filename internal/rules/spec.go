@@ -34,7 +34,7 @@ var invalidAgentSpec = &Rule{
 		"agent needs `spec.program`, or a `subprocess` runner whose template is sound: a command in `argv`, known " +
 		"placeholders, JSON pointers in `output`, and no `stream_mode` beside `output`. Agents that no step uses are checked " +
 		"too; templates that no agent uses are not.",
-	Bad:  plannerExample(plainPlanner).with("fn_id: plan", "fn: plan"),
+	Bad:  plannerExample(plainPlanner).with("fn_id:", "fn:"),
 	Good: plannerExample(plainPlanner),
 	Check: func(p *Pass) {
 		slips := map[diag.Span]bool{} // an alias or a Lua function lets many agents share one

@@ -18,7 +18,7 @@ func reviewExample(values string, conds ...string) Example {
 agents:
   - name: reviewer
     kind: rust_fn
-    spec: {fn_id: review}
+    spec: {fn_id: identity}
     verdict: {channel: part, values: [`+values+`]}`, nodes...)
 }
 

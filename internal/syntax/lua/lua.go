@@ -83,7 +83,8 @@ func (r *run) evaluate(opts Options) *syntax.Document {
 	r.sandbox.Preload(builders.BlueprintModule, r.modules.Blueprint)
 
 	var err *parse.Error
-	if r.main, err = r.parse(); err != nil {
+	tick := func(effort int) { r.in.Spend(1 + effort) } // to notice cancellation
+	if r.main, err = parseScript(r.file, tick); err != nil {
 		return syntax.Unreadable(r.file, err.Problem)
 	}
 	r.in.Renew()
@@ -101,18 +102,25 @@ func (r *run) evaluate(opts Options) *syntax.Document {
 	return doc
 }
 
-// parse reads the script as the engine does: as an expression if it is one, else as statements.
-func (r *run) parse() (*ast.Chunk, *parse.Error) {
-	tick := func(effort int) { r.in.Spend(1 + effort) } // to notice cancellation
-	chunk, asExpression := parse.Parse(r.file, parse.Options{Expression: true, Tick: tick})
+// parseScript reads a script as the engine does: as an expression if it is one, else as statements.
+func parseScript(f *diag.File, tick func(effort int)) (*ast.Chunk, *parse.Error) {
+	chunk, asExpression := parse.Parse(f, parse.Options{Expression: true, Tick: tick})
 	if asExpression == nil {
 		return chunk, nil
 	}
-	chunk, err := parse.Parse(r.file, parse.Options{Tick: tick})
+	chunk, err := parse.Parse(f, parse.Options{Tick: tick})
 	if err != nil && asExpression.Problem.Span.Start > err.Problem.Span.Start {
 		err = asExpression
 	}
 	return chunk, err
+}
+
+// SyntaxError returns why the engine cannot parse some code, or nil. Its spans are offsets into the code.
+func SyntaxError(code string) *diag.Diagnostic {
+	if _, err := parseScript(&diag.File{Text: code}, nil); err != nil {
+		return &err.Problem
+	}
+	return nil
 }
 
 func (r *run) chunks() []*ast.Chunk { return append([]*ast.Chunk{r.main}, r.sandbox.Chunks...) }

@@ -62,6 +62,7 @@ func (p *pipeline) lanes(s *stage, lanes, bind field) (body, list value) {
 		item := p.pathOf(bind.with(p.derived(bind.value, "", site))).value
 		body = p.branch(site, p.note(s, syntax.OptionLane), p.binary(site, "eq", item, p.unwrap(names[i])), step, body)
 	}
+	p.checkLaneNames(s, names)
 	return body, p.list(SiteOf(lanes.value), names...)
 }
 

@@ -59,6 +59,7 @@ func (m *Modules) pipeline(a args) []value {
 		p.stages = append(p.stages, s)
 	}
 	p.checkGates()
+	p.checkStageIDs()
 
 	bodies := make([][]value, len(p.stages))
 	for i, s := range p.stages {
