@@ -1,9 +1,10 @@
-// Command lsp times bp-lsp beside the general JSON and YAML language servers,
-// which are given the Blueprint schema. From the top of the repository:
+// Command lsp measures bp-lsp: beside the general JSON and YAML language servers, which
+// are given the Blueprint schema, and then in a large repository and under load. It reads
+// memory from /proc, so it needs Linux. From the top of the repository:
 //
 //	npm ci --prefix bench/lsp && go run ./bench/lsp
 //
-// Memory over 10,000 edits has a benchmark of its own:
+// With -only project or -only load it needs no npm. Memory over 10,000 edits has a benchmark of its own:
 //
 //	go test ./internal/lsp -run '^$' -bench Memory -benchtime 1x
 package main
@@ -17,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/bpc/bpc/blueprint"
@@ -24,27 +26,51 @@ import (
 	"github.com/bpc/bpc/schema"
 )
 
+// A part is one table of the output. It works in dir, where bpc and bp-lsp have been built.
+type part struct {
+	name string
+	run  func(ctx context.Context, dir string, rounds int) error
+}
+
+var parts = []part{{"servers", besideOtherServers}, {"project", inLargeProject}, {"load", underLoad}}
+
 func main() {
 	rounds := flag.Int("rounds", 20, "edits to time, after 6 that warm the server up")
+	only := flag.String("only", "", "the one part to run: servers, project or load")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(max(1, *rounds)); err != nil {
+	if err := run(*only, max(1, *rounds)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(rounds int) error {
-	if _, err := os.Stat("bench/lsp/node_modules"); err != nil {
-		return fmt.Errorf("%w: from the top of the repository, first run npm ci --prefix bench/lsp", err)
+func run(only string, rounds int) error {
+	chosen := slices.DeleteFunc(parts, func(p part) bool { return only != "" && p.name != only })
+	if len(chosen) == 0 {
+		return fmt.Errorf("there is no part %q", only)
 	}
 	dir, err := os.MkdirTemp("", "bench-lsp")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	ours := server{name: "bp-lsp", command: []string{filepath.Join(dir, "bp-lsp")}}
-	if out, err := exec.Command("go", "build", "-o", ours.command[0], "./cmd/bp-lsp").CombinedOutput(); err != nil {
-		return fmt.Errorf("building bp-lsp: %s", bytes.TrimSpace(out))
+	if out, err := exec.Command("go", "build", "-o", dir, "./cmd/bp-lsp", "./cmd/bpc").CombinedOutput(); err != nil {
+		return fmt.Errorf("building: %s", bytes.TrimSpace(out))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
+	defer cancel()
+	for _, p := range chosen {
+		if err := p.run(ctx, dir, rounds); err != nil {
+			return fmt.Errorf("%s: %w", p.name, err)
+		}
+		fmt.Println()
+	}
+	return nil
+}
+
+func besideOtherServers(ctx context.Context, dir string, rounds int) (err error) {
+	if _, err := os.Stat("bench/lsp/node_modules"); err != nil {
+		return fmt.Errorf("%w: from the top of the repository, first run npm ci --prefix bench/lsp", err)
 	}
 	schemaPath := filepath.Join(dir, "schema.json")
 	if err := os.WriteFile(schemaPath, schema.Blueprint(blueprint.Engine{}), 0o644); err != nil {
@@ -65,8 +91,8 @@ func run(rounds int) error {
 		} {
 			doc := document{fileURI(filepath.Join(dir, "bench.bp."+c.language)), c.language, string(c.text)}
 			var times [2]timing
-			for i, s := range []server{ours, c.other} {
-				if times[i], err = measure(context.Background(), s, doc, rounds); err != nil {
+			for i, s := range []server{ours(dir), c.other} {
+				if times[i], err = measure(ctx, s, doc, rounds); err != nil {
 					return fmt.Errorf("%s on %d steps of %s: %w", s.name, steps, c.language, err)
 				}
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -22,27 +23,13 @@ var stepKind = regexp.MustCompile(`kind"?: "step`)
 // measure deletes and retypes the last letter of `kind: step` in the middle of
 // the flow: a mistake that the schema shows, at a place where it has values to offer.
 func measure(ctx context.Context, s server, doc document, rounds int) (timing, error) {
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Minute)
-	defer cancel()
-	c, err := start(ctx, s)
+	c, err := start(ctx, s, "")
 	if err != nil {
 		return timing{}, err
 	}
 	defer c.stop()
-	if err := c.initialize(ctx); err != nil {
-		return timing{}, err
-	}
-	err = c.Notify(ctx, "textDocument/didOpen", object{"textDocument": object{"uri": doc.uri, "languageId": doc.language, "version": 0, "text": doc.text}})
+	t, err := c.beginTyping(ctx, doc)
 	if err != nil {
-		return timing{}, err
-	}
-	kinds := stepKind.FindAllStringIndex(doc.text, -1)
-	before := doc.text[:kinds[len(kinds)/2][1]-1]
-	t := typist{session: c, uri: doc.uri, cursor: protocol.Position{
-		Line:      uint32(strings.Count(before, "\n")),
-		Character: uint32(len(before) - strings.LastIndexByte(before, '\n') - 1),
-	}}
-	if _, err := t.diagnosed(ctx); err != nil {
 		return timing{}, err
 	}
 	var result timing
@@ -61,9 +48,10 @@ func median(ctx context.Context, rounds int, round func(context.Context) (time.D
 			return 0, err
 		}
 	}
-	slices.Sort(times[warmUp:])
-	return times[warmUp+rounds/2], nil
+	return middle(times[warmUp:]), nil
 }
+
+func middle[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // A typist has a document whose odd versions are wrong.
 type typist struct {
@@ -71,6 +59,25 @@ type typist struct {
 	uri     string
 	cursor  protocol.Position
 	version int
+}
+
+func (c *session) open(ctx context.Context, doc document) error {
+	return c.Notify(ctx, "textDocument/didOpen", object{"textDocument": object{"uri": doc.uri, "languageId": doc.language, "version": 0, "text": doc.text}})
+}
+
+// beginTyping opens a document, and waits for its diagnostics.
+func (c *session) beginTyping(ctx context.Context, doc document) (*typist, error) {
+	if err := c.open(ctx, doc); err != nil {
+		return nil, err
+	}
+	kinds := stepKind.FindAllStringIndex(doc.text, -1)
+	before := doc.text[:kinds[len(kinds)/2][1]-1]
+	t := &typist{session: c, uri: doc.uri, cursor: protocol.Position{
+		Line:      uint32(strings.Count(before, "\n")),
+		Character: uint32(len(before) - strings.LastIndexByte(before, '\n') - 1),
+	}}
+	_, err := t.diagnosed(ctx)
+	return t, err
 }
 
 func (t *typist) edit(ctx context.Context) error {

@@ -19,6 +19,10 @@ type server struct {
 	settings object
 }
 
+func ours(dir string) server {
+	return server{name: "bp-lsp", command: []string{filepath.Join(dir, "bp-lsp")}}
+}
+
 // fromNPM gives Node a larger stack: with its usual one, the JSON server's
 // completion overflows on 1,000 steps.
 func fromNPM(name string) []string {

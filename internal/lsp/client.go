@@ -85,7 +85,7 @@ func readClient(params json.RawMessage) (*client, error) {
 	return &client{
 		folders:              folders,
 		firstFolder:          firstFolder,
-		createsFiles:         workspace.WorkspaceEdit.DocumentChanges && slices.Contains(workspace.WorkspaceEdit.ResourceOperations, "create"),
+		createsFiles:         slices.Contains(workspace.WorkspaceEdit.ResourceOperations, "create"),
 		watchesFiles:         workspace.DidChangeWatchedFiles.DynamicRegistration,
 		progress:             p.Capabilities.Window.WorkDoneProgress,
 		suggestCommand:       p.InitializationOptions.SuggestCommand,
@@ -93,7 +93,7 @@ func readClient(params json.RawMessage) (*client, error) {
 		snippets:             text.Completion.CompletionItem.SnippetSupport,
 		markdownInCompletion: prefersMarkdown(text.Completion.CompletionItem.DocumentationFormat),
 		markdownInHover:      prefersMarkdown(text.Hover.ContentFormat),
-		documentChanges:      workspace.WorkspaceEdit.DocumentChanges,
+		documentChanges:      workspace.WorkspaceEdit.DocumentChanges || len(workspace.WorkspaceEdit.ResourceOperations) > 0, // Neovim tells only the second
 		nestedSymbols:        text.DocumentSymbol.HierarchicalDocumentSymbolSupport,
 		actionLiterals:       text.CodeAction.CodeActionLiteralSupport != nil,
 		preferredActions:     text.CodeAction.IsPreferredSupport,

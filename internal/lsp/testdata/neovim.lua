@@ -94,4 +94,42 @@ go([[agent = "revi\zsewer"]])
 keys("x")
 squiggle("unresolved-agent-ref", "reviwer")
 
+-- One server serves a repository, though it has a bpc.yaml further down, so it sees the unsaved agent file.
+vim.fn.mkdir("repo/.git", "p")
+vim.fn.mkdir("repo/agents")
+vim.fn.mkdir("repo/flows")
+vim.fn.writefile({ "include: [../agents]" }, "repo/flows/bpc.yaml")
+for _, name in ipairs({ "coder.md", "tester.agent" }) do
+  vim.fn.writefile({ "---", "name: " .. vim.fn.fnamemodify(name, ":r"), "---", "Work." }, "repo/agents/" .. name)
+end
+vim.fn.writefile({
+  "id: a",
+  "flow: {kind: step, ref: coder, in: {op: lit, value: 1}, out: {op: path, at: $.y}}",
+  "agents:",
+  "  - {$agent_md: coder.md, kind: rust_fn, spec: {fn_id: c}}",
+  "  - {$agent_md: tester.agent, kind: rust_fn, spec: {fn_id: t}}",
+  "audits: [{agent: tester}]",
+}, "repo/flows/a.bp.yaml")
+open("repo/agents/coder.md")
+local coder = vim.api.nvim_get_current_buf()
+vim.fn.append(1, "description: Writes the patch")
+open("repo/flows/a.bp.yaml")
+local flow = vim.api.nvim_get_current_buf()
+assert(#vim.lsp.get_clients({ name = "bpc" }) == 1, "a second server was started")
+go([[ref: \zscoder]])
+vim.lsp.buf.rename("builder")
+await("rename", function() return text():find("ref: builder") end)
+assert(text(coder) == "---\ndescription: Writes the patch\nname: builder\n---\nWork.", text(coder))
+
+-- A rename is refused if it would land on unsaved text that the server is not sent.
+vim.cmd.edit("repo/agents/tester.agent")
+vim.fn.append(1, "description: Tests the patch")
+local tester, before, told = vim.api.nvim_get_current_buf(), text(), ""
+vim.notify = function(message) told = message end
+vim.api.nvim_set_current_buf(flow)
+go([[agent: \zstester]])
+vim.lsp.buf.rename("prover")
+await("refusal", function() return told:find("tester.agent has changes", 1, true) end)
+assert(text(tester) == before and text():find("agent: tester"), text(tester))
+
 print("all done")
