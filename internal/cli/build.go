@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
@@ -66,7 +67,9 @@ func (b *builder) buildOne(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	b.show(b.project.Report([]*project.Checked{{Target: project.Target{Path: c.File.Name}, Diagnostics: c.Diagnostics}}))
+	if _, err := b.show(ctx, []*project.Checked{{Target: project.Target{Path: c.File.Name}, Diagnostics: c.Diagnostics}}); err != nil {
+		return err
+	}
 	if c.outcome != nil {
 		return c.outcome
 	}
@@ -80,12 +83,27 @@ func (b *builder) buildOne(ctx context.Context, path string) error {
 	return b.reportStale([]*project.Output{{Path: b.output, Source: c.File.Name, State: state}})
 }
 
-// show writes a report's diagnostics, if it has any.
-func (b *builder) show(r *report.Report) {
+// show writes the diagnostics, if there are any, and returns their report.
+func (b *builder) show(ctx context.Context, checked []*project.Checked) (*report.Report, error) {
+	if b.format == "json" || b.format == "sarif" { // only these show fixes
+		var blueprints []fix.Checked
+		for _, c := range checked {
+			blueprints = append(blueprints, fix.Checked{Path: c.Path, Diagnostics: c.Diagnostics})
+		}
+		reviewed, err := fix.Review(ctx, b.project, blueprints, fix.Options{})
+		if err != nil {
+			return nil, err
+		}
+		for i, c := range checked {
+			c.Diagnostics = reviewed[i]
+		}
+	}
+	r := b.project.Report(checked)
 	if len(slices.Collect(r.Diagnostics())) > 0 {
 		r.Style = b.style(b.streams.Err)
 		report.Formats[b.format](b.stderr, r)
 	}
+	return r, nil
 }
 
 func (b *builder) buildMany(ctx context.Context, paths []string) error {
@@ -104,8 +122,10 @@ func (b *builder) buildMany(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	r := b.project.Report(checked)
-	b.show(r)
+	r, err := b.show(ctx, checked)
+	if err != nil {
+		return err
+	}
 	var errs []error
 	for _, f := range r.Files {
 		errs = append(errs, f.Err)

@@ -47,15 +47,15 @@ func (c *checker) summarise(r *report.Report, fixes fixOutcome) {
 	case c.fix:
 		found = fmt.Sprintf("fixed %d, leaving %s", fixes.count, found)
 	}
-	fmt.Fprintf(c.stderr, "Checked %s: %s.%s\n", checked, found, fixHint(r))
+	fmt.Fprintf(c.stderr, "Checked %s: %s.%s\n", checked, found, c.fixHint(r))
 }
 
-func fixHint(r *report.Report) string {
+func (c *checker) fixHint(r *report.Report) string {
 	safe, guesses := 0, 0
 	for d := range r.Diagnostics() {
 		if f, ok := fix.Best(d, true); f.Safe {
 			safe++
-		} else if ok {
+		} else if ok && !c.unsafeFixes { // a guess that is left after they were taken has failed its trial
 			guesses++
 		}
 	}

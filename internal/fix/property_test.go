@@ -132,7 +132,7 @@ func (m *mistyped) writeLua() {
 }
 
 // plain returns a value as encoding/json reads it, with numbers as they are written.
-func plain(t *testing.T, n *syntax.Node) any { return decode(t, string(syntax.Compact(n))) }
+func plain(t *testing.T, n *syntax.Node) any { return decode(t, syntax.Compact(n)) }
 
 func decode(t *testing.T, text string) (value any) {
 	t.Helper()
