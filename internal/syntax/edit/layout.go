@@ -28,9 +28,10 @@ func LayoutAt(f *diag.File, format syntax.Format, offset int) Layout {
 
 // unitOf returns the first indentation in a text. In YAML, only a key under a top-level key tells it.
 func unitOf(text string, format syntax.Format) string {
-	const widest = 8
+	// Each edit asks, so a long file is judged by its start, in whole lines.
+	const widest, enough = 8, 8 << 10
 	underKey := false
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(text[:LineEnd(text, min(len(text), enough))]) {
 		margin, content := Margin(line), strings.TrimSpace(line)
 		if content == "" {
 			continue

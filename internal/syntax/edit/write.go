@@ -190,7 +190,7 @@ func equal(n *syntax.Node, d Draft) bool {
 // reused reports whether n's text, or with parts any of it, also gives a value
 // elsewhere in the tree, as an anchor's or a Lua variable's may.
 func reused(n *syntax.Node, parts bool) (found bool) {
-	if syntax.FormatOf(n) == syntax.JSON {
+	if format := syntax.FormatOf(n); format == syntax.JSON || format == syntax.YAML && !mayBeAnchored(n) {
 		return false
 	}
 	root := n

@@ -27,6 +27,20 @@ func mayHaveYAMLProps(n *syntax.Node) bool {
 	return before == "" || !strings.ContainsAny(before[len(before)-1:], "-[,")
 }
 
+// mayBeAnchored reports whether an anchor may stand in n, on it, or on what holds it.
+// It looks only there, so that many edits of one file do not each search the whole tree.
+func mayBeAnchored(n *syntax.Node) bool {
+	if strings.Contains(n.Span.Text(), "&") {
+		return true
+	}
+	for ; n.Parent() != nil; n = n.Parent() {
+		if syntax.ViaOf(n) != nil || strings.HasPrefix(n.Span.Text(), "&") || mayHaveYAMLProps(n) {
+			return true
+		}
+	}
+	return false
+}
+
 func quoteYAML(value, like string) string {
 	// Go's escapes are all YAML's too.
 	double := strconv.Quote(value)
