@@ -16,3 +16,7 @@ jobs:
             examples/lua
             examples/repository
           args: --strict --pedantic
+      - uses: ./
+        with:
+          command: test
+          paths: examples/minimal

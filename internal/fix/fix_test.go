@@ -181,6 +181,27 @@ agents: [{name: x, kind: rust_fn, spec: {fn_id: f}}, {name: y, kind: rust_fn, sp
 	}
 }
 
+// A rule whose safe fix fails its trial even in the rule's own example would never be of use.
+func TestTheSafeFixesOfTheRulesPass(t *testing.T) {
+	tried := 0
+	for _, rule := range rules.All() {
+		name := "a.bp." + strings.ToLower(cmp.Or(rule.Bad.Format, syntax.YAML).String())
+		f := newFolder(t).with(name, rule.Bad.Text)
+		for file, text := range rule.Bad.Files {
+			f = f.with(file, text)
+		}
+		claimed := offers(f.compile(name).Result.Diagnostics)
+		if slices.Contains(strings.Fields(claimed), "safe") {
+			if tried++; offers(f.review(name)) != claimed {
+				t.Errorf("%s offers %s, but its trial leaves %s", rule.Name, claimed, offers(f.review(name)))
+			}
+		}
+	}
+	if tried == 0 {
+		t.Error("no example has a safe fix")
+	}
+}
+
 func TestOnlyOneFileIsChanged(t *testing.T) {
 	f := newFolder(t).with("common.lua", "return "+assign).with("a.bp.lua", fmt.Sprintf(usesModule, "a")+" -- bpc:ignore unused-agent")
 	after, count := f.run(Options{Only: f.path("common.lua")}, "a.bp.lua")
