@@ -118,6 +118,11 @@ func BenchmarkRequest(b *testing.B) {
 		run("name", func(v *ide.View) bool { return len(v.Complete(f, ref.Span.Start+1)) > 0 })
 		run("path", func(v *ide.View) bool { return len(v.Complete(f, path.Span.Start+1)) > 0 })
 		run("hover", func(v *ide.View) bool { return v.Hover(f, path.Span.Start+1) != nil })
+		run("highlight", func(v *ide.View) bool { return len(v.Highlights(f, path.Span.Start+1)) > 0 })
+		run("rename", func(v *ide.View) bool {
+			done, _ := v.Rename(f, path.Span.End-2, "renamed")
+			return len(done.Edits) > 0
+		})
 		run("outline", func(v *ide.View) bool { return len(v.Outline(f)) > 0 })
 	}
 }

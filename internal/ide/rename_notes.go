@@ -24,9 +24,16 @@ func (r *renamer) notes() []string {
 			continue
 		}
 		keys := in.renamedKeys(own)
-		notes = slices.Concat(notes, in.launchNotes(own, keys), r.agentNotes(in, own, keys))
+		inLane := slices.ContainsFunc(own.group, func(h *hit) bool { return h.access != nil && h.defines && h.access.Lane != nil })
+		holds := in.places().Holding(keys, inLane, &in.budget)
+		notes = slices.Concat(notes, in.launchNotes(own, keys), r.agentNotes(in, own, keys, holds), in.externNotes(own, holds))
+	}
+	if c := r.changes[0]; len(notes) == 0 && c.group[0].isKey() && !slices.ContainsFunc(c.group, func(h *hit) bool { return h.defines }) {
+		notes = append(notes, fmt.Sprintf("The flow does not write the key %s, so whatever gives it must now call it %s.", syntax.Quote(c.from), syntax.Quote(c.to)))
+	}
+	for _, in := range r.readers {
 		for _, t := range in.tests {
-			if t.Golden != nil {
+			if t.Golden != nil && slices.ContainsFunc(r.changes[0].group, func(h *hit) bool { return h.in == in }) {
 				notes = append(notes, fmt.Sprintf("Run `bpc test --update` to bring %s up to date.", filepath.Base(testfile.GoldenPath(t.File.Name))))
 			}
 		}
@@ -81,7 +88,7 @@ func declares(schema *blueprint.Schema, c change) bool {
 }
 
 // agentNotes tells of the agents that give or get what is renamed, since their code and their prose stay as they are.
-func (r *renamer) agentNotes(in *reader, c change, keys []symbols.Place) (notes []string) {
+func (r *renamer) agentNotes(in *reader, c change, keys []symbols.Place, holds func(symbols.Place) bool) (notes []string) {
 	to, from := syntax.Quote(c.to), syntax.Quote(c.from)
 	roots, written := map[*syntax.Node]bool{}, c.flowWrites()
 	for _, h := range c.group {
@@ -90,7 +97,10 @@ func (r *renamer) agentNotes(in *reader, c change, keys []symbols.Place) (notes 
 	for _, key := range keys {
 		roots[key.Root] = !written
 	}
-	gets := in.receivers(keys)
+	gets := map[*blueprint.Agent]bool{}
+	for _, d := range in.symbols().Dispatches {
+		gets[d.Agent] = gets[d.Agent] || len(keys) > 0 && holds(symbols.Place{Root: d.Src})
+	}
 	for _, a := range in.result.Blueprint.Agents {
 		agent := "The agent " + syntax.Quote(a.Name.String())
 		switch {
@@ -99,29 +109,23 @@ func (r *renamer) agentNotes(in *reader, c change, keys []symbols.Place) (notes 
 		case roots[a.Src] || declares(a.OutputSchema, c):
 			notes = append(notes, fmt.Sprintf("%s must now answer with the key %s in place of %s.", agent, to, from)+r.stillSays(a, c))
 		case gets[a]:
-			notes = append(notes, fmt.Sprintf("%s is now given the key %s in place of %s.", agent, to, from)+r.stillSays(a, c))
+			notes = append(notes, fmt.Sprintf(nowGiven, agent, to, from)+r.stillSays(a, c))
 		}
 	}
 	return notes
 }
 
-// receivers returns the agents whose input may hold one of some keys.
-func (r *reader) receivers(keys []symbols.Place) map[*blueprint.Agent]bool {
-	holders := map[symbols.ID]bool{}
-	for _, key := range keys {
-		for n := range key.Keys {
-			holders[key.Prefix(n).ID()] = true
+// externNotes tells of the externs that are given a renamed key.
+func (r *reader) externNotes(c change, holds func(symbols.Place) bool) (notes []string) {
+	for _, a := range r.places().Accesses {
+		if call := a.Src.Parent().Parent(); textAt(call, "op") == "call_extern" && holds(a.Place()) {
+			notes = append(notes, fmt.Sprintf(nowGiven, "The extern "+syntax.Quote(textAt(call, "ref")), syntax.Quote(c.to), syntax.Quote(c.from)))
 		}
 	}
-	gets := map[*blueprint.Agent]bool{}
-	for _, d := range r.symbols().Dispatches {
-		if len(holders) > 0 && d.Agent != nil && !gets[d.Agent] {
-			origins := r.places().Origins(symbols.Place{Root: d.Src}, false, &r.budget)
-			gets[d.Agent] = slices.ContainsFunc(origins, func(at symbols.Place) bool { return holders[at.ID()] })
-		}
-	}
-	return gets
+	return notes
 }
+
+const nowGiven = "%s is now given the key %s in place of %s."
 
 // stillSays points at the first place where an agent's prompt keeps the old name as a word, if there is one.
 func (r *renamer) stillSays(a *blueprint.Agent, c change) string {

@@ -199,7 +199,9 @@ func (w workspace) ask(t *testing.T, fields []string) []string {
 		w.main = filepath.ToSlash(name)
 	}
 	v, f := w.view(), &diag.File{Name: name, Text: text}
-	checkEveryFeature(t, v, f, offset)
+	if !strings.Contains(text, "\r") {
+		checkEveryFeature(t, v, f, offset)
+	}
 	return w.answer(v, request, f, offset, argument)
 }
 

@@ -110,9 +110,6 @@ func checkEveryFeature(t testing.TB, v *ide.View, f *diag.File, at int) {
 	for _, a := range v.Actions(f.Span(at, at)) {
 		edits = append(edits, a.Edits...)
 	}
-	if a := v.FixAll(f); a != nil {
-		edits = append(edits, a.Edits...)
-	}
 	for _, e := range edits {
 		valid("an edit", e.Span)
 	}

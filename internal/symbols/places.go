@@ -66,9 +66,11 @@ type Places struct {
 
 	// copies has the places whose value each place may be given.
 	copies map[ID][]Place
+	// copied are the keys of copies, in the order of the flow.
+	copied []Place
 	lanes  map[*blueprint.Value]lane
-	// engines are the places whose last key the engine names.
-	engines map[ID]bool
+	// engines are the places whose last key the engine names, and joins those that get a lane's ctx.
+	engines, joins map[ID]bool
 }
 
 type lane struct {
@@ -78,7 +80,7 @@ type lane struct {
 
 // Places finds the accesses and copies of the Blueprint.
 func (t *Table) Places() *Places {
-	p := &Places{copies: map[ID][]Place{}, lanes: map[*blueprint.Value]lane{}, engines: map[ID]bool{}}
+	p := &Places{copies: map[ID][]Place{}, lanes: map[*blueprint.Value]lane{}, engines: map[ID]bool{}, joins: map[ID]bool{}}
 	for _, key := range []string{"work_dir", "project_root"} {
 		p.engines[Place{}.Child(key).ID()] = true
 	}
@@ -177,8 +179,11 @@ func (p *Places) give(to Place, e blueprint.Expr, in *blueprint.Value) {
 }
 
 func (p *Places) copy(to, from Place) {
-	id := p.settle(to).ID()
-	p.copies[id] = append(p.copies[id], from)
+	to = p.settle(to)
+	if p.copies[to.ID()] == nil {
+		p.copied = append(p.copied, to)
+	}
+	p.copies[to.ID()] = append(p.copies[to.ID()], from)
 }
 
 func (p *Places) addOutput(out Place, a *blueprint.Agent) {
@@ -225,6 +230,7 @@ func (p *Places) addFanout(n *blueprint.Fanout, in *blueprint.Value) {
 		out = out.Child(Item, "value")
 	}
 	p.copy(out, Place{Root: n.Src})
+	p.joins[p.settle(out).ID()] = true
 }
 
 // settle gives a place in a lane the fanout that binds it for its root, or else the ctx.
@@ -288,4 +294,34 @@ func (p *Places) Origins(at Place, ofKey bool, budget *int) []Place {
 	}
 	visit(at)
 	return found
+}
+
+// Holding returns a test of whether the value at a place may hold any of some keys, be it through copies.
+// A fanout's result has each lane's whole ctx, but counts only for keys that a lane writes.
+func (p *Places) Holding(keys []Place, writtenInLane bool, budget *int) func(Place) bool {
+	holders := map[ID]bool{}
+	addAbove := func(at Place) {
+		for n := range at.Keys {
+			holders[p.settle(at.Prefix(n)).ID()] = true
+		}
+	}
+	holds := func(at Place) bool {
+		origins := p.Origins(at, false, budget)
+		joined := slices.ContainsFunc(origins, func(origin Place) bool { return p.joins[origin.ID()] })
+		return slices.ContainsFunc(origins, func(origin Place) bool {
+			return holders[origin.ID()] && (writtenInLane || !joined || origin.ID() != ID{})
+		})
+	}
+	for _, key := range keys {
+		addAbove(key)
+	}
+	for known := 0; known < len(holders); {
+		known = len(holders)
+		for _, to := range p.copied {
+			if holds(to) {
+				addAbove(to)
+			}
+		}
+	}
+	return holds
 }
