@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/phrase"
 )
 
@@ -55,9 +56,11 @@ func worthShowing(trace []Event, whole int) []int {
 		tail = 0
 	}
 	var kept []int
+	// An answer that stays is shown when it is first given.
+	last := map[blueprint.Node]*Value{}
 	for i, e := range trace[:tail] {
-		if e.chosen || e.Failure != nil {
-			kept = append(kept, i)
+		if e.chosen && last[e.Node] != e.Value || e.Failure != nil {
+			kept, last[e.Node] = append(kept, i), e.Value
 		}
 	}
 	if len(kept) > keptChoices {
