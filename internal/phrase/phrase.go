@@ -18,6 +18,14 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
+// Step names a step in its author's words: by its Lua stage, or else by its agent.
+func Step(step *blueprint.Step) string {
+	if maker := syntax.MakerOf(step.Src); maker != nil {
+		return maker.String()
+	}
+	return "agent " + syntax.Quote(step.Ref.String())
+}
+
 // Expr writes e in infix form, such as `$.review == "PASS" and $.n < 3`, cut if it is long.
 // Package condition reads it back.
 func Expr(e blueprint.Expr) string { return write(e, false) }

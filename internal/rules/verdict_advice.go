@@ -85,14 +85,6 @@ func (p *Pass) flowIndex() *flowIndex {
 	return x
 }
 
-// stepCalled names a step in its author's words: by its stage, or else by its agent.
-func stepCalled(step *blueprint.Step) string {
-	if maker := syntax.MakerOf(step.Src); maker != nil {
-		return maker.String()
-	}
-	return "agent " + syntax.Quote(step.Ref.String())
-}
-
 // adviseNeverRead says how to act on a verdict that no condition tests.
 func (p *Pass) adviseNeverRead(f *Finding, c *verdictContract, denied bool) {
 	x := p.flowIndex()
@@ -152,7 +144,7 @@ func (p *Pass) adviseUnhandled(f *Finding, c *verdictContract, value, usual *blu
 	x := p.flowIndex()
 	step := x.firstStep[c.agent.Name.Text]
 	if next := x.stepAfter(step, c.Verdict, value.Text); next != nil {
-		f.Message += fmt.Sprintf(", so %s still runs after it", stepCalled(next))
+		f.Message += fmt.Sprintf(", so %s still runs after it", phrase.Step(next))
 		f.Relate(next.Ref.Src, "this runs after %s, as it does after %s", syntax.Quote(value.Text), syntax.Quote(usual.Text))
 	} else if !denied {
 		f.Message += ", so it is treated like " + syntax.Quote(usual.Text)

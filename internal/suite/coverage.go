@@ -88,7 +88,7 @@ func (c *coverer) count(n blueprint.Node, kind string, tell func() (diag.Span, s
 }
 
 func callOf(step *blueprint.Step) (diag.Span, string) {
-	words := "calls " + stepCalled(step)
+	words := "calls " + phrase.Step(step)
 	// A retry has a second copy of its stage's step.
 	own, around := syntax.MakerOf(step.Src), syntax.MakerOf(step.Src.Parent().Parent().Parent())
 	if own != nil && around.Is(syntax.OptionRetry) && own.Stage == around.Stage {
@@ -119,12 +119,4 @@ func armOf(branch *blueprint.Branch, arm blueprint.Node, then bool) (diag.Span, 
 		return syntax.Mark(branch.Src), pick("skips", "runs") + " stage " + syntax.Quote(maker.Stage.ID)
 	}
 	return keyOf(arm), "takes this arm, for which " + phrase.Expr(branch.Cond) + " is " + pick("true", "false")
-}
-
-// stepCalled names a step in its author's words: by its stage, or else by its agent.
-func stepCalled(step *blueprint.Step) string {
-	if maker := syntax.MakerOf(step.Src); maker != nil {
-		return maker.String()
-	}
-	return "agent " + syntax.Quote(step.Ref.Text)
 }

@@ -94,9 +94,9 @@ func (s *subject) refutation(ctx context.Context, p *testfile.Proof, claim dataf
 	trace = played.TraceWithin(wholeTrace)
 	switch holds := p.Src.Get("holds"); {
 	case brokenAt != nil:
-		d = syntax.Problem(holds, "holds", "%s can be called while %s", stepCalled(brokenAt), s.state(p.Holds, there))
+		d = syntax.Problem(holds, "holds", "%s can be called while %s", phrase.Step(brokenAt), s.state(p.Holds, there))
 		d.Related = append(d.Related, diag.Related{Span: syntax.Mark(brokenAt.Ref.Src), Message: "called here"})
-		return d, append(trace, "next: "+stepCalled(brokenAt))
+		return d, append(trace, "next: "+phrase.Step(brokenAt))
 	case p.Holds != nil && p.Before == nil && played.Ctx != nil && !s.holds(p.Holds, played.Ctx):
 		return syntax.Problem(holds, "holds", "a run can end well while %s", s.state(p.Holds, played.Ctx)), trace
 	}
