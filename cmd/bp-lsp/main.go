@@ -5,10 +5,8 @@ import (
 	"os"
 
 	"github.com/bpc/bpc/internal/lsp"
-	"github.com/bpc/bpc/internal/pace"
 )
 
 func main() {
-	pace.Collector()
 	os.Exit(lsp.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

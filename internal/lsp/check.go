@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"log"
@@ -11,8 +10,7 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/project"
-	"github.com/bpc/bpc/internal/source"
-	"github.com/bpc/bpc/internal/testfile"
+	"github.com/bpc/bpc/internal/suite"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
@@ -95,28 +93,11 @@ func (c *check) ofBlueprint(found *findings, logger *log.Logger) error {
 	return u.Err
 }
 
-func (c *check) ofTests(found *findings) (err error) {
+func (c *check) ofTests(found *findings) error {
 	var u *project.Unit
-	if found.diagnostics, u, err = checkTests(c.ctx, c.state.project, c.buffer.name, c.buffer.content(), found.reads); u != nil {
-		found.take(u)
+	if found.diagnostics, u = suite.CheckText(c.ctx, c.state.project, c.buffer.name, c.buffer.content(), found.reads); u == nil {
+		return nil
 	}
-	return err
-}
-
-// checkTests checks a test file against its Blueprint, which is nil if there is none. It plays no case.
-func checkTests(ctx context.Context, p *project.Project, name string, src []byte, reads *vfs.Reads) ([]diag.Diagnostic, *project.Unit, error) {
-	files := p.Files(name).Recording(reads)
-	tests := testfile.Read(name, src, files)
-	path, problem := tests.BlueprintPath(files)
-	if path == "" {
-		return append(tests.Problems, problem), nil, nil
-	}
-	if _, err := files.ReadFile(path, source.MaxSize); err != nil && tests.Blueprint != nil {
-		return append(tests.Problems, testfile.Unreadable(tests.Blueprint, err)), nil, nil
-	}
-	u := p.Compile(ctx, path)
-	if u.Err != nil {
-		return nil, u, u.Err
-	}
-	return tests.Check(u.Result.Blueprint, u.Options.Levels), u, nil
+	found.take(u)
+	return u.Err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/suite"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
@@ -42,8 +43,8 @@ func (r *request) checkTestsAgain(ctx context.Context, p *project.Project) ([]di
 	if err != nil {
 		return nil, err
 	}
-	diagnostics, _, err := checkTests(ctx, p, r.buffer.name, src, new(vfs.Reads))
-	return diagnostics, err
+	diagnostics, _ := suite.CheckText(ctx, p, r.buffer.name, src, new(vfs.Reads))
+	return diagnostics, ctx.Err()
 }
 
 // fixing returns the project to try fixes in. They go by names, so a document that is no file must have one there.

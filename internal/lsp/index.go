@@ -12,8 +12,7 @@ import (
 
 	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/project"
-	"github.com/bpc/bpc/internal/source"
-	"github.com/bpc/bpc/internal/testfile"
+	"github.com/bpc/bpc/internal/suite"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
@@ -94,9 +93,8 @@ func (x *index) update(ctx context.Context, s *state, roots []string, progress p
 	if err := x.readMissing(withUrgency(ctx, false), p, found.Blueprints, progress); err != nil {
 		return nil, err
 	}
-	next.unread = found.Unread
+	next.unread, next.tests = found.Unread, suite.ByBlueprint(p, found.Tests)
 	next.addBlueprints(x.entries, found.Blueprints)
-	next.addTests(p, found.Tests)
 	x.catalog.Store(next)
 	return next, nil
 }
@@ -189,18 +187,6 @@ func (c *catalog) addBlueprints(entries map[string]*entry, paths []string) {
 			if read.Found() && project.IsMarkdown(file) {
 				c.agentFolders[filepath.Dir(file)] = true
 			}
-		}
-	}
-}
-
-func (c *catalog) addTests(p *project.Project, paths []string) {
-	c.tests = map[string][]string{}
-	for _, path := range paths {
-		files := p.Files(path)
-		src, _ := files.ReadFile(path, source.MaxSize) // one that cannot be read still belongs to the Blueprint beside it
-		if blueprint, _ := testfile.Read(path, src, nil).BlueprintPath(files); blueprint != "" {
-			resolved := p.Resolve(blueprint)
-			c.tests[resolved] = append(c.tests[resolved], path)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/vfs"
 )
 
 // WithTests returns the targets of a check, and after them the test files beside each Blueprint that
@@ -81,4 +82,21 @@ func CheckHooks(p *project.Project, targets []project.Target) project.Hooks {
 			return f.report.Diagnostics, f.report.Err
 		},
 	}
+}
+
+// CheckText checks src as the test file at path, as CheckHooks would, and adds what it includes to reads.
+// It also returns the Blueprint, which is nil if there is none. If that has an Err, the names were not checked.
+func CheckText(ctx context.Context, p *project.Project, path string, src []byte, reads *vfs.Reads) ([]diag.Diagnostic, *project.Unit) {
+	x := newFinder(p)
+	f := x.parse(path, src)
+	reads.Add(&x.reads)
+	blueprint := x.likelyBlueprint(f)
+	if blueprint == "" {
+		return f.report.Diagnostics, nil
+	}
+	u := p.Compile(ctx, blueprint)
+	if u.Err != nil || f.blueprint == "" {
+		return f.Problems, u
+	}
+	return f.Check(u.Result.Blueprint, u.Options.Levels), u
 }

@@ -129,13 +129,7 @@ func (x *finder) testsOf(ctx context.Context, blueprint string) ([]string, error
 		if err != nil {
 			return nil, err
 		}
-		x.inRoot[root] = map[string][]string{}
-		for _, path := range found.Tests {
-			if tested := x.read(path).blueprint; tested != "" {
-				key := x.project.Resolve(tested)
-				x.inRoot[root][key] = append(x.inRoot[root][key], path)
-			}
-		}
+		x.inRoot[root] = ByBlueprint(x.project, found.Tests)
 	}
 	// One of its name counts even if a search passes over it, or if it is too broken to say what it tests.
 	tests := slices.DeleteFunc(Beside(x.project, blueprint), func(path string) bool {
@@ -152,6 +146,27 @@ func (x *finder) testsOf(ctx context.Context, blueprint string) ([]string, error
 		tests = append(tests, path)
 	}
 	return tests, nil
+}
+
+// ByBlueprint groups test files by the real path of the Blueprint that each tests.
+func ByBlueprint(p *project.Project, tests []string) map[string][]string {
+	x, groups := newFinder(p), map[string][]string{}
+	for _, path := range tests {
+		if tested := x.likelyBlueprint(x.read(path)); tested != "" {
+			key := p.Resolve(tested)
+			groups[key] = append(groups[key], path)
+		}
+	}
+	return groups
+}
+
+// likelyBlueprint returns what a file tests, or "". One that is too broken to say goes by its name.
+func (x *finder) likelyBlueprint(f *file) string {
+	if f.File == nil || f.Root.Kind == syntax.Object {
+		return f.blueprint
+	}
+	path, _ := f.BlueprintPath(x)
+	return path
 }
 
 // Beside returns the test files that have a Blueprint's name.

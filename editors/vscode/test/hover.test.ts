@@ -1,10 +1,11 @@
 // What a hover says, with the diagnostics that VS Code shows in it.
 import assert from "node:assert/strict";
-import { fromRepository, suite } from "./vscode";
+import { pipeline } from "./pipeline";
+import { suite } from "./vscode";
 
 const test = suite({ serverOnPath: true });
 
-test("a hover in a lane or a retry is about what the author wrote", { "a.bp.lua": fromRepository("examples/lua/review.bp.lua") }, async (window) => {
+test("a hover in a lane or a retry is about what the author wrote", { "a.bp.lua": pipeline }, async (window) => {
   await window.open("a.bp.lua");
   await window.goTo('"security", input = B.from "dr‸aft"');
   assert.match(await window.hover(), /\$\.draft[^]*writer/);

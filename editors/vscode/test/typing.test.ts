@@ -1,6 +1,7 @@
 // Lists and snippets, with VS Code's default settings.
 import assert from "node:assert/strict";
-import { fromRepository, suite, type Window } from "./vscode";
+import { pipeline } from "./pipeline";
+import { suite, type Window } from "./vscode";
 
 const test = suite({ serverOnPath: true });
 
@@ -132,7 +133,7 @@ test("no list opens inside the strings of other files", others, async (window) =
   }
 });
 
-const lua = { "a.bp.lua": fromRepository("examples/lua/review.bp.lua") };
+const lua = { "a.bp.lua": pipeline };
 
 async function betweenStages(window: Window): Promise<void> {
   await window.open("a.bp.lua");
@@ -158,7 +159,7 @@ test("in Lua a line with no comma yet completes as well", lua, async (window) =>
   await betweenStages(window);
   await window.type('B.stage "x" { agent = "');
   await window.offers("writer");
-  assert.deepEqual((await window.suggestions()).sort(), ["fixer", "publisher", "reviewer", "security", "style", "tester", "writer"]);
+  assert.deepEqual((await window.suggestions()).sort(), ["fixer", "reviewer", "security", "style", "writer"]);
   await window.press("Enter", "ArrowRight");
   await window.type(', input = "$.');
   await window.offers("$.draft");

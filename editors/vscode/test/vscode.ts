@@ -12,11 +12,6 @@ import { type Browser, chromium, type Page } from "playwright-core";
 /** The folder of the bpc and bp-lsp that are tested. */
 export const bin = path.resolve("out/bin");
 
-/** Returns a file of the repository. */
-export function fromRepository(name: string): string {
-  return fs.readFileSync(path.resolve("../..", name), "utf8");
-}
-
 const patienceMilliseconds = Number(process.env.PATIENCE_SECONDS ?? 30) * 1000;
 
 /** Repeats an assertion until it holds. */
