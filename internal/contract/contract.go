@@ -38,8 +38,10 @@ type Schema struct {
 	// usable is set if the schema was read whole and has no problem.
 	usable bool
 	// targets leads from each `$ref` to the subschema that it names.
-	targets   map[*syntax.Node]*syntax.Node
-	typ       *types.Type
+	targets map[*syntax.Node]*syntax.Node
+	typ     *types.Type
+	// origins has the schemas that each type was merged from, which may say more than the type does.
+	origins   map[*types.Type]conjunction
 	validator validator
 }
 
@@ -58,7 +60,7 @@ func Read(n *syntax.Node) *Schema {
 	if n == nil || n.Kind == syntax.Null {
 		return nil
 	}
-	s := &Schema{src: n}
+	s := &Schema{src: n, origins: map[*types.Type]conjunction{}}
 	if !syntax.Whole(n) {
 		return s // its reader has said why
 	}

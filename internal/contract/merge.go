@@ -12,6 +12,7 @@ import (
 func (b *typeBuilder) merge(c conjunction) *types.Type {
 	t := types.Of(types.AnyKind)
 	t.Src, t.Description = c[0], annotation(c, "description")
+	b.origins[t] = c
 	narrowKinds(t, c)
 	narrowNumbers(t, c)
 	narrowLength(t, c)

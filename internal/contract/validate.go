@@ -53,6 +53,11 @@ func (s *Schema) Validate(value *syntax.Node) ([]Mismatch, error) {
 	if !s.Usable() || !syntax.Whole(value) {
 		return nil, nil
 	}
+	return s.validate(s.src, s.typ, value)
+}
+
+// validate applies one subschema, whose type is t.
+func (s *Schema) validate(schema *syntax.Node, t *types.Type, value *syntax.Node) ([]Mismatch, error) {
 	v := &s.validator
 	v.Lock()
 	defer v.Unlock()
@@ -64,7 +69,7 @@ func (s *Schema) Validate(value *syntax.Node) ([]Mismatch, error) {
 	}
 	const leastFuel, fuelPerValue = 200_000, 64
 	v.fuel = leastFuel + fuelPerValue*countValues(value)
-	err := v.compile(v.number(s.src)).Validate(instance(value, s.typ))
+	err := v.compile(v.number(schema)).Validate(instance(value, t))
 	if v.fuel < 0 {
 		return nil, ErrTooCostly
 	}
