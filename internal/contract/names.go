@@ -2,37 +2,44 @@ package contract
 
 import "github.com/bpc/bpc/internal/syntax"
 
-// A KeyName is a place where a schema names a key of an object.
-type KeyName struct {
+// A Name is a place where a schema names a key of an object, or lists a string as a value.
+type Name struct {
 	// Node is a member of `properties` or the like if InKey is set, and else a string, as in `required`.
 	Node  *syntax.Node
 	InKey bool
-	// Object is the subschema of the object. For a name inside a `oneOf` or the like, it is the one that holds that.
-	Object *syntax.Node
+	// IsValue is set on the string of an `enum` or a `const`.
+	IsValue bool
+	// Of is the subschema of the object or the value. For a name inside a `oneOf` or the like, it is the one that holds that.
+	Of *syntax.Node
 }
 
-// KeyNames calls visit on every name of a key in a usable schema.
-func (s *Schema) KeyNames(visit func(KeyName)) {
-	var walk func(schema, object *syntax.Node)
-	walk = func(schema, object *syntax.Node) {
+// Names calls visit on every Name in a usable schema.
+func (s *Schema) Names(visit func(Name)) {
+	var walk func(schema, of *syntax.Node)
+	walk = func(schema, of *syntax.Node) {
 		for _, member := range schema.Children {
 			k, _ := keywordNamed(member.Key)
+			if k.name == "const" && member.Kind == syntax.String {
+				visit(Name{Node: member, IsValue: true, Of: of})
+			}
 			for _, entry := range member.Children {
 				switch {
+				case k.name == "enum" && entry.Kind == syntax.String:
+					visit(Name{Node: entry, IsValue: true, Of: of})
 				case k.form == keyNames:
-					visit(KeyName{entry, false, object})
+					visit(Name{Node: entry, Of: of})
 				case k.form == keyNamesByKey:
-					visit(KeyName{entry, true, object})
+					visit(Name{Node: entry, InKey: true, Of: of})
 					for _, needed := range entry.Children {
-						visit(KeyName{needed, false, object})
+						visit(Name{Node: needed, Of: of})
 					}
 				case k.form == subschemaByKey && k.role != annotates:
-					visit(KeyName{entry, true, object})
+					visit(Name{Node: entry, InKey: true, Of: of})
 				}
 			}
 			for _, sub := range k.subschemasOf(member) {
 				if k.role == combines {
-					walk(sub, object)
+					walk(sub, of)
 				} else {
 					walk(sub, sub)
 				}

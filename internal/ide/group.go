@@ -6,6 +6,7 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/symbols"
+	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/testfile"
 )
 
@@ -171,7 +172,7 @@ func (s *survey) hits(r *reader, text string) []*hit {
 	found := r.named(text, r.tests)
 	inSchemas := map[symbol]bool{}
 	for _, o := range found {
-		if o.kind == keyKind && !o.placed {
+		if o.inSchema {
 			inSchemas[o.symbols[0]] = true
 		}
 	}
@@ -180,11 +181,12 @@ func (s *survey) hits(r *reader, text string) []*hit {
 		h := &hit{occurrence: o, in: r, joins: slices.Clone(o.symbols)}
 		for _, origin := range r.originsOf(&o) {
 			h.joins = append(h.joins, o.symbolAt(origin))
-			if o.isKey() && len(inSchemas) > 0 {
-				for _, object := range r.schemaAt(origin.Root).At(origin.Keys[:len(origin.Keys)-1]) {
-					if inSchemas[schemaSymbol(object)] {
-						h.joins = append(h.joins, schemaSymbol(object))
-					}
+			if len(inSchemas) == 0 {
+				continue
+			}
+			for _, schema := range r.schemaAt(origin.Root).At(o.subject(origin).Keys) {
+				if inSchemas[o.symbolIn(schema)] {
+					h.joins = append(h.joins, o.symbolIn(schema))
 				}
 			}
 		}
@@ -199,12 +201,27 @@ func (s *survey) hits(r *reader, text string) []*hit {
 // isKey reports whether the occurrence is the last key of its place, and not the value there.
 func (o *occurrence) isKey() bool { return o.kind == keyKind || o.kind == symbols.Alias }
 
-// symbolAt returns what the occurrence stands for at a place. That leaves out its own text.
-func (o *occurrence) symbolAt(at symbols.Place) symbol {
+// subject returns the place of the value that an occurrence at a place tells of: for a key, its object.
+func (o *occurrence) subject(at symbols.Place) symbols.Place {
 	if o.isKey() {
-		return symbol{kind: keyKind, id: at.Prefix(len(at.Keys) - 1).ID()}
+		return at.Prefix(len(at.Keys) - 1)
 	}
-	return symbol{kind: valueKind, id: at.ID()}
+	return at
+}
+
+// symbolAt returns what the occurrence stands for at a place.
+func (o *occurrence) symbolAt(at symbols.Place) symbol { return o.symbolOf(o.subject(at).ID()) }
+
+// symbolIn returns what the occurrence stands for in the subschema of its subject.
+func (o *occurrence) symbolIn(schema *syntax.Node) symbol {
+	return o.symbolOf(symbols.ID{Root: schema})
+}
+
+func (o *occurrence) symbolOf(subject symbols.ID) symbol {
+	if o.isKey() {
+		return symbol{kind: keyKind, id: subject}
+	}
+	return symbol{kind: valueKind, id: subject}
 }
 
 // originsOf returns the place of an occurrence, and those that its value may be copied from.
@@ -212,7 +229,7 @@ func (r *reader) originsOf(o *occurrence) []symbols.Place {
 	if !o.placed {
 		return nil
 	}
-	asked := symbol{kind: o.symbolAt(o.place).kind, id: o.place.ID()}
+	asked := o.symbolOf(o.place.ID())
 	if r.origins[asked] == nil {
 		r.origins[asked] = r.places().Origins(o.place, o.isKey(), &r.budget)
 	}

@@ -135,6 +135,10 @@ func (v *View) hoverName(p *page, f *diag.File, offset int) diag.Span {
 	case len(p.markdown) > 0:
 	case at.kind != keyKind:
 		v.describeVerdict(p, v.survey(f, true).gatherAt(at))
+		if at.placed && len(p.markdown) == 0 && len(v.declaredAt(at.place)) > 0 {
+			p.heading("value", at.text)
+			v.describeDeclared(p, at.place)
+		}
 	case at.placed && len(v.declaredAt(at.place)) > 0:
 		p.heading("key", at.text)
 		v.describeDeclared(p, at.place)

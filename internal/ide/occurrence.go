@@ -1,6 +1,8 @@
 package ide
 
 import (
+	"slices"
+
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/symbols"
@@ -11,8 +13,9 @@ import (
 const (
 	// keyKind is a key of a path, of a value that is written out, or of a schema, or a prompt's variable.
 	keyKind symbols.Kind = "key"
-	// verdictKind is a value of a verdict contract, and valueKind any other string at a known place.
+	// verdictKind is a value of a verdict contract, enumKind one of a schema, and valueKind any other string at a known place.
 	verdictKind symbols.Kind = "verdict"
+	enumKind    symbols.Kind = "allowed value"
 	valueKind   symbols.Kind = "value"
 	stageKind   symbols.Kind = "stage"
 )
@@ -56,6 +59,7 @@ type occurrence struct {
 	step   *blueprint.Step
 	// variable marks a key in a prompt, which must be a name of the template's language.
 	variable bool
+	inSchema bool
 }
 
 // at gives the occurrence its place.
@@ -106,7 +110,7 @@ func asKey(kind symbols.Kind, n *syntax.Node) occurrence { return inKey(kind, n,
 
 // isName reports whether the occurrence is of a name that package symbols resolves.
 func (o *occurrence) isName() bool {
-	return o.kind != keyKind && o.kind != valueKind && o.kind != verdictKind && o.kind != stageKind
+	return !slices.Contains([]symbols.Kind{keyKind, verdictKind, enumKind, valueKind, stageKind}, o.kind)
 }
 
 // usedAt returns the alias or the Lua field that brings in a name written elsewhere, if there is one.

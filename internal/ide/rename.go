@@ -17,7 +17,7 @@ import (
 
 // ErrNoName means that the cursor is on nothing that can be renamed. Every other
 // error of a rename is a refusal, worded for the author.
-var ErrNoName = errors.New("only a declared name, a key of a path, a verdict or a stage can be renamed")
+var ErrNoName = errors.New("only a declared name, a key of a path, a verdict, an `enum` value or a stage can be renamed")
 
 // A Renaming is the result of a rename.
 type Renaming struct {

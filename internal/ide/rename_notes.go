@@ -12,6 +12,7 @@ import (
 	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/testfile"
+	"github.com/bpc/bpc/internal/types"
 )
 
 // notes says what else goes by the old name and is out of reach: launches, agents and golden files.
@@ -25,7 +26,7 @@ func (r *renamer) notes() []string {
 		}
 		keys := in.renamedKeys(own)
 		inLane := slices.ContainsFunc(own.group, func(h *hit) bool { return h.access != nil && h.defines && h.access.Lane != nil })
-		holds := in.places().Holding(keys, inLane, &in.budget)
+		holds := in.places().Holding(append(in.renamedValues(own), keys...), inLane, &in.budget)
 		notes = slices.Concat(notes, in.launchNotes(own, keys), r.agentNotes(in, own, keys, holds), in.externNotes(own, holds))
 	}
 	if c := r.changes[0]; len(notes) == 0 && c.group[0].isKey() && !slices.ContainsFunc(c.group, func(h *hit) bool { return h.defines }) {
@@ -51,7 +52,31 @@ func (r *reader) renamedKeys(c change) (keys []symbols.Place) {
 			keys = append(keys, r.originsOf(&h.occurrence)...)
 		}
 	}
-	return firstOfEach(keys, symbols.Place.ID)
+	// A prompt may ask for a key of an input that is declared to be no object.
+	return slices.DeleteFunc(firstOfEach(keys, symbols.Place.ID), func(key symbols.Place) bool {
+		holder := r.declaredAt(key.Prefix(len(key.Keys) - 1))
+		return len(holder) > 0 && !types.Union(holder...).May(types.Object) && !c.flowWrites()
+	})
+}
+
+// renamedValues returns, for each place whose value is changed, a place just under it, so that it counts as holding the change.
+func (r *reader) renamedValues(c change) (under []symbols.Place) {
+	for _, h := range c.group {
+		if h.kind == verdictKind || h.kind == valueKind {
+			for _, at := range r.originsOf(&h.occurrence) {
+				under = append(under, at.Child(symbols.Item))
+			}
+		}
+	}
+	return firstOfEach(under, symbols.Place.ID)
+}
+
+// newName words the new key or value.
+func (c change) newName() string {
+	if slices.ContainsFunc(c.group, func(h *hit) bool { return h.isKey() }) {
+		return "the key " + syntax.Quote(c.to)
+	}
+	return "the value " + syntax.Quote(c.to)
 }
 
 // flowWrites reports whether a key is one that the flow itself writes.
@@ -74,7 +99,7 @@ func (r *reader) launchNotes(c change, keys []symbols.Place) []string {
 		}
 	}
 	if passed {
-		return []string{fmt.Sprintf(note, r.name(), "the key "+syntax.Quote(c.to), syntax.Quote(c.from))}
+		return []string{fmt.Sprintf(note, r.name(), c.newName(), syntax.Quote(c.from))}
 	}
 	return nil
 }
@@ -99,7 +124,7 @@ func (r *renamer) agentNotes(in *reader, c change, keys []symbols.Place, holds f
 	}
 	gets := map[*blueprint.Agent]bool{}
 	for _, d := range in.symbols().Dispatches {
-		gets[d.Agent] = gets[d.Agent] || len(keys) > 0 && holds(symbols.Place{Root: d.Src})
+		gets[d.Agent] = gets[d.Agent] || holds(symbols.Place{Root: d.Src})
 	}
 	for _, a := range in.result.Blueprint.Agents {
 		agent := "The agent " + syntax.Quote(a.Name.String())
@@ -107,25 +132,25 @@ func (r *renamer) agentNotes(in *reader, c change, keys []symbols.Place, holds f
 		case a.Verdict != nil && roots[a.Verdict.Src]:
 			notes = append(notes, fmt.Sprintf("%s must now answer %s in place of %s.", agent, to, from)+r.stillSays(a, c))
 		case roots[a.Src] || declares(a.OutputSchema, c):
-			notes = append(notes, fmt.Sprintf("%s must now answer with the key %s in place of %s.", agent, to, from)+r.stillSays(a, c))
-		case gets[a]:
-			notes = append(notes, fmt.Sprintf(nowGiven, agent, to, from)+r.stillSays(a, c))
+			notes = append(notes, fmt.Sprintf("%s must now answer with %s in place of %s.", agent, c.newName(), from)+r.stillSays(a, c))
+		case gets[a] && (len(keys) > 0 || r.stillSays(a, c) != ""):
+			notes = append(notes, fmt.Sprintf(nowGiven, agent, c.newName(), from)+r.stillSays(a, c))
 		}
 	}
 	return notes
 }
 
-// externNotes tells of the externs that are given a renamed key.
+// externNotes tells of the externs that are given what is renamed.
 func (r *reader) externNotes(c change, holds func(symbols.Place) bool) (notes []string) {
 	for _, a := range r.places().Accesses {
 		if call := a.Src.Parent().Parent(); textAt(call, "op") == "call_extern" && holds(a.Place()) {
-			notes = append(notes, fmt.Sprintf(nowGiven, "The extern "+syntax.Quote(textAt(call, "ref")), syntax.Quote(c.to), syntax.Quote(c.from)))
+			notes = append(notes, fmt.Sprintf(nowGiven, "The extern "+syntax.Quote(textAt(call, "ref")), c.newName(), syntax.Quote(c.from)))
 		}
 	}
 	return notes
 }
 
-const nowGiven = "%s is now given the key %s in place of %s."
+const nowGiven = "%s is now given %s in place of %s."
 
 // stillSays points at the first place where an agent's prompt keeps the old name as a word, if there is one.
 func (r *renamer) stillSays(a *blueprint.Agent, c change) string {

@@ -134,19 +134,16 @@ func (s *search) inValue(n *syntax.Node, at symbols.Place, defines bool) {
 }
 
 func (s *search) inSchema(schema *blueprint.Schema) {
-	schema.KeyNames(func(name contract.KeyName) {
+	schema.Names(func(name contract.Name) {
 		o := asString(keyKind, name.Node)
 		if name.InKey {
 			o = asKey(keyKind, name.Node)
+		} else if name.IsValue {
+			o.kind = enumKind
 		}
-		o.defines = name.InKey
-		s.add(o.standingFor(schemaSymbol(name.Object)))
+		o.defines, o.inSchema = name.InKey || name.IsValue, true
+		s.add(o.standingFor(o.symbolIn(name.Of)))
 	})
-}
-
-// schemaSymbol stands for a key that the subschema of an object names.
-func schemaSymbol(object *syntax.Node) symbol {
-	return symbol{kind: keyKind, id: symbols.ID{Root: object}}
 }
 
 // inPrompts searches the variables of each step's prompt, which are the keys of its input.
