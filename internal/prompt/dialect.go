@@ -65,6 +65,7 @@ type speller struct {
 // respell takes the tokens between a tag's keyword and its end, the end included.
 func respell(text string, in []*tokens.Token) *speller {
 	s := &speller{text: text, in: in, out: make([]*tokens.Token, 0, len(in)+1)}
+	s.unsure = len(in) > MaxTokens
 	for len(s.in) > 0 && s.refused == nil {
 		t := s.take()
 		switch {

@@ -13,14 +13,18 @@ import (
 	"github.com/nikolalohinski/gonja/v2/nodes"
 )
 
-// A prompt past one of these limits is not judged.
+// Nothing is said of what lies past one of these limits.
 const (
 	// MaxBytes is the length of a prompt that has template marks.
 	MaxBytes = 256 << 10
 	// MaxDepth is how deep blocks, or brackets in one tag, may nest.
 	MaxDepth = 64
+	// MaxTokens is the length of one tag, which bounds the depth of a chain of operators.
+	MaxTokens = 2000
 	// MaxErrors is how many syntax errors are sought in one prompt.
 	MaxErrors = 10
+	// MaxMisses is how many undefined names are sought in one rendering.
+	MaxMisses = 50
 )
 
 // A Range is some bytes of a prompt.
@@ -94,8 +98,8 @@ func parse(text string) *Template {
 		if err != nil {
 			errors = append(errors, *err)
 		}
-		// A faulty block tag would leave its partners faulty too.
-		if err == nil || len(errors) == MaxErrors || strings.HasPrefix(text[err.From:], "{%") {
+		// Without a faulty block tag its partners would be faulty too, and a tag with no end has no known rest.
+		if err == nil || len(errors) == MaxErrors || strings.HasPrefix(text[err.From:], "{%") || text[err.To-1] != '}' {
 			r.Errors, r.readable = errors, r.readable && errors == nil
 			return r.Template
 		}

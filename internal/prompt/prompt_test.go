@@ -187,11 +187,13 @@ func TestLimits(t *testing.T) {
 		return strings.Repeat("{% if n %}", n) + "{{ u }}" + strings.Repeat("{% endif %}", n)
 	}
 	brackets := func(n int) string { return "{{ " + strings.Repeat("(", n) + "u" + strings.Repeat(")", n) + " }}" }
+	sum := func(n int) string { return "{{ u" + strings.Repeat(" + 1", n/2-1) + " }}" }
 	loops := func(n int) string {
 		return strings.Repeat("{% for x in l %}", n) + strings.Repeat("{% endfor %}", n) + "{{ u }}"
 	}
 	for name, c := range map[string]struct{ within, past string }{
-		"bytes": {padded(MaxBytes), padded(MaxBytes + 1)}, "blocks": {blocks(MaxDepth), blocks(MaxDepth + 1)},
+		"tokens": {sum(MaxTokens), sum(MaxTokens + 2)},
+		"bytes":  {padded(MaxBytes), padded(MaxBytes + 1)}, "blocks": {blocks(MaxDepth), blocks(MaxDepth + 1)},
 		"brackets": {brackets(MaxDepth), brackets(MaxDepth + 1)}, "steps": {loops(10), loops(MaxDepth)},
 	} {
 		if within, past := judge(c.within, literal(t, sample)), judge(c.past, literal(t, sample)); within != "undefined" || past != "ok" {
@@ -200,6 +202,13 @@ func TestLimits(t *testing.T) {
 	}
 	if got := len(Parse(strings.Repeat("{{ $ }}", MaxErrors+1)).Errors); got != MaxErrors {
 		t.Errorf("%d errors", got)
+	}
+	var many strings.Builder
+	for i := range MaxMisses + 1 {
+		fmt.Fprintf(&many, "{{ u%d }}", i)
+	}
+	if got := len(misses(Parse(many.String()), literal(t, sample))); got != MaxMisses {
+		t.Errorf("%d misses", got)
 	}
 }
 

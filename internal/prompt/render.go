@@ -85,7 +85,7 @@ func (r *renderer) need(v value) value {
 		v.optional = false
 		return v
 	}
-	if id := [2]string{v.miss.Parent, v.miss.Name}; r.reach != undecided && !r.seen[id] {
+	if id := [2]string{v.miss.Parent, v.miss.Name}; r.reach != undecided && !r.seen[id] && len(r.misses) < MaxMisses {
 		if r.seen == nil {
 			r.seen = map[[2]string]bool{}
 		}

@@ -48,10 +48,15 @@ type ignoredVerdict struct {
 }
 
 func (p *Pass) ignoredVerdicts() (found []ignoredVerdict) {
-	tests := make(map[string]*comparison, len(p.verdicts.contracts))
+	steps, tests := map[*blueprint.Agent]int{}, map[*blueprint.Agent]*comparison{}
+	for _, d := range p.dispatches {
+		if d.agent != nil && d.agent.Verdict != nil {
+			steps[d.agent]++
+		}
+	}
 	for i, c := range slices.Backward(p.verdicts.comparisons) {
-		if c.contract != nil && !c.contract.excused && !c.contract.doubted {
-			tests[c.contract.agent.Name.Text] = &p.verdicts.comparisons[i]
+		if c.contract != nil && steps[c.contract.agent] > 1 && !c.contract.excused && !c.contract.doubted {
+			tests[c.contract.agent] = &p.verdicts.comparisons[i]
 		}
 	}
 	if len(tests) == 0 || p.wiringInDoubt() {
@@ -59,17 +64,20 @@ func (p *Pass) ignoredVerdicts() (found []ignoredVerdict) {
 	}
 	// tested holds the agents with a step whose verdict is read.
 	tested := map[*blueprint.Agent]bool{}
-	eachStep(p.Blueprint.Flow, nil, func(step *blueprint.Step, after *continuation) {
-		test := tests[step.Ref.String()]
-		out, ok := step.Out.(*blueprint.PathExpr)
-		if test == nil || !ok {
+	p.eachDispatch(func(d dispatch, after *continuation) {
+		a, test := d.agent, tests[d.agent]
+		if test == nil {
 			return
 		}
-		a, path := test.contract.agent, test.contract.At(out.Path)
+		out, ok := d.Out.(*blueprint.PathExpr)
+		if !ok {
+			return
+		}
+		path := a.Verdict.At(out.Path)
 		if fate := p.fateOf(path, after); fate.read {
 			tested[a] = true
 		} else if fate.next != nil {
-			found = append(found, ignoredVerdict{dispatch{step, a}, path, test, fate.next})
+			found = append(found, ignoredVerdict{d, path, test, fate.next})
 		}
 	})
 	return slices.DeleteFunc(found, func(v ignoredVerdict) bool { return !tested[v.agent] || !p.Flow.Before(v.Step).Reached() })
@@ -128,8 +136,8 @@ func (p *Pass) idleRetries() (found []idleRetry) {
 	if found == nil {
 		return nil
 	}
-	eachStep(p.Blueprint.Flow, nil, func(step *blueprint.Step, after *continuation) {
-		if i, ok := fixers[step]; ok && (p.mayEditFiles(step) || p.fateOf(step.Out.(*blueprint.PathExpr).Path, after).read) {
+	p.eachDispatch(func(d dispatch, after *continuation) {
+		if i, ok := fixers[d.Step]; ok && (p.mayEditFiles(d.agent) || p.fateOf(d.Out.(*blueprint.PathExpr).Path, after).read) {
 			found[i].discards = false
 		}
 	})
@@ -189,9 +197,8 @@ func mayWrite(n blueprint.Node, path blueprint.Path) bool {
 
 var readingTools = []string{"Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch", "NotebookRead", "TodoWrite"}
 
-// mayEditFiles reports whether a step's agent can do its work on files, and not in its answer.
-func (p *Pass) mayEditFiles(step *blueprint.Step) bool {
-	a := p.agents.get(step.Ref.String())
+// mayEditFiles reports whether an agent can do its work on files, and not in its answer.
+func (p *Pass) mayEditFiles(a *blueprint.Agent) bool {
 	if a == nil || a.Kind == "" || a.Kind == blueprint.AgentSubprocess || a.Spec.Get("script_path") != nil || profileUnknown(a, "tools") {
 		return true
 	}
@@ -269,13 +276,13 @@ var unreadAnswer = &Rule{
 			}
 		}
 		replaceable := p.replaceableTargets()
-		eachStep(p.Blueprint.Flow, nil, func(step *blueprint.Step, after *continuation) {
-			out, ok := step.Out.(*blueprint.PathExpr)
-			if !ok || told[step] || !replaceable(out) {
+		p.eachDispatch(func(d dispatch, after *continuation) {
+			out, ok := d.Out.(*blueprint.PathExpr)
+			if !ok || told[d.Step] || !replaceable(out) {
 				return
 			}
-			if fate := p.fateOf(out.Path, after); !fate.read && fate.replacedBy != nil && p.Flow.Before(step).Reached() {
-				p.Report(out.At, "the answer of %s is replaced before anything reads it", writerCalled(step)).About(p.agents.get(step.Ref.String())).
+			if fate := p.fateOf(out.Path, after); !fate.read && fate.replacedBy != nil && p.Flow.Before(d.Step).Reached() {
+				p.Report(out.At, "the answer of %s is replaced before anything reads it", writerCalled(d.Step)).About(d.agent).
 					Relate(fate.replacedBy.At, "replaced here").Helped("write one of them to another path, or read this one first")
 			}
 		})

@@ -16,7 +16,7 @@ type operands struct {
 	// doubled are the reads whose first key is `$`.
 	doubled []*blueprint.PathExpr
 	// embedded is filled by embeddedPaths, and the trees by pathsInUse.
-	embedded      map[*blueprint.Lit][]embeddedPath
+	embedded      memo[*blueprint.Lit, []embeddedPath]
 	written, read *pathTree
 }
 
@@ -79,23 +79,19 @@ type embeddedPath struct {
 
 // embeddedPaths returns those of one literal. A literal that is nothing but a path is a quote instead.
 func (p *Pass) embeddedPaths(lit *blueprint.Lit) []embeddedPath {
-	o := p.flowOperands()
-	if o.embedded != nil {
-		return o.embedded[lit]
+	if len(lit.Value.Children) == 0 && !strings.Contains(lit.Value.Text, "$") || p.quotedPaths().has[lit] {
+		return nil
 	}
-	o.embedded = map[*blueprint.Lit][]embeddedPath{}
-	for _, lit := range o.literals {
+	return p.flowOperands().embedded.get(lit, func() (found []embeddedPath) {
 		syntax.Walk(lit.Value, func(n *syntax.Node) bool {
-			if n.Kind == syntax.String && !p.quotedPaths().has[lit] {
-				if found := p.pathsIn(n, n != lit.Value); found != nil {
-					o.embedded[lit] = append(o.embedded[lit], found...)
-				}
+			if n.Kind == syntax.String && strings.Contains(n.Text, "$") {
+				found = append(found, p.pathsIn(n, n != lit.Value)...)
 			}
 			// A Lua expression value that leaks into a literal has a rule of its own.
 			return n.Key != "ast" || !p.readerRaised(dslExprInLiteral)
 		})
-	}
-	return o.embedded[lit]
+		return found
+	})
 }
 
 // pathsIn finds `${plan}` and `{{ $.plan }}` in the string n and, if it is nested, `$.plan` as the whole of it.
@@ -107,9 +103,6 @@ func (p *Pass) pathsIn(n *syntax.Node, nested bool) (found []embeddedPath) {
 				found = append(found, embeddedPath{n, from, to, path, used})
 			}
 		}
-	}
-	if !strings.Contains(text, "$") {
-		return nil
 	}
 	if nested && text[0] == '$' {
 		try(text, 0, len(text))

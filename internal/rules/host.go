@@ -41,35 +41,35 @@ var bindingTargetMissing = &Rule{
 	Bad:  scriptBesideOperator("", "\ndefault_runner: claude"),
 	Good: scriptBesideOperator("\n    runner_ref: claude", ""),
 	Check: func(p *Pass) {
-		// These fall to the default runner: the first without an operator, and the others rightly.
-		var reached, served []*blueprint.Agent
+		var reached []*blueprint.Agent
 		for _, a := range p.Blueprint.Agents {
-			b := p.bindingOf(a)
-			isDefault := b.ref != nil && b.ref == p.Blueprint.DefaultRunner
-			switch backend := b.backend(); {
-			case backend != blueprint.BackendWSOperator && backend != blueprint.BackendWSClaudeCode:
-			case p.lacksOperator(a) && isDefault:
+			if !p.lacksOperator(a) {
+				continue
+			}
+			switch b := p.bindingOf(a); {
+			case b.backend() != blueprint.BackendWSOperator && b.backend() != blueprint.BackendWSClaudeCode:
+			case b.ref != nil && b.ref == p.Blueprint.DefaultRunner:
 				reached = append(reached, a)
-			case p.lacksOperator(a):
+			default:
 				p.reportOwnBinding(a, b)
-			case isDefault:
-				served = append(served, a)
 			}
 		}
 		if len(reached) > 0 {
-			p.reportDefaultBinding(reached, served)
+			p.reportDefaultBinding(reached)
 		}
 	},
 }
 
 // lacksOperator is false where a missing or empty `operator_ref` is an error already.
 func (p *Pass) lacksOperator(a *blueprint.Agent) bool {
-	ref := a.Spec.Get("operator_ref")
-	if a.Kind == blueprint.AgentOperator {
-		return ref.Is(syntax.String) && ref.Text == "" && p.operators.get("") != nil
+	if a.Kind == blueprint.AgentOperator && p.operators.get("") == nil {
+		return false
+	}
+	if ref := a.Spec.Get("operator_ref"); ref.Is(syntax.String) {
+		return ref.Text == ""
 	}
 	unknown := a.Kind == "" || a.Unknown("spec") || a.Src.Get("name").Is(syntax.Invalid) || p.likelyKind(a) != ""
-	return !unknown && (!ref.Is(syntax.String) || ref.Text == "")
+	return !unknown && a.Kind != blueprint.AgentOperator
 }
 
 const refusedLaunch = "so the engine's server refuses every launch"
@@ -88,7 +88,7 @@ func (p *Pass) reportOwnBinding(a *blueprint.Agent, b binding) {
 	}
 }
 
-func (p *Pass) reportDefaultBinding(reached, served []*blueprint.Agent) {
+func (p *Pass) reportDefaultBinding(reached []*blueprint.Agent) {
 	name, who := p.Blueprint.DefaultRunner, agentCalled(reached[0])+", which has"
 	if len(reached) > 1 {
 		who = agentCalled(reached[0]) + " and " + phrase.Count(len(reached)-1, "other") + ", which have"
@@ -98,7 +98,7 @@ func (p *Pass) reportDefaultBinding(reached, served []*blueprint.Agent) {
 	for _, a := range reached[:min(len(reached), mostRelated)] {
 		f.Relate(agentPlace(a), "this `%s` agent has no runner of its own", a.Kind)
 	}
-	if edits, ok := p.replaceDefaultRunner(served); ok {
+	if edits, ok := p.replaceDefaultRunner(); ok {
 		f.Guess("use `runner_ref` instead", edits...)
 	}
 	for _, a := range reached {
@@ -106,9 +106,13 @@ func (p *Pass) reportDefaultBinding(reached, served []*blueprint.Agent) {
 	}
 }
 
-func (p *Pass) replaceDefaultRunner(served []*blueprint.Agent) ([]diag.Edit, bool) {
+// replaceDefaultRunner moves the default runner's name to the agents that rightly fall to it.
+func (p *Pass) replaceDefaultRunner() ([]diag.Edit, bool) {
 	const mostAgents = 100 // each edit looks at the file's layout
 	name := p.Blueprint.DefaultRunner
+	served := slices.DeleteFunc(slices.Clone(p.Blueprint.Agents), func(a *blueprint.Agent) bool {
+		return p.bindingOf(a).ref != name || p.lacksOperator(a)
+	})
 	if len(served) > mostAgents {
 		return nil, false
 	}

@@ -15,7 +15,16 @@ type continuation struct {
 	outer  *continuation
 }
 
-// eachStep calls visit on the steps in n, in document order. The continuation is valid only during the call.
+// eachDispatch calls visit on each step and what runs after it. The continuation is valid only during the call.
+func (p *Pass) eachDispatch(visit func(dispatch, *continuation)) {
+	next := 0
+	eachStep(p.Blueprint.Flow, nil, func(_ *blueprint.Step, after *continuation) {
+		visit(p.dispatches[next], after)
+		next++
+	})
+}
+
+// eachStep goes in document order, as the dispatches do.
 func eachStep(n blueprint.Node, after *continuation, visit func(*blueprint.Step, *continuation)) {
 	switch n := n.(type) {
 	case *blueprint.Step:
@@ -149,6 +158,7 @@ func (p *Pass) mayRead(e blueprint.Expr, matches func(blueprint.Path) bool) (fou
 			path, quoted := quotedPath(e)
 			found = found || quoted && matches(path)
 			for _, embedded := range p.embeddedPaths(e) {
+				p.followed++
 				found = found || matches(embedded.path)
 			}
 		case *blueprint.BadExpr:

@@ -132,7 +132,7 @@ func hasWord(text, word string) bool {
 	isLetterAt := func(i int) bool {
 		return i >= 0 && i < len(text) && text[i] < utf8.RuneSelf && unicode.IsLetter(rune(text[i]))
 	}
-	for from := 0; from <= len(text); from++ {
+	for from := 0; from <= len(text); from += max(len(word), 1) {
 		i := strings.Index(text[from:], word)
 		if i < 0 {
 			return false
