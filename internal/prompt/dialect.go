@@ -190,7 +190,7 @@ func (s *speller) test(is *tokens.Token) {
 }
 
 func (s *speller) literal(t *tokens.Token) {
-	exact := true
+	var exact bool
 	switch t.Type {
 	case tokens.String:
 		written := s.text[t.Pos:]

@@ -221,10 +221,10 @@ func (r *renderer) logic(isAnd bool, left value, e nodes.Node) value {
 	}
 	var right value
 	r.when(goesOn, func() { right = r.eval(e) })
-	switch {
-	case goesOn == always:
+	switch goesOn {
+	case always:
 		return right
-	case goesOn == never:
+	case never:
 		return left
 	}
 	// The result is one of the operands, so only its truth is known, and only where both agree on it.

@@ -21,7 +21,7 @@ func literal(t testing.TB, text string) *types.Type {
 }
 
 func misses(template *Template, input *types.Type) []Miss {
-	budget := MaxSteps
+	budget := MaxSteps / 20 // the tests need no more, and spend all of it in one
 	return template.Misses(Variables(input), &budget)
 }
 
@@ -216,6 +216,20 @@ func TestPlainTextIsNotLexed(t *testing.T) {
 	text := strings.Repeat(`Answer {"ok": true}. `, 1000)
 	if n := testing.AllocsPerRun(1, func() { Parse(text) }); n > 1 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func BenchmarkParseAndRender(b *testing.B) {
+	input := literal(b, sample)
+	for name, line := range map[string]string{
+		"plain": `Answer {"ok": true} and nothing else.`, "tags": "{% for r in rows %}{{ r.a }}: {{ s | upper }}{% endfor %}",
+	} {
+		text := strings.Repeat(line+"\n", 100)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				judge(text, input)
+			}
+		})
 	}
 }
 

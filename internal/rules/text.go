@@ -82,7 +82,7 @@ func plainText(n *syntax.Node) (diag.Span, bool) {
 	switch {
 	case n.Is(syntax.String) && syntax.FormatOf(n) == syntax.YAML && n.Text != "":
 		written := n.Span.Text()
-		return n.Span, written[0] == n.Text[0] && !strings.Contains(`"'|>`, written[:1])
+		return n.Span, written[0] == n.Text[0] && !strings.ContainsAny(written[:1], `"'|>`)
 	case n.Is(syntax.Null) && syntax.KeyFormatOf(n) == syntax.YAML:
 		file, colon := n.KeySpan.File, n.KeySpan.End
 		return file.Span(colon+1, colon+1), strings.HasPrefix(file.Text[colon:], ":")
