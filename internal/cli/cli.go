@@ -94,7 +94,7 @@ func (a *app) rootCommand() *cobra.Command {
 	choiceFlag(root, root.PersistentFlags(), &a.color, "color", "`WHEN` to use colour", "auto", "always", "never")
 	root.AddCommand(
 		a.checkCommand(), a.testCommand(), a.buildCommand(), a.namesCommand(), a.resolveCommand(),
-		a.inputsCommand(), a.simulateCommand(), a.graphCommand(), a.explainCommand(), a.schemaCommand(),
+		a.diffCommand(), a.inputsCommand(), a.simulateCommand(), a.graphCommand(), a.explainCommand(), a.schemaCommand(),
 	)
 	return root
 }

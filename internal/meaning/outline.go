@@ -27,7 +27,11 @@ func (w *writer) outline(list []*Node, exit string) {
 	}
 }
 
-const skipArm = "skip the rest of the outer block"
+// The lines that leave the whole flow, and an arm of a branch.
+const (
+	endRun  = "end the run"
+	skipArm = "skip the rest of the outer block"
+)
 
 // asGate sorts the arms of a branch into one that leaves and one that goes on. The keyword is
 // "if" when `then` leaves, "unless" when `else` does, and empty when n does not look like a gate.
@@ -105,4 +109,11 @@ func (w *writer) withInput(n *Node, key, before, after string) {
 		}
 	}
 	w.line(before + n.Field(key) + after)
+}
+
+// Outline returns the flow as a golden file has it.
+func (d *Description) Outline() string {
+	w := new(writer)
+	w.outline(d.Flow, endRun)
+	return w.String()
 }

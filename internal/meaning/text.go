@@ -44,7 +44,7 @@ func (d *Description) Text() string {
 	place := d.Compiled.Placement
 	section("Diagnostics", lines(d.diagnostics()))
 	section("Inputs", lines(d.inputs()))
-	section("Flow", func() { w.outline(d.Flow, "end the run") })
+	section("Flow", func() { w.outline(d.Flow, endRun) })
 	section("Most calls", lines(d.calls()))
 	section(visible("Outputs, in <"+place.RootPreference().String()+">/"+place.DirTemplate()), lines(d.outputs()))
 	section("Agents", func() { w.declarations(d.Agents) })

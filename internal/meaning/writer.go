@@ -95,3 +95,13 @@ func (w *writer) text(head, text string) {
 		}
 	})
 }
+
+// Lines returns the members of an object of a description, or any other value, as a golden file has them.
+func Lines(v *blueprint.Value) string {
+	if len(v.Children) == 0 {
+		return Inline(v) + "\n"
+	}
+	w := new(writer)
+	w.children(v)
+	return w.String()
+}

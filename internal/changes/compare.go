@@ -1,0 +1,176 @@
+package changes
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/meaning"
+	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// A side is one version of a Blueprint that compiles.
+type side struct {
+	*meaning.Description
+	*blueprint.Blueprint
+	engine blueprint.Engine
+	// agents and runners are the declarations of the description, by name.
+	agents, runners map[string]*blueprint.Value
+	// nodes are those of the flow in the order written, and steps those of each agent.
+	nodes []*node
+	steps map[string][]*node
+	// stages has the nodes that each stage of a Lua pipeline generated.
+	stages map[*syntax.Stage][]*node
+}
+
+func newSide(u *project.Unit) *side {
+	d := meaning.Describe(u.Result)
+	s := &side{Description: d, Blueprint: u.Result.Blueprint, engine: u.Options.Engine, steps: map[string][]*node{}, stages: map[*syntax.Stage][]*node{}}
+	s.agents, s.runners = byKey(d.Agents), byKey(d.Settings.Get("runners"))
+	s.list(d.Flow, nil, 0)
+	return s
+}
+
+// An edit is one difference between two descriptions, as it is told if no finer change takes it as a cause.
+type edit struct {
+	report.Change
+	taken bool
+
+	// An edit of a setting has the keys that lead to it. They start with "agents" and a name for an agent's.
+	keys []string
+	// value is what the setting is now, or nil.
+	value *blueprint.Value
+
+	// An edit of the flow has the node in each version, of which one may be nil.
+	old, new *node
+	// field is the key of the node that changed, or "" if the node came, went or moved.
+	field string
+}
+
+// A comparison is the work on two versions of one Blueprint.
+type comparison struct {
+	ctx      context.Context
+	old, new *side
+	// renamed leads from the old name of an agent that is no longer called to the agent that took its steps.
+	renamed map[string]string
+	edits   []*edit
+	found   []report.Change
+}
+
+// Compare returns the changes between two versions of a Blueprint, neither of which has errors.
+func Compare(ctx context.Context, old, now *project.Unit) []report.Change {
+	if meaning.Equal(old.Result.Value, now.Result.Value) {
+		return nil
+	}
+	c := &comparison{ctx: ctx, old: newSide(old), new: newSide(now), renamed: map[string]string{}}
+	c.editsOfFlow()
+	c.editsOfAgents()
+	c.editsOfSettings()
+
+	c.id()
+	c.engine()
+	if len(c.edits) > 0 {
+		c.gates()
+		c.schema(c.inputs())
+		c.root()
+		c.placement()
+		c.names()
+		c.results()
+		c.calls()
+	}
+
+	for _, e := range c.edits {
+		if !e.taken {
+			c.found = append(c.found, e.Change)
+		}
+	}
+	label, labelBefore := c.new.Metadata.VersionLabel.String(), c.old.Metadata.VersionLabel.String()
+	for i := range c.found {
+		change := &c.found[i]
+		change.Blueprint, change.Meant = c.new.ID.Text, change.Breaking && label != labelBefore
+	}
+	slices.SortStableFunc(c.found, func(a, b report.Change) int {
+		return cmp.Compare(slices.Index(Kinds, a.Kind), slices.Index(Kinds, b.Kind))
+	})
+	return c.found
+}
+
+// tell adds a change, with the edits that lead to it.
+func (c *comparison) tell(change report.Change, causes ...*edit) {
+	explain(&change, causes)
+	c.found = append(c.found, change)
+}
+
+// explain gives a change its causes. Those that it has no room for are left to be told by themselves.
+func explain(change *report.Change, causes []*edit) {
+	const most = 5
+	for _, e := range causes {
+		if len(change.Causes) == most || slices.Contains(change.Causes, e.Message) {
+			continue
+		}
+		change.Causes = append(change.Causes, e.Message)
+		// A step that came or went is a change of its own, and so is an edit that needs its diff.
+		e.taken = e.taken || (e.Kind == flowChanged || e.Kind == settingChanged) && e.Diff == nil
+	}
+}
+
+// settingsUnder returns the edits of a setting, of what it holds, and of what holds it.
+func (c *comparison) settingsUnder(keys ...string) (edits []*edit) {
+	for _, e := range c.edits {
+		if shared := min(len(keys), len(e.keys)); shared > 0 && slices.Equal(e.keys[:shared], keys[:shared]) {
+			edits = append(edits, e)
+		}
+	}
+	return edits
+}
+
+// restate drops the edits of a setting that a finer change says all of.
+func (c *comparison) restate(keys ...string) {
+	for _, e := range c.settingsUnder(keys...) {
+		e.taken = e.taken || len(e.keys) >= len(keys)
+	}
+}
+
+// isOf reports whether the edit gave a setting a value that is v, or holds it.
+func (e *edit) isOf(v *blueprint.Value) bool {
+	// A description has copies of the values, so they are compared by where they stand.
+	return e.value != nil && strings.HasPrefix(v.Pointer()+"/", e.value.Pointer()+"/")
+}
+
+// settingsAt returns the edits of the setting that has the value v.
+func (c *comparison) settingsAt(v *blueprint.Value) []*edit {
+	return slices.DeleteFunc(slices.Clone(c.edits), func(e *edit) bool { return !e.isOf(v) })
+}
+
+// successor returns the name under which an agent of the old version is called in the new.
+func (c *comparison) successor(agent string) string { return cmp.Or(c.renamed[agent], agent) }
+
+func (c *comparison) id() {
+	was, now := c.old.ID, c.new.ID
+	if was.Text != now.Text {
+		c.restate("id")
+		c.tell(report.Change{
+			Kind: blueprintRemoved, Breaking: true, Subject: was.Text, Span: syntax.Mark(now.Src),
+			Message: fmt.Sprintf("the id is now %s, so nothing can launch %s", syntax.Quote(now.Text), syntax.Quote(was.Text)),
+		})
+	}
+}
+
+// added tells of a Blueprint that has no old version.
+func added(u *project.Unit) report.Change {
+	d, id := meaning.Describe(u.Result), u.Result.Blueprint.ID
+	agents := "no agent"
+	if entries := u.Result.Names.Entries(); len(entries) > 0 {
+		agents = phrase.Count(len(entries), "agent")
+	}
+	return report.Change{
+		Blueprint: id.Text, Kind: blueprintAdded, Subject: id.Text, Span: syntax.Mark(id.Src), Diff: shortDiff("", d.Outline()),
+		Message: fmt.Sprintf("the Blueprint %s is new, and calls %s", syntax.Quote(id.Text), agents),
+	}
+}

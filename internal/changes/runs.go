@@ -1,0 +1,48 @@
+package changes
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/bpc/bpc/internal/meaning"
+	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+// calls tells the agents of both versions that a run can call more or less often.
+func (c *comparison) calls() {
+	_, before := c.old.Compiled.Flow.Calls()
+	_, after := c.new.Compiled.Flow.Calls()
+	editsOf := map[*node][]*edit{}
+	for _, e := range c.edits {
+		if n := cmp.Or(e.new, e.old); n != nil && (n.Kind == meaning.Loop || n.Kind == meaning.Fanout) && (e.field == "" || e.field == "max" || e.field == "items") {
+			editsOf[n] = append(editsOf[n], e)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.old.steps)) {
+		agent := c.successor(name)
+		was, now := before[name], after[agent]
+		if c.new.steps[agent] == nil || was.Most == now.Most && len(was.PerItemOf) == len(now.PerItemOf) {
+			continue
+		}
+		var causes []*edit
+		for _, step := range slices.Concat(c.new.steps[agent], c.old.steps[name]) {
+			for n := step.parent; n != nil; n = n.parent {
+				causes = append(causes, editsOf[n]...)
+			}
+		}
+		change := report.Change{
+			Kind: callsChanged, Subject: agent, Span: c.new.steps[agent][0].place(),
+			Message: fmt.Sprintf("the most calls of %s in a run are now %s, not %s", syntax.Quote(agent), meaning.Calls(now), meaning.Calls(was)),
+		}
+		if len(causes) > 0 {
+			change.Span = causes[0].Span
+		}
+		c.tell(change, causes...)
+	}
+}
+
+func (c *comparison) gates()   {}
+func (c *comparison) results() {}
