@@ -43,8 +43,8 @@ type Options struct {
 	Launch *blueprint.Value
 	// WorkDir and ProjectRoot are a launch's folders, if they are known.
 	WorkDir, ProjectRoot *string
-	// Namesake is where another, different Blueprint of the project has the id of this one, if any has.
-	Namesake *diag.Span
+	// IDTaken says that another, different Blueprint has the id of this one, and so raises duplicate-blueprint-id.
+	IDTaken bool
 	// Getenv answers a Lua script's os.getenv; if nil, no variable is set.
 	Getenv func(name string) (string, bool)
 	// Print receives what a Lua script prints; if nil, that is discarded.
@@ -88,7 +88,7 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, LaunchKnown: opts.Launch != nil, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot, Namesake: opts.Namesake}
+	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, LaunchKnown: opts.Launch != nil, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot, IDTaken: opts.IDTaken}
 	facts.File, facts.Files, facts.Includes = doc.File, opts.Files, opts.Includes
 	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: opts.Includes})
 	var misfits []diag.Diagnostic

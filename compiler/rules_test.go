@@ -34,9 +34,7 @@ func TestEveryRulesExamples(t *testing.T) {
 
 func compileExample(t *testing.T, rule *rules.Rule, example rules.Example) []diag.Diagnostic {
 	opts := compiler.Options{Files: memfs.FS(example.Files)}
-	if example.OtherID != "" && strings.Contains(example.Text, "id: "+example.OtherID+"\n") {
-		opts.Namesake = new((&diag.File{Name: "other.bp.yaml"}).Span(0, 0))
-	}
+	opts.IDTaken = strings.Contains(example.Text, "id: "+example.OtherID+"\n")
 	if rule.Standing.Level() == "off" {
 		opts.Levels = []compiler.Levels{{rule.Name: blueprint.Warn}}
 	}

@@ -68,6 +68,7 @@ func rows(self, bpc string) []row {
 	fixes := func(agents string) command {
 		return command{args: []string{bpc, "check", "--fix", "a.bp.json"}, rewrites: "commas-" + agents + "/a.bp.json"}
 	}
+	buildAll := func(path string) command { return run(bpc, "build", path, "--out-dir", path+"-built") }
 	actionlint := run("actionlint", "-shellcheck=", "-pyflakes=", "workflow.yml")
 	const big, tenfold = "steps-10000.bp.json", "12, also memory"
 	return []row{
@@ -88,6 +89,12 @@ func rows(self, bpc string) []row {
 		{"20 steps, YAML", "actionlint", "1", check("steps-20.bp.yaml"), actionlint},
 		{"20 steps, JSON", "actionlint", "1", check("steps-20.bp.json"), actionlint},
 		{"20 steps, JSON", "ajv-cli", "0.033", check("steps-20.bp.json"), run("ajv", "validate", "--strict=false", "-s", "schema.json", "-d", "steps-20.bp.json")},
+		{"1,000 files that share a 1 MB agent file", "100", "12, and 150 MB", check("1000-sharing"), check("100-sharing")},
+		{"100 files among 100 MB of data", "the files alone", "", check("among-data"), check("100-files")},
+		{"building 1,000 files", "100", tenfold, buildAll("1000-files"), buildAll("100-files")},
+		{"building 900,000 values nested 120 deep", "checking", "2 GiB", run(bpc, "build", "deep.bp.json"), check("deep.bp.json")},
+		{"building 64 MiB of control characters", "checking", "2 GiB", run(bpc, "build", "control/a.bp.json"), check("control/a.bp.json")},
+		{"drawing 64 MiB of control characters", "checking", "", run(bpc, "graph", "control/a.bp.json"), check("control/a.bp.json")},
 		{"1,000 files on two cores", "one core", "0.59", cores("2"), cores("1")},
 	}
 }

@@ -33,7 +33,7 @@ func writeWorkloads(dir string) error {
 		files[fmt.Sprintf("branches-%d.bp.json", n)] = workload.Branches(n).JSON()
 		files[fmt.Sprintf("faults-%d.bp.json", n)] = workload.Blueprint(workload.Options{Steps: n, Faults: n / 2}).JSON()
 		for i := range n / 10 {
-			files[fmt.Sprintf("%d-files/w%d.bp.json", n/10, i)] = workload.Blueprint(workload.Options{Steps: 20, Seed: uint64(i)}).JSON()
+			files[fmt.Sprintf("%d-files/w%d.bp.json", n/10, i)] = numbered(workload.Blueprint(workload.Options{Steps: 20, Seed: uint64(i)}).JSON(), i)
 		}
 	}
 	for _, n := range []int{400, 4000} {
@@ -41,6 +41,7 @@ func writeWorkloads(dir string) error {
 		files[fmt.Sprintf("agents-%d.bp.json", n)] = clean
 		files[fmt.Sprintf("commas-%d/a.bp.json", n)] = withTrailingCommas(clean)
 	}
+	addProjects(files)
 	files["workflow.yml"] = workflow(len(files["steps-20.bp.yaml"]))
 	for name, data := range files {
 		path := filepath.Join(dir, name)

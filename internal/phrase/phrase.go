@@ -45,7 +45,7 @@ func Exact(e blueprint.Expr, lit func(*blueprint.Value) string) string {
 const longest = 120
 
 func write(e blueprint.Expr, bare bool) string {
-	w := writer{bare: bare, lit: syntax.Compact}
+	w := writer{bare: bare, lit: func(v *blueprint.Value) string { return syntax.CompactStart(v, longest+1) }}
 	w.expr(e, 0)
 	if text := w.String(); len(text) > longest {
 		return strings.ToValidUTF8(text[:longest-1], "") + "…"

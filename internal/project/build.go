@@ -38,8 +38,10 @@ type Output struct {
 
 	// rel is Path from the folder, with forward slashes.
 	rel, sum string
-	// text is nil if it was too large to keep.
+	// text is nil if it is not needed, or was too large to keep.
 	text []byte
+	// err is why the file could not be compared.
+	err error
 }
 
 // A Build turns many Blueprints into the files of one folder. Check its Targets with Compiled
@@ -49,14 +51,16 @@ type Build struct {
 	// Outputs has one for each of the Targets, and after Compare those with no source too.
 	Outputs []*Output
 
-	p   *Project
-	dir string
+	p *Project
+	// dir is the folder as it was given, and real its real path. No link in it leads files out of it.
+	dir, real string
+	files     *vfs.Confined
 	// kept counts the bytes of the texts that are held.
 	kept atomic.Int64
 }
 
 // maxKept bounds the outputs that wait in memory. The Blueprints of the others are compiled again when they are written.
-const maxKept = 32 << 20
+const maxKept = 16 << 20
 
 // NewBuild plans the build of some targets into dir. It is an error if two would give one output.
 func (p *Project) NewBuild(targets []Target, dir string) (*Build, error) {
@@ -66,7 +70,8 @@ func (p *Project) NewBuild(targets []Target, dir string) (*Build, error) {
 	if info, err := p.files.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	b := &Build{p: p, dir: dir}
+	b := &Build{p: p, dir: dir, real: p.Resolve(dir)}
+	b.files = diskAround(b.real)
 	sources := map[string]string{}
 	var errs []error
 	for _, t := range targets {
@@ -101,69 +106,34 @@ func (b *Build) isEarlierOutput(t Target) bool {
 	if t.Under == "" || !couldBeOutput(t.Path) {
 		return false
 	}
-	dir := b.p.Resolve(b.dir)
+	dir := b.real
 	return vfs.Holds(dir, b.p.Resolve(t.Path)) && !vfs.Holds(dir, b.p.Resolve(t.Under))
 }
 
-// Compiled is the Hooks.Compiled for a Check of b.Targets.
+// Compiled is the Hooks.Compiled for a Check of b.Targets. It gives the Blueprint's output its State.
 func (b *Build) Compiled(i int, u *Unit) {
-	text := &keeper{kept: &b.kept}
-	b.Outputs[i].sum = writeSummed(text, u.Result.Value)
-	if !text.full {
-		b.Outputs[i].text = text.buf.Bytes()
+	out := b.Outputs[i]
+	var size int64
+	out.sum, size = measure(u.Result.Value)
+	found, err := sumOf(b.files, out.Path)
+	if out.State, out.err = stateOf(found, out.sum, err); out.State != Current && b.kept.Add(size) <= maxKept {
+		text := bytes.NewBuffer(make([]byte, 0, size))
+		report.JSON(text, u.Result.Value)
+		out.text = text.Bytes()
 	}
 }
 
-// A keeper holds what is written to it, until all of them together hold maxKept.
-type keeper struct {
-	buf  bytes.Buffer
-	kept *atomic.Int64
-	full bool
-}
-
-func (k *keeper) Write(data []byte) (int, error) {
-	if k.full = k.full || k.kept.Add(int64(len(data))) > maxKept; k.full {
-		k.buf = bytes.Buffer{}
-		return len(data), nil
-	}
-	return k.buf.Write(data)
-}
-
-// Compare gives each output its State, and adds those that have no source. Its errors are of outputs that could not be written.
+// Compare adds the outputs that have no source. Its errors are of outputs that could not be written.
 func (b *Build) Compare(ctx context.Context) error {
-	errs := make([]error, len(b.Outputs))
-	err := Each(ctx, len(errs), func(i int) {
-		out := b.Outputs[i]
+	var errs []error
+	for _, out := range b.Outputs {
 		if b.p.IsInput(out.Path) {
-			errs[i] = fmt.Errorf("%s is an input of this build, and the output of %s would replace it", out.Path, out.Source)
-			return
+			errs = append(errs, fmt.Errorf("%s is an input of this build, and the output of %s would replace it", out.Path, out.Source))
+		} else if out.err != nil {
+			errs = append(errs, CannotWrite(out.Path, out.err))
 		}
-		sum, err := b.sumOf(out.Path)
-		if out.State, err = stateOf(sum, out.sum, err); err != nil {
-			errs[i] = CannotWrite(out.Path, err)
-		}
-	})
-	if err == nil {
-		err = b.findSourceless(ctx)
 	}
-	return errors.Join(append(errs, err)...)
-}
-
-// disk returns the build's folder, which no link in it leads out of.
-func (b *Build) disk() (*vfs.Confined, error) {
-	dir := b.p.Resolve(b.dir)
-	if vfs.IsDir(vfs.Disk{}, dir) {
-		return vfs.Confine(vfs.Disk{}, dir), nil
-	}
-	return b.p.outputAt(b.dir)
-}
-
-func (b *Build) sumOf(path string) (string, error) {
-	files, err := b.disk()
-	if err != nil {
-		return "", err
-	}
-	return sumOf(files, path)
+	return errors.Join(append(errs, b.findSourceless(ctx))...)
 }
 
 // findSourceless adds the outputs that the manifest lists and no source gives any more, and the other Blueprints in the folder.
@@ -181,11 +151,11 @@ func (b *Build) findSourceless(ctx context.Context) error {
 		if planned[rel] || b.hasOtherSource(listed[rel]) || b.p.IsInput(out.Path) {
 			continue
 		}
-		sum, err := b.sumOf(out.Path)
+		sum, err := sumOf(b.files, out.Path)
 		if err != nil {
 			continue
 		}
-		if out.State = Orphaned; sum != listed[rel].SHA256 || b.p.Resolve(out.Path) != filepath.Join(b.p.Resolve(b.dir), rel) {
+		if out.State = Orphaned; sum != listed[rel].SHA256 || b.p.Resolve(out.Path) != filepath.Join(b.real, rel) {
 			out.State = Foreign
 		}
 		b.Outputs = append(b.Outputs, out)
@@ -203,11 +173,11 @@ func (b *Build) findSourceless(ctx context.Context) error {
 	return nil
 }
 
-func (b *Build) manifest() manifest { return b.p.manifestIn(b.p.Resolve(b.dir)) }
+func (b *Build) manifest() manifest { return b.p.manifestIn(b.real) }
 
 // hasOtherSource reports whether an earlier output is of a Blueprint that is still there, but was not asked for this time.
 func (b *Build) hasOtherSource(entry manifestEntry) bool {
-	path := filepath.Join(b.p.Resolve(b.dir), filepath.FromSlash(entry.Source))
+	path := filepath.Join(b.real, filepath.FromSlash(entry.Source))
 	if _, err := b.p.files.Stat(path); err != nil {
 		return false
 	}
@@ -220,18 +190,14 @@ func (b *Build) Write(ctx context.Context) error {
 	if err := b.writeManifest(Orphaned); err != nil {
 		return err
 	}
-	files, err := b.disk()
-	if err != nil {
-		return CannotWrite(b.dir, err)
-	}
 	errs := make([]error, len(b.Outputs))
-	err = Each(ctx, len(errs), func(i int) {
+	err := Each(ctx, len(errs), func(i int) {
 		var err error
 		switch out := b.Outputs[i]; out.State {
 		case Missing, Differs:
-			err = b.write(ctx, files, out)
+			err = b.write(ctx, out)
 		case Orphaned:
-			err = files.Remove(out.Path)
+			err = b.files.Remove(out.Path)
 		}
 		if err != nil {
 			errs[i] = CannotWrite(b.Outputs[i].Path, err)
@@ -243,23 +209,23 @@ func (b *Build) Write(ctx context.Context) error {
 	return b.writeManifest()
 }
 
-func (b *Build) write(ctx context.Context, files *vfs.Confined, out *Output) error {
+func (b *Build) write(ctx context.Context, out *Output) error {
 	if out.text != nil {
-		return files.WriteFile(out.Path, vfs.Bytes(out.text))
+		return b.files.WriteFile(out.Path, vfs.Bytes(out.text))
 	}
 	u := b.p.Compile(ctx, out.Source)
 	if u.Err != nil {
 		return u.Err
 	}
-	if writeSummed(io.Discard, u.Result.Value) != out.sum {
+	if sum, _ := measure(u.Result.Value); sum != out.sum {
 		return fmt.Errorf("%s changed while it was being built", out.Source)
 	}
-	return files.WriteFile(out.Path, func(w io.Writer) { report.JSON(w, u.Result.Value) })
+	return b.files.WriteFile(out.Path, func(w io.Writer) { report.JSON(w, u.Result.Value) })
 }
 
 // writeManifest lists this build's outputs, the earlier ones of other sources, and those that are in one of the states to keep.
 func (b *Build) writeManifest(keep ...State) error {
-	dir, earlier := b.p.Resolve(b.dir), b.manifest().Outputs
+	dir, earlier := b.real, b.manifest().Outputs
 	m := manifest{Version: 1, Outputs: map[string]manifestEntry{}}
 	for rel, entry := range earlier {
 		if b.hasOtherSource(entry) {
@@ -279,13 +245,10 @@ func (b *Build) writeManifest(keep ...State) error {
 	var text bytes.Buffer
 	report.JSON(&text, m)
 	path := filepath.Join(b.dir, ManifestName)
-	files, err := b.disk()
-	if err == nil {
-		if old, _ := files.ReadFile(path, text.Len()); !bytes.Equal(old, text.Bytes()) {
-			err = files.WriteFile(path, vfs.Bytes(text.Bytes()))
-		}
+	if old, _ := b.files.ReadFile(path, text.Len()); bytes.Equal(old, text.Bytes()) {
+		return nil
 	}
-	if err != nil {
+	if err := b.files.WriteFile(path, vfs.Bytes(text.Bytes())); err != nil {
 		return CannotWrite(path, err)
 	}
 	return nil

@@ -24,6 +24,19 @@ type Checked struct {
 	identity identity
 }
 
+// add puts findings of the project among the Blueprint's own, in order of place.
+func (c *Checked) add(found ...diag.Diagnostic) {
+	for _, d := range found {
+		at := slices.IndexFunc(c.Diagnostics, func(own diag.Diagnostic) bool {
+			return d.Span.File.Name == c.Path && (own.Span.File.Name != c.Path || own.Span.Start > d.Span.Start)
+		})
+		if at < 0 {
+			at = len(c.Diagnostics)
+		}
+		c.Diagnostics = slices.Insert(c.Diagnostics, at, d)
+	}
+}
+
 // Hooks let a caller take part in a Check. Any may be nil, and each is called from several goroutines.
 type Hooks struct {
 	// Compiled sees each Blueprint that has no Err, by its index among the targets, before its Unit is let go.
@@ -47,19 +60,18 @@ func (p *Project) Check(ctx context.Context, targets []Target, hooks Hooks) ([]*
 			hooks.Done()
 		}
 	})
-	if err == nil {
-		err = p.markNamesakes(ctx, all)
-	}
 	if err != nil {
 		return nil, err
 	}
+	p.markNamesakes(all)
 	advised := map[string]bool{}
 	for _, c := range all {
 		if c.Kind != Blueprint || c.Err != nil {
 			continue
 		}
 		if path := p.ConfigOf(c.Path); !advised[path] {
-			advised[path], c.Diagnostics = true, append(c.Diagnostics, p.loader.Advice(path)...)
+			advised[path] = true
+			c.add(p.loader.Advice(path)...)
 		}
 	}
 	return all, nil
@@ -80,14 +92,14 @@ func (p *Project) checkOne(ctx context.Context, i int, c *Checked, hooks Hooks, 
 	case c.Kind == AgentFile:
 		c.Diagnostics, err = p.CheckAgentFile(ctx, c.Path)
 	default:
-		u := p.Compile(ctx, c.Path)
+		u := p.compileFile(ctx, c.Path, func(opts *compiler.Options) { opts.IDTaken = amongOthers })
 		if u.Err != nil {
 			return u.Err
 		}
-		c.Diagnostics, c.Printed = u.Result.Diagnostics, u.Printed
 		if amongOthers {
-			c.identity = identityOf(u.Result)
+			c.identity = takeIdentity(u.Result)
 		}
+		c.Diagnostics, c.Printed = u.Result.Diagnostics, u.Printed
 		if hooks.Compiled != nil {
 			hooks.Compiled(i, u)
 		}

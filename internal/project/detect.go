@@ -84,8 +84,9 @@ func IsBlueprint(name string, src []byte) bool {
 // hasKey reports whether a word stands before a colon somewhere in a text.
 func hasKey(text, word string) bool {
 	for {
-		_, rest, found := strings.Cut(text, word)
-		if !found || strings.HasPrefix(strings.TrimLeft(rest, "\"' \t\r\n"), ":") {
+		before, rest, found := strings.Cut(text, word)
+		startsWord := before == "" || strings.ContainsRune("\"' \t\r\n{,", rune(before[len(before)-1]))
+		if !found || startsWord && strings.HasPrefix(strings.TrimLeft(rest, "\"' \t\r\n"), ":") {
 			return found
 		}
 		text = rest
@@ -138,8 +139,8 @@ func nearNode(n *syntax.Node) bool {
 
 const (
 	// Of a file larger than smallFile, the first headSize bytes say whether the rest is worth reading.
-	smallFile = 256 << 10
-	headSize  = 16 << 10
+	smallFile = 64 << 10
+	headSize  = 4 << 10
 )
 
 var errTooLargeToTell = errors.New("it is too large to tell whether it is a Blueprint; if it is none, list it under `exclude` in bpc.yaml")
@@ -170,9 +171,13 @@ func (p *Project) holdsBlueprint(path string) (bool, error) {
 
 // opensLikeBlueprint reports whether the top-level keys at the start of a file could be a Blueprint's.
 func opensLikeBlueprint(name string, head []byte) bool {
-	root := skim(name, source.Lenient(head)).Root
-	if root.Kind == syntax.Array {
+	text := source.Lenient(head)
+	root := skim(name, text).Root
+	switch {
+	case root.Kind == syntax.Array:
 		return false
+	case hasKey(text, "kind") && slices.ContainsFunc([]string{"op", "fn_id", "operator_ref"}, func(key string) bool { return hasKey(text, key) }):
+		return true // as where a key of the author's own holds YAML anchors
 	}
 	foreign := 0
 	for _, member := range root.Children {

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"context"
 	"hash/maphash"
 	"path/filepath"
 	"slices"
@@ -18,14 +17,23 @@ type identity struct {
 	id     string
 	at     diag.Span
 	digest uint64
+	// finding is what to report if the id is taken; nil if a level or a comment silences that.
+	finding *diag.Diagnostic
 }
 
-func identityOf(result *compiler.Result) identity {
+// takeIdentity removes duplicate-blueprint-id from a result that was compiled with IDTaken, and keeps it
+// until all ids are known. So the finding has passed the levels and ignore comments with no second compile.
+func takeIdentity(result *compiler.Result) identity {
+	var finding *diag.Diagnostic
+	if i := slices.IndexFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule == "duplicate-blueprint-id" }); i >= 0 {
+		finding = new(result.Diagnostics[i])
+		result.Diagnostics = slices.Delete(result.Diagnostics, i, i+1)
+	}
 	id := result.Value.Get("id")
 	if !id.Is(syntax.String) || rules.Hidden(result.Diagnostics) >= rules.HidesValue {
 		return identity{}
 	}
-	return identity{id.Text, syntax.Mark(id), digest(result.Value)}
+	return identity{id.Text, syntax.Mark(id), digest(result.Value), finding}
 }
 
 var seed = maphash.MakeSeed()
@@ -47,31 +55,25 @@ func digest(n *syntax.Node) uint64 {
 	return maphash.Comparable(seed, part{kind: n.Kind, text: n.Text, inner: inner})
 }
 
-// markNamesakes compiles again each Blueprint whose id an earlier, different one has under the
-// same configuration. The compiler then reports it, under its levels and ignore comments.
-func (p *Project) markNamesakes(ctx context.Context, all []*Checked) error {
+// markNamesakes reports each Blueprint whose id an earlier, different one has under the same configuration.
+func (p *Project) markNamesakes(all []*Checked) {
 	type scope struct{ config, id string }
 	first := map[scope]*Checked{}
-	var clashes [][2]*Checked
 	for _, c := range sourcesFirst(all) {
 		key := scope{id: c.identity.id}
 		if path := p.ConfigOf(c.Path); path != "" {
-			key.config = p.Resolve(path)
+			key.config = absolute(path)
 		}
 		switch earlier := first[key]; {
 		case earlier == nil:
 			first[key] = c
-		case earlier.identity.digest != c.identity.digest && !isBuildOf(c.Path, earlier.Path) && p.Resolve(c.Path) != p.Resolve(earlier.Path):
-			clashes = append(clashes, [2]*Checked{earlier, c})
+		case c.identity.finding != nil && earlier.identity.digest != c.identity.digest && !isBuildOf(c.Path, earlier.Path) && p.Resolve(c.Path) != p.Resolve(earlier.Path):
+			d := *c.identity.finding
+			d.Message += " by " + syntax.Quote(earlier.Path)
+			d.Related = append(d.Related, diag.Related{Span: earlier.identity.at, Message: "a different Blueprint has it here"})
+			c.add(d)
 		}
 	}
-	return Each(ctx, len(clashes), func(i int) {
-		earlier, c := clashes[i][0], clashes[i][1]
-		u := p.compileFile(ctx, c.Path, func(opts *compiler.Options) { opts.Namesake, opts.Print = &earlier.identity.at, nil })
-		if c.Err = u.Err; u.Err == nil {
-			c.Diagnostics = u.Result.Diagnostics
-		}
-	})
 }
 
 // sourcesFirst lists the Blueprints that have an identity, with those last that could be a build.

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -46,11 +47,15 @@ func (p *Project) outputAt(path string) (*vfs.Confined, error) {
 	if err := p.checkLinks(path, p.grants().places, nil); err != nil {
 		return nil, err
 	}
-	dir := filepath.Dir(p.Resolve(path))
+	return diskAround(filepath.Dir(p.Resolve(path))), nil
+}
+
+// diskAround returns the disk, held to a folder or, if that is yet to be made, to the nearest one above it.
+func diskAround(dir string) *vfs.Confined {
 	for !vfs.IsDir(vfs.Disk{}, dir) && filepath.Dir(dir) != dir {
 		dir = filepath.Dir(dir)
 	}
-	return vfs.Confine(vfs.Disk{}, dir), nil
+	return vfs.Confine(vfs.Disk{}, dir)
 }
 
 // IsInput reports whether the file at path has been read for a Blueprint, for its settings or for the caller. No output should replace it.
@@ -63,20 +68,30 @@ func (p *Project) IsInput(path string) bool {
 	return p.inputs.Holds(resolved, info) || p.loader.Reads.Holds(resolved, info)
 }
 
-// writeSummed writes the JSON of a value, and returns its SHA-256.
-func writeSummed(w io.Writer, value *blueprint.Value) string {
-	sum := sha256.New()
-	report.JSON(io.MultiWriter(w, sum), value)
-	return hex.EncodeToString(sum.Sum(nil))
+// measure returns the SHA-256 and the size of a value's JSON.
+func measure(value *blueprint.Value) (sum string, size int64) {
+	w := &counting{Hash: sha256.New()}
+	report.JSON(w, value)
+	return hex.EncodeToString(w.Sum(nil)), w.size
+}
+
+type counting struct {
+	hash.Hash
+	size int64
+}
+
+func (c *counting) Write(data []byte) (int, error) {
+	c.size += int64(len(data))
+	return c.Hash.Write(data)
 }
 
 // CompareOutput tells whether the file at a path of the caller's is Current, Missing or Differs from the JSON of a value.
 func (p *Project) CompareOutput(path string, value *blueprint.Value) (state State, err error) {
 	files, err := p.outputAt(path)
 	if err == nil {
-		var sum string
-		sum, err = sumOf(files, path)
-		state, err = stateOf(sum, writeSummed(io.Discard, value), err)
+		wanted, _ := measure(value)
+		found, readErr := sumOf(files, path)
+		state, err = stateOf(found, wanted, readErr)
 	}
 	if err != nil {
 		return state, &config.ReadError{Path: path, Err: err}

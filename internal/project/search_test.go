@@ -87,11 +87,12 @@ func TestLargeFiles(t *testing.T) {
 	inTree(t, map[string]string{
 		"late-flow.json": `{"metadata": {"description": ` + pad(smallFile) + `}, ` + flow + `}`,
 		"too-large.json": `{"id": "a", "metadata": ` + pad(source.MaxSize) + `, ` + flow + `}`,
+		"anchors.yaml":   "shared:\n" + strings.Repeat("  - {kind: rust_fn, spec: {fn_id: a}}\n", smallFile/10) + "flow: {kind: seq}",
 		"rows.json":      `{"rows": ` + pad(source.MaxSize) + `}`,
 		"list.yaml":      strings.Repeat("- flow: {kind: seq}\n", smallFile/10),
 	})
 	found := searched(t, ".")
-	if !slices.Equal(found.Blueprints, []string{"late-flow.json"}) || len(found.Unread) != 1 || found.Unread[0].Path != "too-large.json" {
+	if !slices.Equal(found.Blueprints, []string{"anchors.yaml", "late-flow.json"}) || len(found.Unread) != 1 || found.Unread[0].Path != "too-large.json" {
 		t.Errorf("found %q, and could not read %v", found.Blueprints, found.Unread)
 	}
 }

@@ -41,8 +41,8 @@ type Facts struct {
 	WorkDir, ProjectRoot *string
 	// FnIDs are the functions and externs that the host has besides the stock ones.
 	FnIDs []string
-	// Namesake is where another, different Blueprint has the same id, if one has.
-	Namesake *diag.Span
+	// IDTaken is set when another, different Blueprint has the same id.
+	IDTaken bool
 }
 
 // A Pass is one run of the rules over one Blueprint.

@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/syntax"
-)
+import "github.com/bpc/bpc/internal/syntax"
 
 var outsideProject = &Rule{
 	Name: "outside-project", Category: Correctness, Standing: Refused, Hides: HidesValue,
@@ -17,7 +14,7 @@ var outsideProject = &Rule{
 
 var duplicateBlueprintID = &Rule{
 	Name: "duplicate-blueprint-id", Category: Suspicious,
-	Needs:   func(f *Facts) bool { return f.Namesake != nil },
+	Needs:   func(f *Facts) bool { return f.IDTaken },
 	Summary: "Two different Blueprints of one project share an `id`.",
 	Why: "The engine registers a Blueprint under its `id`, so whichever is registered last takes the other's place. This usually " +
 		"follows from copying a file. bpc compares the Blueprints that one run checks, if they have the same `bpc.yaml` or none. " +
@@ -26,9 +23,8 @@ var duplicateBlueprintID = &Rule{
 	Good: plannerExample(plainPlanner).besideID("example").with("id: example", "id: example-plan"),
 	Check: func(p *Pass) {
 		if id := p.Blueprint.Src.Get("id"); id.Is(syntax.String) {
-			f := p.Report(id, "another Blueprint, %s, also has the id %s", syntax.Quote(p.Namesake.File.Name), syntax.Quote(id.Text)).
-				Helped("give this one an id of its own: the engine keeps one Blueprint under each")
-			f.Related = append(f.Related, diag.Related{Span: *p.Namesake, Message: "the other is here"})
+			p.Report(id, "the id %s is taken", syntax.Quote(id.Text)).
+				Helped("give this Blueprint an id of its own: the engine keeps one under each")
 		}
 	},
 }

@@ -15,6 +15,32 @@ func (n Node) MarshalJSON() ([]byte, error) { return appendJSON(nil, &n), nil }
 // Compact returns what MarshalJSON writes, which cannot fail.
 func Compact(n *Node) string { return string(appendJSON(nil, n)) }
 
+// CompactStart returns a text that agrees with Compact in its first size bytes, or in all if that
+// is shorter. Its cost does not depend on how much more there is.
+func CompactStart(n *Node, size int) string { return Compact(clip(n, &size)) }
+
+// clip copies the start of a value. It takes from left no more than the bytes that the copy has as JSON.
+func clip(n *Node, left *int) *Node {
+	if n == nil {
+		return nil
+	}
+	part := &Node{Kind: n.Kind, Text: n.Text[:min(len(n.Text), max(*left, 0))]}
+	*left -= max(len(part.Text), 1)
+	for _, child := range n.Children {
+		if *left <= 0 {
+			break
+		}
+		var key string
+		if n.Kind == Object {
+			key = child.Key[:min(len(child.Key), *left)]
+		}
+		*left -= len(key)
+		item := clip(child, left)
+		item.Key, part.Children = key, append(part.Children, item)
+	}
+	return part
+}
+
 func appendJSON(out []byte, n *Node) []byte {
 	switch {
 	case n == nil || n.Kind == Invalid || n.Kind == Null:

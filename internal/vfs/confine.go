@@ -39,7 +39,7 @@ func (c *Confined) Locate(path string) (resolved, folder string, err error) {
 	resolved, err = c.base.RealPath(path)
 	ended := true
 	if err != nil {
-		resolved, _, ended = follow(c.base, Absolute(path))
+		resolved, _, ended = follow(c.base, path)
 	}
 	why := source.ErrOutside
 	for _, folder := range c.folders {

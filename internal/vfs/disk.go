@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -62,7 +63,16 @@ func regular(info fs.FileInfo, err error) error {
 }
 
 // RealPath implements FS.
-func (Disk) RealPath(path string) (string, error) { return filepath.EvalSymlinks(Absolute(path)) }
+func (Disk) RealPath(path string) (string, error) {
+	if runtime.GOOS == "windows" {
+		path = Absolute(path)
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Clean(Absolute(resolved)), nil
+}
 
 // Stat implements FS.
 func (Disk) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }

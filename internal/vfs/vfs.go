@@ -43,19 +43,19 @@ func Resolve(files FS, path string) string {
 	if resolved, err := files.RealPath(path); err == nil {
 		return resolved
 	}
-	resolved, _, _ := follow(files, Absolute(path))
+	resolved, _, _ := follow(files, path)
 	return resolved
 }
 
 // Links returns where each symbolic link lies that is followed on the way to path.
 func Links(files FS, path string) []string {
-	_, links, _ := follow(files, Absolute(path))
+	_, links, _ := follow(files, path)
 	return links
 }
 
-// follow resolves an absolute path one name at a time, and reports whether the links came to an end.
+// follow resolves a path one name at a time, and reports whether the links came to an end.
 func follow(files FS, path string) (resolved string, links []string, ended bool) {
-	resolved, rest := splitRoot(path)
+	resolved, rest := start(path)
 	for rest != "" {
 		var name string
 		name, rest, _ = strings.Cut(rest, string(filepath.Separator))
@@ -77,6 +77,14 @@ func follow(files FS, path string) (resolved string, links []string, ended bool)
 		rest = target + string(filepath.Separator) + rest
 	}
 	return resolved, links, true
+}
+
+// start returns the real folder from which a path is resolved, and the rest of the path.
+func start(path string) (folder, rest string) {
+	if filepath.IsAbs(path) || runtime.GOOS == "windows" {
+		return splitRoot(Absolute(path))
+	}
+	return filepath.Clean(Absolute(".")), path
 }
 
 // splitRoot cuts an absolute path after its first separator.

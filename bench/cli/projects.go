@@ -1,0 +1,48 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+)
+
+// numbered gives a workload an id of its own.
+func numbered(blueprint []byte, i int) []byte {
+	return bytes.Replace(blueprint, []byte(`"workload"`), fmt.Appendf(nil, `"workload-%d"`, i), 1)
+}
+
+// addProjects adds the workloads that are about files, and not about flows.
+func addProjects(files map[string][]byte) {
+	const sharing = `id: w%d
+flow: {kind: step, ref: writer, in: {op: path, at: $.issue}, out: {op: path, at: $.draft}}
+agents: [{$agent_md: writer.md, spec: {operator_ref: main}, runner: {backend: ws_operator, variant: claude}}]
+operators: [{name: main}]
+`
+	agent := []byte("---\nname: writer\n---\n" + strings.Repeat("Write in plain, full sentences, and say why, too.\n", 20_000))
+	for _, n := range []int{100, 1000} {
+		files[fmt.Sprintf("%d-sharing/writer.md", n)] = agent
+		for i := range n {
+			files[fmt.Sprintf("%d-sharing/w%d.bp.yaml", n, i)] = fmt.Appendf(nil, sharing, i)
+		}
+	}
+
+	const row = `{"id": 1, "flow": "inbound", "agents": 2, "bytes": 1024}`
+	data := []byte(`{"rows": [` + strings.Repeat(row+",\n", 1_000_000/len(row)) + row + "]}")
+	for i := range 100 {
+		files[fmt.Sprintf("among-data/w%d.bp.json", i)] = files[fmt.Sprintf("100-files/w%d.bp.json", i)]
+		files[fmt.Sprintf("among-data/data%d.json", i)] = data
+	}
+
+	files["deep.bp.json"] = []byte(`{"id": "deep", "flow": {"kind": "seq", "children": []}, "default_init_ctx": ` +
+		strings.Repeat("[", 120) + strings.Repeat("1,", 899_999) + "1" + strings.Repeat("]", 120) + "}")
+
+	const let = `{"kind": "let", "at": "ctx.text%d", "value": {"op": "lit", "value": {"$file": "text%[1]d"}}}`
+	var lets []string
+	for i := range 4 {
+		files[fmt.Sprint("control/text", i)] = bytes.Repeat([]byte{1}, 16<<20)
+		lets = append(lets, fmt.Sprintf(let, i))
+	}
+	files["control/a.bp.json"] = []byte(`{"id": "control", "flow": {"kind": "seq", "children": [` + strings.Join(lets, ", ") + "]}}")
+}
