@@ -71,6 +71,8 @@ func respell(text string, in []*tokens.Token) *speller {
 		switch {
 		case isWord(t):
 			s.word(t)
+		case s.afterOperand && len(s.calls) > 0 && !s.unsure && slices.Contains(operandStarts, t.Type):
+			s.refused = t // gonja needs no comma between arguments
 		case t.Type == tokens.String || t.Type == tokens.Integer || t.Type == tokens.Float:
 			s.literal(t)
 		default:
@@ -79,6 +81,8 @@ func respell(text string, in []*tokens.Token) *speller {
 	}
 	return s
 }
+
+var operandStarts = []tokens.Type{tokens.String, tokens.Integer, tokens.Float, tokens.LeftBrace}
 
 func isWord(t *tokens.Token) bool {
 	return t.Type == tokens.Name || t.Type != tokens.Error && wordOperators[t.Val] == t.Type
@@ -130,7 +134,15 @@ func (s *speller) lastIsOperator() bool {
 func (s *speller) name(t *tokens.Token, isKey bool) {
 	name := t.Val
 	switch {
-	case name[0] >= '0' && name[0] <= '9', s.lastIs(tokens.Pipe) && s.nextIs(tokens.Dot):
+	case name[0] >= '0' && name[0] <= '9':
+		// For MiniJinja this is a number and then a word, which fits only as an operator, as in `1if`.
+		word := strings.TrimLeft(name, "0123456789_")
+		if _, isOperator := wordOperators[word]; isOperator || word == "if" || word == "else" || word == "recursive" || name[0] == '0' {
+			s.unsure = true
+		} else {
+			s.refused = t
+		}
+	case s.lastIs(tokens.Pipe) && s.nextIs(tokens.Dot):
 		s.unsure = true
 	case isKey:
 	case name == "none":

@@ -13,8 +13,11 @@ import (
 	"github.com/bpc/bpc/internal/types"
 )
 
-// globals are the names that MiniJinja defines.
-var globals = []string{"range", "dict", "debug", "namespace", "self", "super"}
+// The names that MiniJinja defines.
+var (
+	functions = []string{"range", "dict", "debug", "namespace"}
+	globals   = append([]string{"self", "super"}, functions...)
+)
 
 // eval follows MiniJinja 2.21 in strict mode. An undefined value may be passed on, tested and given a default.
 // To print it, compare it, take it as true or false, or look into it is an error.
@@ -106,6 +109,10 @@ func size(t *types.Type) int {
 }
 
 func (r *renderer) key(key Key, of nodes.Node) value {
+	// A function has no keys, so `namespace.name` can mean only a variable.
+	if name, ok := of.(*nodes.Name); ok && slices.Contains(functions, name.Name.Val) && !r.bound[name.Name.Val] {
+		r.need(r.lookup(r.variables, keyAt(name.Name)))
+	}
 	parent := r.need(r.eval(of))
 	if !parent.known {
 		return value{}
@@ -339,6 +346,9 @@ func filtered(name string, v value) value {
 	if text := v.only(); text.Is(syntax.String) && counts {
 		return number(utf8.RuneCountInString(text.Text))
 	}
+	if object := v.only(); object.Is(syntax.Object) && (name == "items" || name == "dictsort") {
+		return listOf(nil, len(object.Children), len(object.Children))
+	}
 	if v.typ == nil || v.typ.Kinds != types.Array {
 		return value{}
 	}
@@ -349,6 +359,10 @@ func filtered(name string, v value) value {
 		t := types.Of(types.Number)
 		t.Integer, t.Min, t.Max = true, float64(least), float64(most)
 		return typed(t)
+	case name == "first" && v.only() != nil && most > 0:
+		return constant(v.only().Children[0])
+	case name == "last" && v.only() != nil && most > 0:
+		return constant(v.only().Children[most-1])
 	case name == "list":
 		return v
 	case (name == "sort" || name == "reverse") && item.known:

@@ -91,9 +91,11 @@ func marked(text string, input *types.Type) string {
 func TestPlacesAndMessages(t *testing.T) {
 	for text, want := range map[string]string{
 		"é\r\n${#a[@]} and {{\"ok\": {\"a\": 1}}}.": "{#a[@]}: `{#` starts a comment that no `#}` ends; {{\"ok\": {\"a\": 1}}}: `:` is out of place in this tag",
-		"{{ $.plan }}":                     `{{ $.plan }}: "$" cannot stand in a tag`,
-		"a {{ s":                           "{{: `{{` starts a tag that no `}}` ends",
-		"{{ s | }} {{ }}":                  "{{ s | }}: this tag ends too soon; {{ }}: this tag is empty",
+		"{{ $.plan }}":              `{{ $.plan }}: "$" cannot stand in a tag`,
+		"a {{ s":                    "{{: `{{` starts a tag that no `}}` ends",
+		"{{ s | }} {{ }}":           "{{ s | }}: this tag ends too soon; {{ }}: this tag is empty",
+		"{{ 2nd }}{{ range(1 2) }}": "{{ 2nd }}: `2nd` is out of place in this tag; {{ range(1 2) }}: `2` is out of place in this tag",
+		"{{range .Items}}{{ (rows | first).b }}{% for k, v in o | items %}{{ u }}{% endfor %}": "range; ….b; u",
 		"{{ it's }}":                       "{{ it's }}: a quote or a bracket in this tag is never closed",
 		"{% if n %}{% raw %}":              "{% raw %}: this `raw` is never closed",
 		"{% if n %}{% endfor %}":           "{% endfor %}: `endfor` stands where the `if` before it must end",
