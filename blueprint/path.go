@@ -18,6 +18,8 @@ type PathError struct {
 	// Start and End are the offsets of the offending bytes in the path.
 	Start, End int
 	Reason     string
+	// IntoList is set if the path has an index or a wildcard, as if it could look inside a list.
+	IntoList bool
 }
 
 func (e *PathError) Error() string { return e.Reason }
@@ -31,15 +33,15 @@ func ParsePath(text string) (Path, error) {
 	case text == "ctx" || strings.HasPrefix(text, "ctx.") || strings.HasPrefix(text, "ctx["):
 		p.Ctx, at = true, 3
 	case !strings.HasPrefix(text, "$"):
-		return Path{}, &PathError{0, len(text), "a path starts with `$`"}
+		return Path{}, &PathError{Start: 0, End: len(text), Reason: "a path starts with `$`"}
 	}
 	for at < len(text) {
 		if text[at] == '.' {
 			if at++; at == len(text) || text[at] == '.' {
-				return Path{}, &PathError{at - 1, min(at+1, len(text)), "a key must follow `.`"}
+				return Path{}, &PathError{Start: at - 1, End: min(at+1, len(text)), Reason: "a key must follow `.`"}
 			}
 		} else if text[at] != '[' {
-			return Path{}, &PathError{at, keyEnd(text, at), "`.` or `[` must come before this key"}
+			return Path{}, &PathError{Start: at, End: keyEnd(text, at), Reason: "`.` or `[` must come before this key"}
 		}
 		end := keyEnd(text, at)
 		key := text[at:end]
@@ -67,19 +69,20 @@ func bracketKey(text string, at int) (key string, end int, err *PathError) {
 	if !quoted {
 		inside, _, _ := strings.Cut(text[at+1:], "]")
 		reason := "a key in brackets goes in double quotes: `[\"key\"]`"
-		if inside != "" && strings.Trim(inside, "0123456789*:-") == "" {
+		intoList := inside != "" && strings.Trim(inside, "0123456789*:-") == ""
+		if intoList {
 			reason = "a path cannot look inside a list: there are no indices or wildcards"
 		}
-		return "", 0, &PathError{at, min(at+len(inside)+2, len(text)), reason}
+		return "", 0, &PathError{Start: at, End: min(at+len(inside)+2, len(text)), Reason: reason, IntoList: intoList}
 	}
 	key, after, closed := strings.Cut(rest, `"`)
 	switch {
 	case !closed:
-		return "", 0, &PathError{at, len(text), "this `[\"` is never closed by `\"]`"}
+		return "", 0, &PathError{Start: at, End: len(text), Reason: "this `[\"` is never closed by `\"]`"}
 	case !strings.HasPrefix(after, "]"):
-		return "", 0, &PathError{at + len(key) + 2, at + len(key) + 3, "`]` must follow this quote, which ends the key: there are no escapes"}
+		return "", 0, &PathError{Start: at + len(key) + 2, End: at + len(key) + 3, Reason: "`]` must follow this quote, which ends the key: there are no escapes"}
 	case key == "":
-		return "", 0, &PathError{at, at + 4, "a key cannot be empty"}
+		return "", 0, &PathError{Start: at, End: at + 4, Reason: "a key cannot be empty"}
 	}
 	return key, at + len(key) + 4, nil
 }

@@ -50,7 +50,7 @@ func (e *explainer) path(n *syntax.Node) {
 	}
 	if meant, ok := mendPath(n.Text); ok {
 		p.help("did you mean %s?", syntax.Quote(meant)).fix(guess, "change to "+syntax.Quote(meant))(edit.String(n, meant))
-	} else if strings.Contains(malformed.Reason, "list") {
+	} else if malformed.IntoList {
 		p.help("read the whole list, and fan out over it or hand it to an agent")
 	} else {
 		p.help("a path looks like `$`, `$.plan.title` or `$.parts[\"notes.md\"]`")

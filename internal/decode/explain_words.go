@@ -63,7 +63,7 @@ func nameOf(n *syntax.Node) string {
 		return "the level of " + syntax.Quote(n.Key)
 	case holder.Key == "env":
 		return "the variable " + syntax.Quote(n.Key)
-	case syntax.Origin(holder) != "":
+	case syntax.MakerOf(holder) != nil:
 		return "`" + syntax.Word(holder, n.Key) + "` of " + syntax.Origin(holder)
 	default:
 		return "`" + syntax.Word(holder, n.Key) + "`"

@@ -86,11 +86,12 @@ func (v *View) complete(f *diag.File, offset int) []Completion {
 	if c.inTest {
 		c.root = shape.Tests()
 	}
-	var offers []offer
-	switch format := v.formatOf(f); format {
-	case syntax.Lua:
+	offers, inTag := c.inPromptTag(f, offset)
+	switch format := v.formatOf(f); {
+	case inTag:
+	case format == syntax.Lua:
 		offers = c.inLua(f, offset)
-	case syntax.Text:
+	case format == syntax.Text:
 		offers = c.inFrontMatter(f, offset)
 	default:
 		if c.site = v.locate(f, format, offset); c.site != nil {
@@ -116,7 +117,7 @@ type completer struct {
 	// model is the best result to take names and paths from.
 	model     func() *compiler.Result
 	modelView func() *View
-	// inTest is set in a test file, and operand once the word has been narrowed to an operand of a condition.
+	// inTest is set in a test file, and operand once the word has been narrowed to an operand of a condition or a prompt.
 	inTest, operand bool
 	// script is set in Lua.
 	script *script

@@ -34,7 +34,7 @@ func (c *completer) keysInTest(holder *syntax.Node) []offer {
 	case "calls", "most_calls":
 		names = append(c.steps(), textOffer(CompletionValue, testfile.AllSteps, "all steps", ""))
 	case "first":
-		names = offersOf(CompletionName, "fanout", c.View.stepNames().OfRaces())
+		names = offersOf(CompletionName, "fanout", c.stepNames().OfRaces())
 	case "externs":
 		names = offersOf(CompletionName, "extern", textsOf(c.externs()))
 	case "ctx":
@@ -95,8 +95,8 @@ func (c *completer) placesInTest(n *syntax.Node) (places []symbols.Place) {
 // steps offers the three spellings of steps: agents first, then stages, then paths.
 func (c *completer) steps() []offer {
 	var agents, stages, paths []offer
-	for _, name := range c.View.stepNames().OfSteps() {
-		ref := c.View.stepNames().Steps(name)[0].Ref.String()
+	for _, name := range c.stepNames().OfSteps() {
+		ref := c.stepNames().Steps(name)[0].Ref.String()
 		switch {
 		case name == ref:
 			agents = append(agents, textOffer(CompletionName, name, "agent", ""))

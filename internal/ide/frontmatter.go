@@ -1,22 +1,21 @@
 package ide
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
-	"github.com/bpc/bpc/internal/syntax/edit"
 )
 
 // frontMatter returns an agent file up to the end of its front matter, which
 // reads as YAML, if an offset lies in there. Otherwise it returns nil.
 func (v *View) frontMatter(f *diag.File, offset int) *diag.File {
 	start := strings.IndexByte(f.Text, '\n') + 1
-	asText := slices.ContainsFunc(v.result.References, func(r compiler.Reference) bool {
-		return sameFile(r.File, f) && strings.Contains(r.Path.File.Text[edit.LineStart(r.Path.File.Text, r.Path.Start):r.Path.Start], "$file")
-	})
+	// What `$file` brings in is one string, whatever its first lines look like.
+	asText := find(v.result.Value, func(n *syntax.Node) bool {
+		return n.Kind == syntax.String && syntax.FormatOf(n) == syntax.Text && sameFile(n.Span.File, f) && n.Span.Start < start
+	}) != nil
 	if start == 0 || strings.TrimSpace(f.Text[:start]) != "---" || asText {
 		return nil
 	}

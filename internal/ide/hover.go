@@ -67,7 +67,7 @@ func merge(pages []*page, names []codes) *page {
 		}
 	}
 	if len(pages) > mostListed {
-		all.add("It differs again in %s.", codes(slices.Concat(names[mostListed:]...)))
+		all.add("It differs again in %s.", slices.Concat(names[mostListed:]...))
 	}
 	return all
 }
@@ -138,6 +138,11 @@ func (v *View) hoverName(p *page, f *diag.File, offset int) diag.Span {
 		if at.placed && len(p.markdown) == 0 && len(v.declaredAt(at.place)) > 0 {
 			p.heading("value", at.text)
 			v.describeDeclared(p, at.place)
+		}
+	case at.variable:
+		p.heading("variable", strings.Join(at.place.Keys, "."))
+		for _, o := range found {
+			v.describeVariable(p, o)
 		}
 	case at.placed && len(v.declaredAt(at.place)) > 0:
 		p.heading("key", at.text)

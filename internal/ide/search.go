@@ -7,7 +7,6 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/contract"
-	"github.com/bpc/bpc/internal/prompt"
 	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/testfile"
@@ -144,38 +143,6 @@ func (s *search) inSchema(schema *blueprint.Schema) {
 		o.defines, o.inSchema = name.InKey || name.IsValue, true
 		s.add(o.standingFor(o.symbolIn(name.Of)))
 	})
-}
-
-// inPrompts searches the variables of each step's prompt, which are the keys of its input.
-func (s *search) inPrompts() {
-	uses := map[*blueprint.Agent][]prompt.Use{}
-	for _, d := range s.symbols().Dispatches {
-		text := promptOf(d.Agent)
-		if text == nil || !s.mayHold(text.Text, text.Span) || d.Agent.Kind != blueprint.AgentOperator && d.Agent.Kind != blueprint.AgentSubprocess {
-			continue
-		}
-		if _, parsed := uses[d.Agent]; !parsed {
-			uses[d.Agent], _ = prompt.Parse(text.Text).Uses() // a rename tells of any word that is left
-		}
-		for _, use := range uses[d.Agent] {
-			at := symbols.Place{Root: d.Src}
-			for _, key := range use {
-				at = at.Child(key.Name)
-				if o := inString(keyKind, text, key.From, key.To).at(at); o.text == key.Name {
-					o.variable = true
-					s.add(o)
-				}
-			}
-		}
-	}
-}
-
-// promptOf returns an agent's `system_prompt`, or nil; a may be nil.
-func promptOf(a *blueprint.Agent) *syntax.Node {
-	if a == nil || a.Profile == nil || a.Profile.SystemPrompt == nil {
-		return nil
-	}
-	return a.Profile.SystemPrompt.Src
 }
 
 // A textRange is the bytes of a string from Start up to End.

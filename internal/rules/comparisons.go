@@ -116,7 +116,7 @@ func (c *verdictContract) declares(value string) bool {
 func (v *verdictUses) noteTest(e blueprint.Expr) bool {
 	switch e := e.(type) {
 	case *blueprint.Logic:
-		v.emptyGate = v.emptyGate || len(e.Args) == 0 && conditionCalled(e.Src) != writtenCondition
+		v.emptyGate = v.emptyGate || len(e.Args) == 0 && syntax.ConditionMaker(e.Src) != nil
 		return true
 	case *blueprint.Unary:
 		return e.Op == blueprint.OpNot

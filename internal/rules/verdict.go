@@ -43,7 +43,7 @@ var verdictChannelMismatch = &Rule{
 			right := c.contract.At(c.writer.Out.(*blueprint.PathExpr).Path).String()
 			const mismatch = "%s reads %s, but %s gives its verdict at %s"
 			subject := conditionCalled(c.path.Src)
-			if subject == writtenCondition {
+			if syntax.ConditionMaker(c.path.Src) == nil {
 				p.Report(c.path.At, mismatch, subject, syntax.Quote(c.printed), agentCalled(a), syntax.Quote(right)).About(a).
 					Relate(channel, "the channel is `%s`", c.contract.Channel).
 					Helped("read %s, or change the channel to `%s`", syntax.Quote(right), c.channel).guessText(c.path.At, right)
