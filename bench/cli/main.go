@@ -95,6 +95,9 @@ func rows(self, bpc string) []row {
 		{"building 900,000 values nested 120 deep", "checking", "2 GiB", run(bpc, "build", "deep.bp.json"), check("deep.bp.json")},
 		{"building 64 MiB of control characters", "checking", "2 GiB", run(bpc, "build", "control/a.bp.json"), check("control/a.bp.json")},
 		{"drawing 64 MiB of control characters", "checking", "", run(bpc, "graph", "control/a.bp.json"), check("control/a.bp.json")},
+		{"testing 1,000 cases on 20 steps", "a check of that Blueprint", "10", run(bpc, "test", "cases-1000"), check("gated-10.bp.yaml")},
+		{"testing 10,000 cases on 20 steps", "1,000", tenfold, run(bpc, "test", "cases-10000"), run(bpc, "test", "cases-1000")},
+		{"testing a proof over 200 gated stages with retries", "a check of that Blueprint", "3", run(bpc, "test", "proof"), check("gated-200.bp.yaml")},
 		{"1,000 files on two cores", "one core", "0.59", cores("2"), cores("1")},
 	}
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,6 +43,7 @@ func writeWorkloads(dir string) error {
 		files[fmt.Sprintf("commas-%d/a.bp.json", n)] = withTrailingCommas(clean)
 	}
 	addProjects(files)
+	maps.Copy(files, testingWorkloads())
 	files["workflow.yml"] = workflow(len(files["steps-20.bp.yaml"]))
 	for name, data := range files {
 		path := filepath.Join(dir, name)

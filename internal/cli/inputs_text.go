@@ -16,6 +16,9 @@ import (
 )
 
 func readerCalled(n blueprint.Node) string {
+	if maker := syntax.MakerOf(n.Source()); maker != nil {
+		return maker.String()
+	}
 	switch n := n.(type) {
 	case *blueprint.Step:
 		return "step " + syntax.Quote(n.Ref.String())
