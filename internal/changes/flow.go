@@ -13,12 +13,15 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
+// unworded tells a change to a flow for which there are no better words.
+const unworded = "the flow has changed"
+
 // editsOfFlow finds the nodes that came, went, moved or changed.
 func (c *comparison) editsOfFlow() {
 	match(c.old.nodes, c.new.nodes)
 	var last *node
 	for _, n := range c.old.nodes {
-		if n.twin != nil && !n.twin.isImplied() {
+		if n.twin != nil && n.twin.isLandmark() {
 			last = n.twin
 		}
 		n.nearest = cmp.Or(n.twin, last)
@@ -26,12 +29,12 @@ func (c *comparison) editsOfFlow() {
 	if meaning.SameFlow(c.old.Description.Flow, c.new.Description.Flow) {
 		return
 	}
-	moved := c.renames()
+	moved, order := c.renames(), orderOf(c.new.nodes)
 	for _, n := range c.new.nodes {
 		if n.twin == nil {
 			c.nodeAdded(n)
 		} else {
-			c.nodeMoved(n)
+			c.nodeMoved(n, order)
 			c.nodeChanged(n, moved)
 		}
 	}
@@ -42,7 +45,7 @@ func (c *comparison) editsOfFlow() {
 	}
 	if len(c.edits) == 0 { // the words for a pipeline leave some of its nodes out
 		c.edits = append(c.edits, &edit{Change: report.Change{
-			Kind: flowChanged, Message: "the flow has changed", Span: syntax.Mark(c.new.Blueprint.Flow.Source()),
+			Kind: flowChanged, Message: unworded, Span: syntax.Mark(c.new.Blueprint.Flow.Source()),
 			Diff: shortDiff(c.old.Outline(), c.new.Outline()),
 		}})
 	}
@@ -117,61 +120,6 @@ func (c *comparison) nodeRemoved(n *node) {
 	default:
 		c.addFlowEdit(&edit{old: n}, flowChanged, place, c.old.departure(n)+c.old.options(n))
 	}
-}
-
-// holder returns the nearest node round n that both versions have, and the arm of it that holds n.
-func (n *node) holder() (*node, int) {
-	for n.parent != nil && n.parent.twin == nil {
-		n = n.parent
-	}
-	return n.parent, n.arm
-}
-
-// nodeMoved tells if n has another place in the order of the flow, or another node round it.
-func (c *comparison) nodeMoved(n *node) {
-	holder, arm := n.holder()
-	was, armBefore := n.twin.holder()
-	if was != nil {
-		was = was.twin
-	}
-	stays := holder == was && (holder == nil || arm == armBefore)
-	// A stage takes its retry and its gate along, and the stages behind a gate are those that follow it.
-	ofStage := n.maker != nil && n.maker.Stage != nil && n.maker.Option != syntax.OptionNone && n.maker.Lane == "" && n.twin.maker != nil
-	byGate := func(gate *node) bool { return gate != nil && gate.outOfOrder && gate.maker.Is(syntax.OptionGate) }
-	var message string
-	switch {
-	case ofStage || n.isRepeat() || stays && holder != nil && holder.outOfOrder && !byGate(holder):
-		return
-	case n.outOfOrder:
-		message = c.new.called(n) + " now comes " + c.overtaken(n)
-		if !stays && n.maker == nil {
-			message += ", " + c.new.within(holder, arm)
-		}
-	case stays || byGate(holder) || byGate(was):
-		return
-	case holder == nil:
-		message = c.new.called(n) + " is no longer " + c.new.within(was, armBefore)
-	default:
-		message = c.new.called(n) + " is now " + c.new.within(holder, arm)
-	}
-	c.addFlowEdit(&edit{old: n.twin, new: n}, flowChanged, n.place(), message)
-}
-
-// overtaken names the nearest node that has changed places with n.
-func (c *comparison) overtaken(n *node) string {
-	const lookedAt = 200 // so that a shuffled flow costs no more than its length
-	told := func(other *node) bool {
-		return other.twin != nil && !other.isImplied() && (other.maker == nil || other.maker.Option == syntax.OptionNone && other.maker.Stage.Fixes == nil)
-	}
-	for distance := 1; distance <= lookedAt; distance++ {
-		if i := n.end - 1 + distance; i < len(c.new.nodes) && told(c.new.nodes[i]) && c.new.nodes[i].twin.index < n.twin.index {
-			return "before " + c.new.called(c.new.nodes[i])
-		}
-		if i := n.index - distance; i >= 0 && told(c.new.nodes[i]) && c.new.nodes[i].twin.index > n.twin.index {
-			return "after " + c.new.called(c.new.nodes[i])
-		}
-	}
-	return "at another place in the flow"
 }
 
 // pathInText finds a path in the text of an expression, or else a string, which is to be left alone.

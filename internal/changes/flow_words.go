@@ -137,7 +137,7 @@ func (s *side) arrival(n *node) string {
 	message := s.called(n) + " is new" + s.whereabouts(n)
 	switch n.Kind {
 	case meaning.Set:
-		return message + ": it sets " + code(n.Field("at")) + " to " + code(n.Field("value"))
+		return "the flow now sets " + code(n.Field("at")) + " to " + code(n.Field("value")) + s.whereabouts(n)
 	case meaning.Loop:
 		message += ": it runs at most " + n.Field("max") + " times"
 	case meaning.Fanout:
@@ -152,7 +152,9 @@ func (s *side) departure(n *node) string {
 	switch {
 	case n.maker.Is(syntax.OptionGate):
 		return s.called(n) + " is gone, which halted when " + code(n.Field("cond"))
-	case n.maker != nil || n.Kind == meaning.Set:
+	case n.Kind == meaning.Set:
+		return "the flow no longer sets " + code(n.Field("at")) + " to " + code(n.Field("value"))
+	case n.maker != nil:
 		return s.called(n) + " is gone"
 	}
 	return s.called(n) + " is gone" + s.holding(n, ", which held ")
@@ -186,6 +188,8 @@ func (s *side) fieldChange(n *node, key, was string) (message string, diff []str
 		return fmt.Sprintf("%s now has `max` %d, not %d", subject, n.maker.Stage.Retries, n.twin.maker.Stage.Retries), nil
 	case key == "max":
 		return fmt.Sprintf("%s now runs at most %s times, not %s", subject, now, was), nil
+	case key == "value" && n.maker == nil:
+		subject = "the flow"
 	case key == "cond" && n.maker.Is(syntax.OptionGate):
 		verb = "halts when"
 	}

@@ -67,6 +67,9 @@ func (c *comparison) inputs() map[string]int {
 		for _, r := range in.Readers {
 			causes = append(causes, index.readers[r.Node]...)
 		}
+		if declared := c.new.LaunchSchema.Type().At(keys...).Src; declared != nil {
+			causes = append(causes, c.settingsAt(declared)...)
+		}
 		told[path] = len(c.found)
 		c.tell(report.Change{Kind: inputAdded, Breaking: true, Subject: path, Message: message, Span: syntax.Mark(in.Readers[0].Expr.At)}, causes...)
 	}

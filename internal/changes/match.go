@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"sort"
 	"strconv"
 	"strings"
 
@@ -26,8 +25,6 @@ type node struct {
 	twin *node
 	// nearest is set on an old node: it is its twin or, without one, that of a node before it.
 	nearest *node
-	// outOfOrder is set if its place among the nodes that both versions have has changed.
-	outOfOrder bool
 }
 
 func (s *side) list(nodes []*meaning.Node, parent *node, arm int) {
@@ -127,7 +124,6 @@ func match(old, now []*node) {
 	}
 	// What is left is the same node if it is of one kind and follows the same node, unless it is a step.
 	matchBy(old, now, afterKey(old, func(n *node) *node { return n.twin }), afterKey(now, func(n *node) *node { return n }))
-	markOutOfOrder(now)
 }
 
 // matchBy pairs, in order, the nodes that have no twin yet and get the same key.
@@ -164,30 +160,5 @@ func afterKey(nodes []*node, inNewVersion func(*node) *node) func(*node) string 
 			return ""
 		}
 		return string(n.Kind) + strconv.Itoa(after[n.index])
-	}
-}
-
-// markOutOfOrder marks the fewest nodes whose moves explain the new order: all but a longest increasing subsequence.
-func markOutOfOrder(now []*node) {
-	var tails []*node
-	before := make([]*node, len(now))
-	for _, n := range now {
-		if n.twin == nil {
-			continue
-		}
-		n.outOfOrder = true
-		length := sort.Search(len(tails), func(i int) bool { return tails[i].twin.index > n.twin.index })
-		if length > 0 {
-			before[n.index] = tails[length-1]
-		}
-		if length == len(tails) {
-			tails = append(tails, nil)
-		}
-		tails[length] = n
-	}
-	if len(tails) > 0 {
-		for n := tails[len(tails)-1]; n != nil; n = before[n.index] {
-			n.outOfOrder = false
-		}
 	}
 }

@@ -3,6 +3,7 @@ package changes
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/analysis/placement"
@@ -80,5 +81,9 @@ func (c *comparison) nameRemoved(entry *claims.Entry, name, owner string) {
 			c.restate("agents", agent, "meta", "projection_name")
 		}
 	}
-	c.tell(change)
+	var causes []*edit
+	if published && owner != "" {
+		causes = slices.Concat(c.settingsUnder("agents", agent, "meta", "projection_name"), c.settingsUnder("agents", owner, "meta", "projection_name"))
+	}
+	c.tell(change, causes...)
 }

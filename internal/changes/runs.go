@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/bpc/bpc/internal/meaning"
+	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -35,7 +37,10 @@ func (c *comparison) calls() {
 		}
 		change := report.Change{
 			Kind: callsChanged, Subject: agent, Span: c.new.steps[agent][0].place(),
-			Message: fmt.Sprintf("the most calls of %s in a run are now %s, not %s", syntax.Quote(agent), meaning.Calls(now), meaning.Calls(was)),
+			Message: fmt.Sprintf("a run can now call %s %s, not %d", syntax.Quote(agent), phrase.Count(int(now.Most), "time"), was.Most),
+		}
+		if len(was.PerItemOf)+len(now.PerItemOf) > 0 || max(was.Most, now.Most) > math.MaxInt32 {
+			change.Message = fmt.Sprintf("the most calls of %s in a run are now %s; they were %s", syntax.Quote(agent), meaning.Calls(now), meaning.Calls(was))
 		}
 		if len(causes) > 0 {
 			change.Span = causes[0].Span

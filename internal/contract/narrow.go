@@ -74,7 +74,7 @@ func (n *narrower) compare(was, now *types.Type) []Narrowing {
 		}
 	}
 	if lost != 0 {
-		found = slices.Insert(found, 0, Narrowing{At: placeOf(now, "type"), Refused: types.Of(lost).String()})
+		found = slices.Insert(found, 0, Narrowing{At: n.placeOf(now, "type"), Refused: types.Of(lost).String()})
 	}
 	found = slices.Clip(found[:min(len(found), maxNarrowings)])
 	n.compared[pair] = found
@@ -82,9 +82,9 @@ func (n *narrower) compare(was, now *types.Type) []Narrowing {
 }
 
 // placeOf returns a keyword of the schema of t or, without that, the schema.
-func placeOf(t *types.Type, keyword string) *syntax.Node {
-	if member := t.Src.Get(keyword); member != nil {
-		return member
+func (n *narrower) placeOf(t *types.Type, keyword string) *syntax.Node {
+	if members := n.later.origins[t].values(keyword); members != nil {
+		return members[0]
 	}
 	return t.Src
 }
@@ -122,7 +122,7 @@ func (n *narrower) values(was, now *types.Type) []Narrowing {
 	if len(refused) == 0 {
 		return nil
 	}
-	return []Narrowing{{At: placeOf(now, "enum"), Refused: types.OneOf(refused...).String()}}
+	return []Narrowing{{At: n.placeOf(now, "enum"), Refused: types.OneOf(refused...).String()}}
 }
 
 var fewValues = map[types.Kinds][]*syntax.Node{
@@ -178,7 +178,7 @@ func (n *narrower) constraints(was *types.Type, kind types.Kinds, now *types.Typ
 	found := n.keywords(was, kind, now)
 	refuse := func(narrowed bool, keyword, what string) {
 		if narrowed {
-			found = append(found, Narrowing{At: placeOf(now, keyword), Refused: what})
+			found = append(found, Narrowing{At: n.placeOf(now, keyword), Refused: what})
 		}
 	}
 	switch kind {
@@ -186,7 +186,8 @@ func (n *narrower) constraints(was *types.Type, kind types.Kinds, now *types.Typ
 		refuse(now.Integer && !was.Integer, "type", "a number with a fraction")
 		bounded := types.Of(types.Number)
 		bounded.Integer, bounded.Min, bounded.Max = now.Integer, now.Min, now.Max
-		refuse(now.Min > was.Min || now.Max < was.Max, "minimum", "all but "+bounded.String()+exclusively(now))
+		refuse(now.Min > was.Min, "minimum", "all but "+bounded.String()+exclusively(now))
+		refuse(now.Max < was.Max && now.Min <= was.Min, "maximum", "all but "+bounded.String()+exclusively(now))
 	case types.Array:
 		refuse(now.MinItems > was.MinItems, "minItems", "a list of fewer than "+counted(now.MinItems, "item"))
 		refuse(now.MaxItems < was.MaxItems, "maxItems", "a list of more than "+counted(now.MaxItems, "item"))
@@ -217,7 +218,7 @@ func (n *narrower) listed(was *types.Type, kind types.Kinds, now *types.Type) []
 		}
 		return n.values(&each, now)
 	}
-	return []Narrowing{{At: placeOf(now, "enum"), Refused: "all but " + now.String()}}
+	return []Narrowing{{At: n.placeOf(now, "enum"), Refused: "all but " + now.String()}}
 }
 
 func (n *narrower) fields(was, now *types.Type) []Narrowing {
@@ -228,14 +229,14 @@ func (n *narrower) fields(was, now *types.Type) []Narrowing {
 		before, after := was.Field(key), now.Field(key)
 		var here []Narrowing
 		if after.Presence == types.Required && before.Presence != types.Required {
-			here = append(here, Narrowing{At: after.Src, Required: true})
+			here = append(here, Narrowing{At: n.placeOf(now, "required"), Required: true})
 		}
 		switch {
 		case before.Presence == types.Absent:
 		case after.Presence != types.Absent:
 			here = append(here, n.compare(before.Type, after.Type)...)
 		case after.Src != nil || forbids:
-			here = append(here, Narrowing{At: placeOf(now, "additionalProperties"), Refused: "any value"})
+			here = append(here, Narrowing{At: n.placeOf(now, "additionalProperties"), Refused: "any value"})
 		}
 		for _, narrowing := range here {
 			narrowing.Keys = slices.Concat([]string{key}, narrowing.Keys)
@@ -245,7 +246,7 @@ func (n *narrower) fields(was, now *types.Type) []Narrowing {
 	switch {
 	case forbade:
 	case forbids:
-		found = append(found, Narrowing{At: placeOf(now, "additionalProperties"), Refused: "an object with a key that it does not declare"})
+		found = append(found, Narrowing{At: n.placeOf(now, "additionalProperties"), Refused: "an object with a key that it does not declare"})
 	default:
 		found = append(found, inside(n.compare(was.Rest, now.Rest))...)
 	}
