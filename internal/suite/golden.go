@@ -47,6 +47,8 @@ func (s *subject) golden(f *file) report.TestResult {
 		return fail("test a Blueprint of this size with cases and proofs", "the golden file would be larger than %d MiB, which is bpc's limit", source.MaxSize>>20)
 	case err != nil && !missing:
 		return fail("make it a plain file of the project", "cannot read %s: %s", syntax.Quote(name), source.Reason(err))
+	case !strings.EqualFold(filepath.Ext(s.project.Resolve(path)), filepath.Ext(path)):
+		return fail("remove the link", "%s is a link to a file that is no golden file, which an update would overwrite", syntax.Quote(name))
 	case readable && !missing && want == withLF(got):
 	case s.Update:
 		if strings.Contains(pinned.Text, "\r\n") {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
@@ -33,7 +33,8 @@ func (s *subject) updateCases(ctx context.Context, f *file) bool {
 	if len(u.edits) == 0 {
 		return false
 	}
-	after := source.Encode(apply(f.File.File.Text, u.edits), f.File.File.BOM)
+	slices.SortStableFunc(u.edits, func(a, b diag.Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	after := source.Encode(fix.Apply(f.File.File.Text, u.edits), f.File.File.BOM)
 	updated := testfile.Read(f.report.Name, after, f.files)
 	if len(updated.Problems) > 0 || len(updated.Cases) != len(f.Cases) {
 		return false // as past a limit on its size; the cases then fail as they stand
@@ -41,18 +42,6 @@ func (s *subject) updateCases(ctx context.Context, f *file) bool {
 	f.updates = append(f.updates, Update{Owner: f.report.Name, Path: f.report.Name, Before: f.source, After: after})
 	f.File, f.source = updated, after
 	return true
-}
-
-func apply(text string, edits []diag.Edit) string {
-	slices.SortStableFunc(edits, func(a, b diag.Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	var out strings.Builder
-	done := 0
-	for _, e := range edits {
-		out.WriteString(text[done:e.Span.Start])
-		out.WriteString(e.NewText)
-		done = e.Span.End
-	}
-	return out.String() + text[done:]
 }
 
 // An updater gathers edits, one case at a time.
