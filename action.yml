@@ -1,15 +1,15 @@
 name: bpc
-description: Check or test mlua-swarm Blueprints, and annotate the pull request with each mistake.
+description: Check, test or compare mlua-swarm Blueprints, and annotate the pull request with each mistake.
 branding:
   icon: check-circle
   color: blue
 
 inputs:
   command:
-    description: Either `check` or `test`.
+    description: One of `check`, `test` and `diff`.
     default: check
   paths:
-    description: Files and folders to check or test, one a line.
+    description: Files and folders to check, test or compare, one a line.
     default: .
   args:
     description: More flags for the command, separated by spaces or lines, such as `--strict --engine 0.26`.

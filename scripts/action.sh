@@ -9,8 +9,8 @@ fail() {
 }
 
 case "$BPC_COMMAND" in
-  check | test) ;;
-  *) fail "the input 'command' must be check or test" ;;
+  check | test | diff) ;;
+  *) fail "the input 'command' must be check, test or diff" ;;
 esac
 
 # From 1.21 on, Go fetches the release that go.mod asks for. Some runners have Go only in their tool cache.
@@ -32,7 +32,12 @@ GOTOOLCHAIN=auto GOROOT="" GOOS="" GOARCH="" GOFLAGS=-trimpath GOWORK=off CGO_EN
 set -f # split the inputs, but expand no pattern in them
 IFS=$' \t\r\n'
 # shellcheck disable=SC2206
-command=("$bin/bpc" "$BPC_COMMAND" --format github $BPC_ARGS --)
+command=("$bin/bpc" "$BPC_COMMAND" --format github $BPC_ARGS)
 IFS=$'\r\n'
-# shellcheck disable=SC2086
-exec "${command[@]}" $BPC_PATHS
+# shellcheck disable=SC2206
+paths=(-- $BPC_PATHS)
+if [ "$BPC_COMMAND" = diff ]; then
+  # The run below gives the exit code, and says what went wrong.
+  "${command[@]}" --format markdown --output-file - "${paths[@]}" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+fi
+exec "${command[@]}" "${paths[@]}"

@@ -69,6 +69,7 @@ func rows(self, bpc string) []row {
 		return command{args: []string{bpc, "check", "--fix", "a.bp.json"}, rewrites: "commas-" + agents + "/a.bp.json"}
 	}
 	buildAll := func(path string) command { return run(bpc, "build", path, "--out-dir", path+"-built") }
+	ungated := run(bpc, "diff", "--fail-on", "none", "gated-200.bp.yaml", "ungated-200.bp.yaml")
 	actionlint := run("actionlint", "-shellcheck=", "-pyflakes=", "workflow.yml")
 	const big, tenfold = "steps-10000.bp.json", "12, also memory"
 	return []row{
@@ -98,6 +99,9 @@ func rows(self, bpc string) []row {
 		{"testing 1,000 cases on 20 steps", "a check of that Blueprint", "10", run(bpc, "test", "cases-1000"), check("gated-10.bp.yaml")},
 		{"testing 10,000 cases on 20 steps", "1,000", tenfold, run(bpc, "test", "cases-10000"), run(bpc, "test", "cases-1000")},
 		{"testing a proof over 200 gated stages with retries", "a check of that Blueprint", "3", run(bpc, "test", "proof"), check("gated-200.bp.yaml")},
+		{"comparing 10,000 steps, one of them changed", "a check of one side", "3", run(bpc, "diff", big, "changed.bp.json"), check(big)},
+		{"comparing 200 gated stages, one gate removed", "a check of one side", "3", ungated, check("gated-200.bp.yaml")},
+		{"comparing 1,000 files with themselves", "a check of one side", "3", run(bpc, "diff", "1000-files", "1000-files"), check("1000-files")},
 		{"1,000 files on two cores", "one core", "0.59", cores("2"), cores("1")},
 	}
 }

@@ -3,15 +3,18 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 )
 
-// testingWorkloads are the Blueprints and test files that `bpc test` is timed on, by path.
+// testingWorkloads are the Blueprints and test files that `bpc test` and `bpc diff` are timed on, by path.
 func testingWorkloads() map[string][]byte {
+	const gate = "at: $.halted, value: {op: eq, lhs: {op: path, at: "
 	return map[string][]byte{
 		// These two have no test file beside them, which a check would read too.
 		"gated-10.bp.yaml": gatedStages(10, 0), "gated-200.bp.yaml": gatedStages(200, 3),
+		"ungated-200.bp.yaml":  bytes.Replace(gatedStages(200, 3), []byte(gate+"$.v100"), []byte(gate+"$.v99"), 1),
 		"cases-1000/a.bp.yaml": gatedStages(10, 0), "cases-1000/a.bptest.yaml": cases(1000, 10),
 		"cases-10000/a.bp.yaml": gatedStages(10, 0), "cases-10000/a.bptest.yaml": cases(10_000, 10),
 		"proof/a.bp.yaml":     gatedStages(200, 3),

@@ -21,6 +21,7 @@ func writeWorkloads(dir string) error {
 		"minified.bp.json":    big.Minified(),
 		"misspelt.bp.json":    workload.Blueprint(workload.Options{Steps: 10_000, Faults: 1000}).JSON(),
 		"shape-error.bp.json": bytes.Replace(big.JSON(), []byte(`"join"`), []byte(`"joins"`), 1),
+		"changed.bp.json":     bytes.Replace(big.JSON(), []byte(`"join": "all"`), []byte(`"join": "all_settled"`), 1),
 		"steps-10000.bp.lua":  []byte(luaScript),
 		"schema.json":         schema.Blueprint(blueprint.Engine{}),
 	}

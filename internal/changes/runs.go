@@ -19,7 +19,9 @@ func (c *comparison) calls() {
 	_, after := c.new.Compiled.Flow.Calls()
 	editsOf := map[*node][]*edit{}
 	for _, e := range c.edits {
-		if n := cmp.Or(e.new, e.old); n != nil && (n.Kind == meaning.Loop || n.Kind == meaning.Fanout) && (e.field == "" || e.field == "max" || e.field == "items") {
+		n := cmp.Or(e.new, e.old)
+		repeats := n != nil && (n.Kind == meaning.Loop || n.Kind == meaning.Fanout) && (e.field == "" || e.field == "max" || e.field == "items")
+		if repeats || e.Kind == stepAdded || e.Kind == stepRemoved {
 			editsOf[n] = append(editsOf[n], e)
 		}
 	}
@@ -31,7 +33,7 @@ func (c *comparison) calls() {
 		}
 		var causes []*edit
 		for _, step := range slices.Concat(c.new.steps[agent], c.old.steps[name]) {
-			for n := step.parent; n != nil; n = n.parent {
+			for n := step; n != nil; n = n.parent {
 				causes = append(causes, editsOf[n]...)
 			}
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -17,9 +18,9 @@ import (
 // A differ is one run of `bpc diff`.
 type differ struct {
 	*app
-	format  string
-	against *string
-	failOn  changes.FailOn
+	format, outputFile string
+	against            *string
+	failOn             changes.FailOn
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -36,6 +37,7 @@ func (a *app) diffCommand() *cobra.Command {
 	}
 	a.addSharedFlags(cmd)
 	addFormatFlag(cmd, &d.format, report.ChangeFormats...)
+	cmd.Flags().StringVar(&d.outputFile, "output-file", "", "write the report in --format to `FILE`, and text to standard output")
 	optionalFlag(cmd, &d.against, "against", "compare the git revision `REF` with the work tree")
 	cmd.Flags().Func("fail-on", "exit 1 on these `KINDS` of change, or on any or none (default the breaking ones)", func(list string) (err error) {
 		d.failOn, err = d.failOn.Add(list)
@@ -48,6 +50,9 @@ func (a *app) diffCommand() *cobra.Command {
 func (d *differ) run(ctx context.Context, paths []string) error {
 	if d.against == nil && len(paths) != 2 {
 		return usageErrorf("diff takes OLD and NEW, or --against REF, but was given %s", phrase.Count(len(paths), "path"))
+	}
+	if err := d.checkReportName(&d.outputFile); err != nil {
+		return err
 	}
 	if d.against != nil {
 		paths = d.withStdin(paths)
@@ -79,15 +84,21 @@ func (d *differ) run(ctx context.Context, paths []string) error {
 }
 
 func (d *differ) show(found *report.Changes) error {
-	found.Problems.Style = d.style(d.streams.Out)
-	found.Write(d.stdout, d.format)
-	_ = d.stdout.Flush() // what follows on stderr belongs below it; Main reports a failure
 	var errs []error
+	format := d.format
+	if d.outputFile != "" {
+		var out bytes.Buffer
+		found.Write(&out, format)
+		errs, format = append(errs, d.emit(d.outputFile, out.Bytes())), "text"
+	}
+	found.Problems.Style = d.style(d.streams.Out)
+	found.Write(d.stdout, format)
+	_ = d.stdout.Flush() // what follows on stderr belongs below it; Main reports a failure
 	for _, f := range found.Problems.Files {
 		errs = append(errs, f.Err)
 	}
 	failed, summary := d.complainOnce(errs), found.Summary()
-	if d.format == "text" {
+	if format == "text" {
 		fmt.Fprintln(d.stderr, strings.TrimSpace(summary.Sentence(d.style(d.streams.Err))+" "+found.Hint()))
 	}
 	switch {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/testfile"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
@@ -27,6 +29,17 @@ func isBehind(path string, stream io.Writer) bool {
 
 func (a *app) isStdout(path string) bool {
 	return path == "" || path == stdin || isBehind(path, a.streams.Out)
+}
+
+// checkReportName refuses an --output-file that is named as a source, and clears one that is standard output.
+func (a *app) checkReportName(path *string) error {
+	if a.isStdout(*path) {
+		*path = ""
+	}
+	if project.NamedAsBlueprint(*path) || testfile.IsName(*path) {
+		return usageErrorf("--output-file takes the name of the report to write, but %s is that of a Blueprint or a test file", *path)
+	}
+	return nil
 }
 
 // emit writes a result to the file of an output flag, or to stdout.

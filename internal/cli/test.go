@@ -11,11 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/suite"
-	"github.com/bpc/bpc/internal/testfile"
 )
 
 // A tester is one run of `bpc test`.
@@ -82,14 +80,12 @@ func (t *tester) run(ctx context.Context, paths []string) error {
 
 // paths checks the command line, and returns the names that it stands for.
 func (t *tester) paths(args []string) ([]string, error) {
-	if t.isStdout(t.outputFile) {
-		t.outputFile = ""
+	if err := t.checkReportName(&t.outputFile); err != nil {
+		return nil, err
 	}
 	paths := t.withStdin(args)
 	i := slices.Index(paths, stdin)
 	switch {
-	case project.NamedAsBlueprint(t.outputFile) || testfile.IsName(t.outputFile):
-		return nil, usageErrorf("--output-file takes the name of the report to write, but %s is that of a Blueprint or a test file", t.outputFile)
 	case i < 0:
 		return paths, nil
 	case t.Update || t.stdinName == "":
