@@ -1,6 +1,7 @@
 // Drives VS Code as a user does: by keys, and by reading what is on the screen.
 import assert from "node:assert/strict";
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import * as os from "node:os";
@@ -43,7 +44,11 @@ const quiet = {
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "json.schemaDownload.enable": false,
+  "bpc.trace.server": "verbose", // for the logs of a failed test
 };
+
+/** Keeps the machine's other users out of code-server, which has a terminal. */
+const password = randomUUID();
 
 /** A code-server with the extension installed, and a browser. */
 class Installation {
@@ -51,7 +56,7 @@ class Installation {
     readonly home: string,
     readonly url: string,
     readonly browser: Browser,
-    private readonly server: ChildProcess,
+    private readonly stopServer: () => Promise<void>,
   ) {}
 
   static async start(serverOnPath: boolean): Promise<Installation> {
@@ -62,11 +67,21 @@ class Installation {
       fs.writeFileSync(path.join(home, ".profile"), `PATH="${bin}:$PATH"\n`);
     }
     const folders = [path.dirname(program), "/usr/bin", "/bin"];
-    const env = { HOME: home, SHELL: "/bin/sh", PATH: folders.join(path.delimiter), EXTENSIONS_GALLERY: "{}" };
+    const env = { HOME: home, SHELL: "/bin/sh", PATH: folders.join(path.delimiter), EXTENSIONS_GALLERY: "{}", PASSWORD: password };
     const common = ["--user-data-dir", path.join(home, "data"), "--extensions-dir", path.join(home, "extensions")];
     execFileSync(program, [...common, "--install-extension", path.resolve("bpc.vsix")], { env });
-    const local = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--disable-telemetry", "--disable-update-check"];
+    const local = ["--bind-addr", "127.0.0.1:0", "--disable-proxy", "--disable-telemetry", "--disable-update-check"];
     const server = spawn(program, [...common, ...local, "--disable-workspace-trust"], { env, detached: true });
+    const kill = () => {
+      if (server.pid !== undefined && server.exitCode === null && server.signalCode === null) {
+        process.kill(-server.pid, "SIGKILL"); // the group, with its extension hosts
+      }
+    };
+    // An interrupted run must not leave it behind.
+    process.once("exit", kill);
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      process.once(signal, () => process.exit(1));
+    }
     let log = "";
     server.stdout.on("data", (data: Buffer) => (log += data.toString()));
     server.stderr.resume();
@@ -77,15 +92,15 @@ class Installation {
         throw new Error(`code-server did not start:\n${log}`);
       }
     });
-    return new Installation(home, url, await chromium.launch({ executablePath: onPath("chromium") }), server);
+    return new Installation(home, url, await chromium.launch({ executablePath: onPath("chromium") }), async () => {
+      kill();
+      await once(server, "exit");
+    });
   }
 
   async stop(): Promise<void> {
     await this.browser.close();
-    if (this.server.pid !== undefined) {
-      process.kill(-this.server.pid, "SIGKILL"); // the group, with its extension hosts
-      await once(this.server, "exit");
-    }
+    await this.stopServer();
     fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
@@ -107,11 +122,14 @@ export function suite(options: { serverOnPath: boolean }) {
       window.write(files);
       window.writeUserSettings({});
       try {
+        await page.request.post(`${url}/login`, { form: { password }, maxRedirects: 0 });
         await page.goto(`${url}/?folder=${window.folder}`, { timeout: 120_000 });
         await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor({ timeout: 120_000 });
         await body(window);
       } catch (error) {
-        await page.screenshot({ path: `out/failed/${name.replace(/\W+/g, "-")}.png` });
+        const failed = `out/failed/${name.replace(/\W+/g, "-")}`;
+        await page.screenshot({ path: `${failed}.png` });
+        fs.cpSync(path.join(home, "data/logs"), failed, { recursive: true });
         throw error;
       } finally {
         await page.close();
