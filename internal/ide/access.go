@@ -85,22 +85,3 @@ func (v *View) defaultAt(path blueprint.Path) *syntax.Node {
 	}
 	return n
 }
-
-// schemaAt returns the schema of what lies at the root of a place: the launch's, an answer's, or nil.
-func (v *View) schemaAt(root *syntax.Node) *blueprint.Schema {
-	if root == nil {
-		return v.result.Blueprint.LaunchSchema
-	}
-	if a := v.agentAt(root); a != nil {
-		return a.OutputSchema
-	}
-	return nil
-}
-
-// agentAt returns the agent that n declares, or nil.
-func (v *View) agentAt(n *syntax.Node) *blueprint.Agent {
-	if a := v.symbols().Agents.Get(textAt(n, "name")); a != nil && a.Src == n {
-		return a
-	}
-	return nil
-}

@@ -31,14 +31,10 @@ func (v *View) Actions(span diag.Span) []Action {
 	fixesOf := v.reviewedFixes()
 	for i := range v.result.Diagnostics {
 		d := &v.result.Diagnostics[i]
-		if !sameFile(d.Span.File, span.File) || d.Span.End < span.Start || span.End < d.Span.Start {
+		if !meets(d.Span, span) {
 			continue
 		}
-		for n, f := range fixesOf(i) {
-			if len(f.Edits) > 0 {
-				fixes = append(fixes, Action{Title: f.Title, Preferred: n == 0, Diagnostic: d, Edits: f.Edits})
-			}
-		}
+		fixes = append(fixes, asActions(d, fixesOf(i))...)
 		// These cost a look at the whole file, and a menu has no use for hundreds of them.
 		if seen++; seen <= mostAnswered {
 			declarations = appendNew(declarations, d, v.declareAgent(d))
@@ -46,6 +42,25 @@ func (v *View) Actions(span diag.Span) []Action {
 		}
 	}
 	return slices.DeleteFunc(slices.Concat(fixes, declarations, silencers), v.forbidden)
+}
+
+// Fixes returns the fixes for a span of a file whose diagnostics are no Blueprint's, such as bpc.yaml.
+func Fixes(diagnostics []diag.Diagnostic, span diag.Span) (actions []Action) {
+	for _, d := range diagnostics {
+		if meets(d.Span, span) {
+			actions = append(actions, asActions(&d, d.Fixes)...)
+		}
+	}
+	return actions
+}
+
+func asActions(d *diag.Diagnostic, fixes []diag.Fix) (actions []Action) {
+	for i, f := range fixes {
+		if len(f.Edits) > 0 {
+			actions = append(actions, Action{Title: f.Title, Preferred: i == 0, Diagnostic: d, Edits: f.Edits})
+		}
+	}
+	return actions
 }
 
 // reviewedFixes returns the fixes of each diagnostic that may be offered. A review compiles again, so it waits until one is wanted.

@@ -7,6 +7,7 @@ import (
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -126,8 +127,8 @@ type completer struct {
 // mendedResult compiles again, with the word made whole, only if the word has cost the result something.
 func (c *completer) mendedResult() *compiler.Result {
 	r := c.result
-	serves := c.inTest || firstUnreadable(r) == nil ||
-		!r.Blueprint.Unknown("agents", "operators", "metas", "runners", "subprocesses") && (c.closed || c.quote == "") && len(c.nodesIn(r)) > 0
+	serves := c.inTest || FirstUnreadable(r) == nil ||
+		!r.Blueprint.Unknown(symbols.ListKeys...) && (c.closed || c.quote == "") && len(c.nodesIn(r)) > 0
 	if c.Format == syntax.Lua {
 		serves = len(c.nodesIn(r)) > 0
 	}
@@ -146,7 +147,7 @@ func (c *completer) compileWith(standIn string) *compiler.Result {
 		return nil
 	}
 	text := c.replacedBy(standIn)
-	if c.Format == syntax.Lua && firstUnreadable(c.result) != nil {
+	if c.Format == syntax.Lua && FirstUnreadable(c.result) != nil {
 		text = withCommas(text)
 	}
 	return c.host.Recompile(map[string]string{c.file.Name: text})

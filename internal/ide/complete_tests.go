@@ -80,11 +80,7 @@ var directives = map[string]string{
 
 // placesInTest returns what the value n, in the tree around the cursor, stands for.
 func (c *completer) placesInTest(n *syntax.Node) (places []symbols.Place) {
-	root := n
-	for root.Parent() != nil {
-		root = root.Parent()
-	}
-	c.testValues(root, func(value *syntax.Node, at symbols.Place) {
+	c.testValues(rootOf(n), func(value *syntax.Node, at symbols.Place) {
 		if keys, below := keysFrom(value, n); below {
 			places = append(places, at.Child(keys...))
 		}

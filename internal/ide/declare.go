@@ -8,6 +8,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
@@ -72,9 +73,9 @@ func (v *View) agentFile(name string) (file string, found bool) {
 	for _, folder := range firstOfEach(append(folders, "agents", ".", ".claude/agents"), path.Clean) {
 		for _, root := range v.referenceRoots() {
 			for _, entry := range v.host.List(filepath.Join(root, filepath.FromSlash(folder))) {
-				if c := (candidate{root, path.Join(folder, entry)}); isMarkdown(entry) && strings.HasPrefix(entry, name+".") {
+				if c := (candidate{root, path.Join(folder, entry)}); project.IsMarkdown(entry) && strings.HasPrefix(entry, name+".") {
 					named = append(named, c)
-				} else if isMarkdown(entry) {
+				} else if project.IsMarkdown(entry) {
 					others = append(others, c)
 				}
 			}

@@ -1,14 +1,31 @@
 package ide
 
 import (
-	"slices"
-
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/types"
 )
+
+// schemaAt returns the schema of what lies at the root of a place: the launch's, an answer's, or nil.
+func (v *View) schemaAt(root *syntax.Node) *blueprint.Schema {
+	if root == nil {
+		return v.result.Blueprint.LaunchSchema
+	}
+	if a := v.agentAt(root); a != nil {
+		return a.OutputSchema
+	}
+	return nil
+}
+
+// agentAt returns the agent that n declares, or nil.
+func (v *View) agentAt(n *syntax.Node) *blueprint.Agent {
+	if a := v.symbols().Agents.Get(textAt(n, "name")); a != nil && a.Src == n {
+		return a
+	}
+	return nil
+}
 
 // origins returns a place, and those that its value may be copied from.
 func (v *View) origins(at symbols.Place) []symbols.Place {
@@ -108,75 +125,8 @@ func descriptionOfType(t *types.Type) string {
 	return ""
 }
 
-// compared returns the path string that the literal expression lit is compared with, or nil.
-func compared(lit *syntax.Node) *syntax.Node {
-	comparison := lit.Parent()
-	other := map[string]string{"lhs": "rhs", "rhs": "lhs", "haystack": "needle"}[keyOf(lit)]
-	if op := textAt(comparison, "op"); other == "" || op != "eq" && op != "ne" && op != "in" {
-		return nil
-	}
-	if at := comparison.Get(other).Get("at"); at.Is(syntax.String) {
-		return at
-	}
-	return nil
-}
-
-// comparedValues offers the values of the path that the word, a literal or an item of one, is compared with.
-func (c *completer) comparedValues() []offer {
-	var offers []offer
-	for _, value := range append(c.nodesIn(c.model()), c.hole) {
-		if value.Parent().Is(syntax.Array) {
-			value = value.Parent()
-		}
-		if keyOf(value) == "value" {
-			offers = append(offers, c.valuesOfPath(compared(value.Parent()))...)
-		}
-	}
-	return distinct(offers)
-}
-
-// valuesOfPath offers the values of what a path string reads. The string may be nil, or in the tree around the cursor.
-func (c *completer) valuesOfPath(at *syntax.Node) []offer {
-	if at == nil {
-		return nil
-	}
-	path, err := blueprint.ParsePath(at.Text)
-	if err != nil {
-		return nil
-	}
-	v, lane := c.modelView(), (*syntax.Node)(nil)
-	if nodes := c.nodesIn(v.result); len(nodes) > 0 {
-		lane = nodes[0]
-	}
-	for lane != nil && (lane.Key != "body" || textAt(lane.Parent(), "kind") != "fanout") {
-		lane = lane.Parent()
-	}
-	return v.valuesAt(symbols.Place{Root: lane.Parent(), Keys: path.Keys})
-}
-
 // defaultPlace returns the place in the ctx that n stands for, if it lies in `default_init_ctx`.
 func defaultPlace(n *syntax.Node) (symbols.Place, bool) {
-	root := n
-	for root.Parent() != nil {
-		root = root.Parent()
-	}
-	keys, below := keysFrom(root.Get("default_init_ctx"), n)
+	keys, below := keysFrom(rootOf(n).Get("default_init_ctx"), n)
 	return symbols.Place{Keys: keys}, below
-}
-
-// keysFrom returns the keys that lead from top down to n, and whether n lies at or below top.
-func keysFrom(top, n *syntax.Node) (keys []string, below bool) {
-	for ; n != nil && n != top; n = n.Parent() {
-		keys = append(keys, n.Key)
-	}
-	slices.Reverse(keys)
-	return keys, n != nil
-}
-
-// asKeys makes members of offered strings, whose values are left to the author.
-func asKeys(offers []offer) []offer {
-	for i, o := range offers {
-		offers[i].kind, offers[i].value = CompletionKey, edit.Draft{Key: o.value.Text}
-	}
-	return offers
 }

@@ -4,6 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bpc/bpc/internal/link"
+	"github.com/bpc/bpc/internal/project"
 )
 
 // files offers what is in the folder typed so far, wherever the engine would look for it.
@@ -25,7 +28,7 @@ func (c *completer) files(key string) []offer {
 			case strings.HasPrefix(entry, ".") && !strings.HasPrefix(typed[len(folder):], "."):
 			case strings.HasSuffix(entry, "/"):
 				folders = append(folders, textOffer(CompletionFolder, folder+entry, "", ""))
-			case key == "$file" || key == "$agent_md" && isMarkdown(entry):
+			case key == "$file" || key == "$agent_md" && project.IsMarkdown(entry):
 				files = append(files, textOffer(CompletionFile, folder+entry, "", ""))
 			}
 		}
@@ -35,16 +38,5 @@ func (c *completer) files(key string) []offer {
 
 // referenceRoots returns the folders in which a file reference is looked for, the Blueprint's own first.
 func (v *View) referenceRoots() []string {
-	home := filepath.Dir(v.result.File.Name)
-	roots := []string{home}
-	for _, include := range v.result.Blueprint.RefIncludes {
-		if filepath.IsAbs(include.Text) {
-			roots = append(roots, include.Text)
-		} else {
-			roots = append(roots, filepath.Join(home, include.Text))
-		}
-	}
-	return append(roots, v.host.Includes...)
+	return link.Folders(v.result.File.Name, v.result.Value, v.host.Includes)
 }
-
-func isMarkdown(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }

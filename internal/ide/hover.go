@@ -6,7 +6,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/shape"
 	"github.com/bpc/bpc/internal/symbols"
@@ -89,32 +88,6 @@ func (v *View) hoverPath(p *page, f *diag.File, offset int) diag.Span {
 	}
 	v.describePath(p, accesses)
 	return textSpan(accesses[0].At)
-}
-
-// hoverInTest explains a path in a test file.
-func (v *View) hoverInTest(p *page, f *diag.File, offset int) diag.Span {
-	m := v.mentionAt(f, offset)
-	if m == nil || v.symbols().Agents.Get(m.Text) != nil {
-		return diag.Span{}
-	}
-	path, err := blueprint.ParsePath(m.Text)
-	if err != nil {
-		return diag.Span{}
-	}
-	p.heading("path", path.String())
-	var writers []string
-	for _, a := range v.places().Accesses {
-		if a.Writes && a.Path.Overlaps(path) {
-			writers = append(writers, nodeCalled(a.Node)+" ("+p.where(textSpan(a.At))+")")
-		}
-	}
-	if len(writers) == 0 {
-		p.add("The flow does not write it.")
-	} else {
-		p.add("Written by %s.", sentenceOf(writers))
-	}
-	v.describeDeclared(p, symbols.Place{Keys: path.Keys})
-	return m.Span()
 }
 
 // hoverName explains a name, a stage, a verdict or a declared key. One Lua string may be several of these.

@@ -110,8 +110,8 @@ func applied(edits []diag.Edit) map[string]string {
 	return texts
 }
 
-// firstUnreadable returns the first error which means that part of the Blueprint is missing from its tree, or nil.
-func firstUnreadable(r *compiler.Result) *diag.Diagnostic {
+// FirstUnreadable returns the first error which means that part of the Blueprint is missing from its tree, or nil.
+func FirstUnreadable(r *compiler.Result) *diag.Diagnostic {
 	for i, d := range r.Diagnostics {
 		if d.Severity == diag.Error && rules.Hides(d) >= rules.HidesText {
 			return &r.Diagnostics[i]

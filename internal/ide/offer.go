@@ -55,3 +55,11 @@ func firstOfEach[T any, K comparable](items []T, key func(T) K) []T {
 		return again
 	})
 }
+
+// asKeys makes members of offered strings, whose values are left to the author.
+func asKeys(offers []offer) []offer {
+	for i, o := range offers {
+		offers[i].kind, offers[i].value = CompletionKey, edit.Draft{Key: o.value.Text}
+	}
+	return offers
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -57,7 +58,7 @@ func (v *View) Outline(f *diag.File) []Symbol {
 		}
 		return true
 	})
-	for _, key := range []string{"agents", "operators", "metas", "runners", "subprocesses"} {
+	for _, key := range symbols.ListKeys {
 		list := v.result.Value.Get(key)
 		if !list.Is(syntax.Array) {
 			continue

@@ -15,7 +15,7 @@ import (
 // the line that is being typed blanked, so that offsets stay. If neither helps, it returns v.
 // The JSON and YAML readers recover by themselves.
 func (v *View) withoutBrokenLine() *View {
-	d := firstUnreadable(v.result)
+	d := FirstUnreadable(v.result)
 	if d == nil || rules.Hides(*d) != rules.HidesText || v.result.Value.Kind != syntax.Invalid || v.formatOf(v.result.File) != syntax.Lua {
 		return v
 	}

@@ -97,7 +97,7 @@ func (v *View) renamer(f *diag.File, offset int, alone bool) (*renamer, error) {
 	s, group := v.groupAt(f, offset, alone)
 	if group == nil {
 		// A script that does not run has no names, but the cursor may well be on one.
-		if d := firstUnreadable(v.result); d != nil && v.result.Value.Kind == syntax.Invalid && len(v.recovered().under(f, offset)) > 0 {
+		if d := FirstUnreadable(v.result); d != nil && v.result.Value.Kind == syntax.Invalid && len(v.recovered().under(f, offset)) > 0 {
 			return nil, hiddenBy(d.Span, f)
 		}
 		return nil, ErrNoName

@@ -24,7 +24,7 @@ func hiddenBy(mistake diag.Span, from *diag.File) error {
 
 // wellKnown refuses a rename if a mistake in a Blueprint, or in its tests, could hide a use of the name.
 func (r *renamer) wellKnown(in *reader) error {
-	if d := firstUnreadable(in.result); d != nil {
+	if d := FirstUnreadable(in.result); d != nil {
 		if !sameFile(d.Span.File, in.result.File) {
 			return fmt.Errorf("%s cannot be read: %w", in.name(), hiddenBy(d.Span, r.file))
 		}
@@ -116,7 +116,7 @@ func (r *renamer) try(edits []diag.Edit) (warnings []string, err error) {
 		if after == nil {
 			return nil, errors.New("the rename could not be checked")
 		}
-		if d := firstUnreadable(after); d != nil {
+		if d := FirstUnreadable(after); d != nil {
 			return nil, fmt.Errorf("%s could not be read after this rename: at %s, %s", in.name(), where(d.Span, r.file), d.Message)
 		}
 		if odd := want.firstSurprise(in.result.Value, after.Value); odd != nil {

@@ -15,6 +15,11 @@ func touches(span diag.Span, f *diag.File, offset int) bool {
 	return span.Start <= offset && offset <= span.End && sameFile(span.File, f)
 }
 
+// meets reports whether two spans overlap or adjoin.
+func meets(a, b diag.Span) bool {
+	return a.Start <= b.End && b.Start <= a.End && sameFile(a.File, b.File)
+}
+
 func encloses(outer, inner diag.Span) bool {
 	return touches(outer, inner.File, inner.Start) && inner.End <= outer.End
 }

@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bpc/bpc/diag"
@@ -68,4 +69,21 @@ func oneOrMany(n *syntax.Node) []*syntax.Node {
 		return n.Children
 	}
 	return []*syntax.Node{n}
+}
+
+// keysFrom returns the keys that lead from top down to n, and whether n lies at or below top.
+func keysFrom(top, n *syntax.Node) (keys []string, below bool) {
+	for ; n != nil && n != top; n = n.Parent() {
+		keys = append(keys, n.Key)
+	}
+	slices.Reverse(keys)
+	return keys, n != nil
+}
+
+// rootOf returns the top of the tree that n is in.
+func rootOf(n *syntax.Node) *syntax.Node {
+	for n.Parent() != nil {
+		n = n.Parent()
+	}
+	return n
 }

@@ -86,7 +86,7 @@ func (l *linker) checkName(name *syntax.Node) bool {
 // find returns the first thing of that name in the include folders, or nil.
 func (l *linker) find(name string) *file {
 	if l.folders == nil {
-		l.folders, l.byName, l.byPath = l.cascade(), map[string]*file{}, map[string]*file{}
+		l.folders, l.byName, l.byPath = Folders(l.doc.File.Name, l.written, l.Includes), map[string]*file{}, map[string]*file{}
 	}
 	f, known := l.byName[name]
 	for i := 0; !known && f == nil && i < len(l.folders) && l.lookups <= maxLookups; i++ {
@@ -97,11 +97,11 @@ func (l *linker) find(name string) *file {
 	return f
 }
 
-// cascade returns the folders to search, in order, each once.
-func (l *linker) cascade() []string {
-	own := filepath.Dir(l.doc.File.Name)
+// Folders returns those in which the references of the Blueprint at path are looked for: in order, each once, its own first.
+func Folders(path string, blueprint *syntax.Node, includes []string) []string {
+	own := filepath.Dir(path)
 	folders := []string{own}
-	if list := l.written.Get("blueprint_ref_includes"); list.Is(syntax.Array) {
+	if list := blueprint.Get("blueprint_ref_includes"); list.Is(syntax.Array) {
 		for _, item := range list.Children {
 			switch {
 			case item.Kind != syntax.String || syntax.FormatOf(item) == syntax.Text: // the engine reads this list before it expands it
@@ -112,7 +112,7 @@ func (l *linker) cascade() []string {
 			}
 		}
 	}
-	for _, folder := range l.Includes {
+	for _, folder := range includes {
 		folders = append(folders, filepath.Clean(folder))
 	}
 	seen := map[string]bool{}

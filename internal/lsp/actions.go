@@ -11,7 +11,6 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/ide"
 )
 
@@ -53,22 +52,10 @@ func covers(kinds []string, kind string) bool {
 // quickFixes returns the actions for a range, from every Blueprint that knows the document.
 func (r *request) quickFixes(at protocol.Range) (actions []ide.Action) {
 	if r.found != nil && (r.buffer.role == testFile || len(r.units) == 0) {
-		actions = ownFixes(r.found.diagnostics, r.span(r.fileIn(nil), at))
+		actions = ide.Fixes(r.found.diagnostics, r.span(r.fileIn(nil), at))
 	}
 	for _, u := range r.units {
 		actions = append(actions, r.viewOf(u).Actions(r.span(r.fileIn(u), at))...)
-	}
-	return actions
-}
-
-// ownFixes returns the fixes for a span of a file whose diagnostics are no Blueprint's, such as bpc.yaml.
-func ownFixes(diagnostics []diag.Diagnostic, at diag.Span) (actions []ide.Action) {
-	for _, d := range diagnostics {
-		if d.Span.File.Name == at.File.Name && d.Span.Start <= at.End && at.Start <= d.Span.End {
-			for i, f := range d.Fixes {
-				actions = append(actions, ide.Action{Title: f.Title, Preferred: i == 0, Diagnostic: &d, Edits: f.Edits})
-			}
-		}
 	}
 	return actions
 }

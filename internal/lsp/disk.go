@@ -2,8 +2,6 @@ package lsp
 
 import (
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -131,20 +129,4 @@ func (w *workspace) wakeIndexForIncludedFiles() {
 			w.wakeIndex()
 		}
 	}
-}
-
-// An idle program collects no garbage, so the heap of a large file would stay for minutes after it is closed.
-const (
-	trimAfterClose = 2 * time.Second
-	trimAfterWork  = 30 * time.Second
-)
-
-// newTrimmer returns a stopped timer that gives memory back to the system.
-func newTrimmer() *time.Timer {
-	timer := time.AfterFunc(time.Hour, func() {
-		runtime.GC() // what a sync.Pool holds outlives one collection
-		debug.FreeOSMemory()
-	})
-	timer.Stop()
-	return timer
 }

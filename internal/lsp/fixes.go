@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"slices"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/fix"
@@ -54,15 +53,4 @@ func (r *request) fixing() *project.Project {
 		return p.With(map[string][]byte{b.name: b.content()})
 	}
 	return p
-}
-
-// readersToFix is fix.Options.Readers. Fixing a Blueprint or a test file, as a save does, never waits for the index.
-func (r *request) readersToFix(_ context.Context, file string) (paths []string, err error) {
-	resolved, known := r.state.project.Resolve(file), r.workspace.index.latest()
-	if r.buffer.role == otherFile || resolved != r.state.project.Resolve(r.buffer.name) {
-		if known, err = r.wholeProject(); err != nil {
-			return nil, err
-		}
-	}
-	return slices.DeleteFunc(r.readersIn(known, resolved), func(path string) bool { return r.state.project.Resolve(path) == resolved }), nil
 }

@@ -2,17 +2,9 @@ package lsp
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"sync/atomic"
 	"time"
 
-	protocol "github.com/tliron/glsp/protocol_3_16"
-
 	"github.com/bpc/bpc/internal/project"
-	"github.com/bpc/bpc/internal/vfs"
 )
 
 // restFactor holds looking for changes to a tenth of one core, however large the project or many the events.
@@ -81,91 +73,4 @@ func (w *workspace) updateIndex(ctx context.Context, s *state) (*catalog, error)
 		w.locked(w.checkIncludedFiles)
 	}
 	return known, err
-}
-
-// rootsIn returns the roots of the workspace folders and of the open documents that may belong to a project.
-func (w *workspace) rootsIn(s *state) []string {
-	var folders []string
-	w.locked(func() { folders = slices.Clone(w.folders) })
-	var opened []string
-	for _, b := range s.buffers {
-		// A script in some folder is no reason to search all that lies below it.
-		if b.isFile && (b.role != otherFile || b.mayBeOurs() && (s.project.ConfigOf(b.name) != "" || vfs.IsWorkTree(s.project.Root(b.name)))) {
-			opened = append(opened, filepath.Dir(b.name))
-		}
-	}
-	slices.Sort(opened)
-	var roots, resolved []string
-	for _, folder := range slices.Concat(folders, opened) {
-		if root := s.project.RootOfFolder(folder); !slices.Contains(resolved, root) {
-			roots, resolved = append(roots, nameFrom(folder, root)), append(resolved, root)
-		}
-	}
-	return roots
-}
-
-// nameFrom names a root as the editor names a folder in it, which may be through a link.
-func nameFrom(folder, root string) string {
-	for ; vfs.Resolve(vfs.Disk{}, folder) != root; folder = filepath.Dir(folder) {
-		if folder == filepath.Dir(folder) {
-			return root
-		}
-	}
-	return folder
-}
-
-// workingFolders returns the editor's folders. Without any, the folder that it was started in stands for them,
-// as in a terminal; but not the home folder or the top, where a desktop starts every program.
-func workingFolders(folders []string) []string {
-	cwd, err := os.Getwd()
-	home, _ := os.UserHomeDir() // there need be none
-	if len(folders) > 0 || err != nil || cwd == home || cwd == filepath.Dir(cwd) {
-		return folders
-	}
-	return []string{cwd}
-}
-
-const (
-	// fewBlueprints are read again without a sign of progress, which would flicker at every save.
-	fewBlueprints = 10
-	reportEvery   = 200 * time.Millisecond
-)
-
-// showProgress is the progressFunc that tells the editor. The work never waits for that.
-func (w *workspace) showProgress(total int) (step, end func()) {
-	var done atomic.Int64
-	working, end := context.WithCancel(w.ctx)
-	step = func() { done.Add(1) }
-	if !w.client.progress || total == 0 || total <= fewBlueprints && len(w.index.latest().blueprints) > 0 {
-		return step, end
-	}
-	token := fmt.Sprint("bpc-index-", time.Now().UnixNano())
-	type progress struct {
-		Kind       string `json:"kind"`
-		Title      string `json:"title,omitempty"`
-		Message    string `json:"message"`
-		Percentage *int64 `json:"percentage,omitempty"`
-	}
-	tell := func(p progress) {
-		count := done.Load()
-		if p.Message = fmt.Sprintf("%d of %d", count, total); p.Kind != "end" {
-			p.Percentage = new(100 * count / int64(total))
-		}
-		w.notify(protocol.MethodProgress, struct {
-			Token string   `json:"token"`
-			Value progress `json:"value"`
-		}{token, p})
-	}
-	created, err := w.conn.DispatchCall(w.ctx, protocol.ServerWindowWorkDoneProgressCreate, map[string]string{"token": token})
-	go func() {
-		if err != nil || created.Wait(w.ctx, nil) != nil {
-			return
-		}
-		for tell(progress{Kind: "begin", Title: "Indexing Blueprints"}); rest(working, reportEvery); {
-			tell(progress{Kind: "report"})
-		}
-		tell(progress{Kind: "end"})
-		w.trim.Reset(trimAfterClose)
-	}()
-	return step, end
 }

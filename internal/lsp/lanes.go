@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"runtime"
-	"runtime/metrics"
 
 	"github.com/bpc/bpc/compiler"
 )
@@ -50,22 +49,11 @@ func (l lanes) run(ctx context.Context, name string, work func()) error {
 		return err
 	}
 	defer release(chosen.slots)
-	before := allocated()
-	work()
-	// The collector lets the heap grow to a multiple of what was last in use, which would be several runaways.
-	if isScript(name) && allocated()-before > muchGarbage {
-		runtime.GC()
+	if isScript(name) {
+		defer collectIfMuchSince(allocated())
 	}
+	work()
 	return nil
-}
-
-const muchGarbage = 128 << 20
-
-// allocated returns the bytes that the process has allocated so far.
-func allocated() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
 }
 
 // bound returns a compile that waits for its slot.

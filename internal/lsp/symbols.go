@@ -10,6 +10,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -19,9 +20,6 @@ type declaration struct {
 	kind       protocol.SymbolKind
 	at         protocol.Range
 }
-
-// declaringLists are the members of a Blueprint whose items have names.
-var declaringLists = []string{"agents", "operators", "metas", "runners", "subprocesses"}
 
 // declarationsIn returns a Blueprint's id and the names that it declares.
 func declarationsIn(value *syntax.Node) (found []declaration) {
@@ -35,7 +33,7 @@ func declarationsIn(value *syntax.Node) (found []declaration) {
 		}
 	}
 	add(value.Get("id"), protocol.SymbolKindModule)
-	for _, key := range declaringLists {
+	for _, key := range symbols.ListKeys {
 		kind := protocol.SymbolKindConstant
 		if key == "agents" {
 			kind = protocol.SymbolKindClass
@@ -80,18 +78,18 @@ func (w *workspace) workspaceSymbols(ctx context.Context, query string) ([]proto
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.rank-b.rank, strings.Compare(a.name, b.name)) })
-	symbols := make([]protocol.SymbolInformation, min(len(matches), mostSymbols))
-	for i := range symbols {
+	found := make([]protocol.SymbolInformation, min(len(matches), mostSymbols))
+	for i := range found {
 		m := matches[i]
 		uri := uriOf(m.file, "")
 		if b := s.find(m.file); b != nil {
 			uri = b.uri
 		}
-		symbols[i] = protocol.SymbolInformation{
+		found[i] = protocol.SymbolInformation{
 			Name: m.name, Kind: m.kind, Location: protocol.Location{URI: uri, Range: m.at}, ContainerName: new(filepath.Base(m.in.path)),
 		}
 	}
-	return symbols, nil
+	return found, nil
 }
 
 // indexMayLag reports whether a catalog is too old for a search, or was made before an event or an edit.

@@ -27,6 +27,9 @@ var listKeys = map[Kind]string{Agent: "agents", Operator: "operators", Runner: "
 // ListKey returns the top-level key under which names of this kind are declared, or "".
 func (k Kind) ListKey() string { return listKeys[k] }
 
+// ListKeys are the top-level keys under which names are declared.
+var ListKeys = []string{"agents", "operators", "metas", "runners", "subprocesses"}
+
 // A Name is a text and what kind of thing it names.
 type Name struct {
 	Kind Kind
