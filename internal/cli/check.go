@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpc/bpc/internal/command"
+	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/suite"
@@ -66,16 +68,18 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	if !slices.Contains(paths, stdin) {
 		targets = suite.WithTests(c.project, targets)
 	}
-	mender := c.newMender(targets, suite.CheckHooks(c.project, targets))
-	checked, err := c.checkAll(ctx, targets, mender.watching())
+	mender := command.NewMender(c.project, targets)
+	checked, err := c.checkAll(ctx, targets, mender.Hooks())
 	if err != nil {
 		return err
 	}
 	var fixes fixOutcome
 	if c.fix || c.diff {
-		fixes, err = mender.fixAll(ctx, checked, fixesStdin)
+		fixes.count, err = mender.Fix(ctx, checked, fix.Options{Unsafe: c.unsafeFixes}, func(changes []fix.Change) map[string]bool {
+			return c.deliver(checked[0], changes, fixesStdin, &fixes)
+		})
 	} else {
-		err = mender.review(ctx, c.project, checked)
+		err = mender.Review(ctx, checked)
 	}
 	if err != nil {
 		return err

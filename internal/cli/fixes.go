@@ -2,112 +2,20 @@ package cli
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/fix"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/source"
 )
-
-// A mender takes part in a check, to review its fixes or to apply them.
-type mender struct {
-	*checker
-	targets []project.Target
-	hooks   project.Hooks
-	// compiled has, for each target that is a Blueprint, what its compile gave.
-	compiled []fix.Checked
-}
-
-func (c *checker) newMender(targets []project.Target, hooks project.Hooks) *mender {
-	return &mender{c, targets, hooks, make([]fix.Checked, len(targets))}
-}
-
-// watching returns the hooks of a check whose files may be fixed.
-func (m *mender) watching() project.Hooks {
-	hooks := m.hooks
-	hooks.Compiled = func(i int, u *project.Unit) {
-		m.hooks.Compiled(i, u)
-		if m.compiled[i] = fix.From(u); len(m.targets) > 1 {
-			m.compiled[i].Value = nil // there may be too many to hold
-		}
-	}
-	return hooks
-}
-
-func (m *mender) fixable(checked []*project.Checked) []fix.Checked {
-	all := slices.Clone(m.compiled)
-	for i, file := range checked {
-		all[i].Path, all[i].Diagnostics = file.Path, file.Diagnostics
-		if file.Kind == project.Blueprint {
-			continue
-		}
-		all[i].Check = func(ctx context.Context, p *project.Project) ([]diag.Diagnostic, error) {
-			again, err := p.Check(ctx, []project.Target{file.Target}, m.hooks)
-			if err != nil {
-				return nil, err
-			}
-			return again[0].Diagnostics, again[0].Err
-		}
-	}
-	return all
-}
-
-// review leaves in the diagnostics only the fixes that may be offered, and calls safe only those that are.
-func (m *mender) review(ctx context.Context, p *project.Project, checked []*project.Checked) error {
-	reviewed, err := fix.Review(ctx, p, m.fixable(checked), fix.Options{})
-	for i := range reviewed {
-		checked[i].Diagnostics = reviewed[i]
-	}
-	return err
-}
 
 type fixOutcome struct {
 	count int
 	// saved are the names of the files that were written.
 	saved []string
 	errs  []error
-}
-
-// fixAll saves or shows the fixes, and leaves in each file's diagnostics what is still wrong.
-func (m *mender) fixAll(ctx context.Context, checked []*project.Checked, echo bool) (out fixOutcome, err error) {
-	fixable := m.fixable(checked)
-	fixed, err := fix.Run(ctx, m.project, fixable, fix.Options{Unsafe: m.unsafeFixes})
-	if err != nil {
-		return out, err
-	}
-	unsaved := m.deliver(checked[0], fixed.Changes, echo, &out)
-	texts, failed := map[string][]byte{}, map[string]bool{}
-	for _, change := range fixed.Changes {
-		if unsaved[change.Real] {
-			failed[change.Owner] = true
-		} else {
-			texts[change.Real] = change.After
-		}
-	}
-	for i, b := range fixed.Blueprints {
-		if !failed[checked[i].Path] { // it claims no fix unless all are on the disk
-			out.count += b.Count
-		}
-	}
-	// Some findings are made of several files together, and only a whole check gives those.
-	alone := len(checked) == 1 && len(checked[0].Diagnostics) == len(m.compiled[0].Diagnostics) && len(failed) == 0
-	if len(fixed.Changes) == 0 || alone {
-		for i, b := range fixed.Blueprints {
-			checked[i].Diagnostics = b.Left
-		}
-		return out, nil
-	}
-	after := m.project.With(texts)
-	again, err := after.Check(ctx, m.targets, m.watching())
-	if err != nil {
-		return out, err
-	}
-	copy(checked, again)
-	return out, m.review(ctx, after, checked)
 }
 
 // deliver prints or saves the changes, and returns the real paths of the files that it could not save.

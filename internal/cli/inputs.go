@@ -1,14 +1,8 @@
 package cli
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/spf13/cobra"
 
-	"github.com/bpc/bpc/analysis/dataflow"
-	"github.com/bpc/bpc/blueprint"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/syntax/yaml"
 )
@@ -35,22 +29,19 @@ func (a *app) inputsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			inputs := c.Flow.Inputs()
-			slices.SortStableFunc(inputs, func(x, y dataflow.Input) int { return cmp.Compare(x.Need, y.Need) })
 			switch {
 			case format == "yaml":
-				text, err := yaml.Marshal(launchTemplate(inputs, c.Blueprint.DefaultInitCtx))
+				text, err := yaml.Marshal(launchTemplate(c.Flow.Inputs(), c.Blueprint.DefaultInitCtx))
 				if err != nil {
 					return err
 				}
 				_, _ = a.stdout.Write(text)
 			case template:
-				report.JSON(a.stdout, launchTemplate(inputs, c.Blueprint.DefaultInitCtx))
+				report.JSON(a.stdout, launchTemplate(c.Flow.Inputs(), c.Blueprint.DefaultInitCtx))
 			case format == "json":
-				report.JSON(a.stdout, newJSONInputs(c, inputs))
+				report.JSON(a.stdout, report.NewInputs(c.Blueprint, c.Flow))
 			default:
-				a.printInputs(c, inputs)
-				a.printCalls(c.Flow)
+				a.style(a.streams.Out).Inputs(a.stdout, report.NewInputs(c.Blueprint, c.Flow))
 			}
 			return c.outcome
 		},
@@ -59,22 +50,4 @@ func (a *app) inputsCommand() *cobra.Command {
 	addFormatFlag(cmd, &format, "text", "json", "yaml")
 	cmd.Flags().BoolVar(&template, "template", false, "print a launch file to fill in, as JSON or with --format yaml")
 	return cmd
-}
-
-var needNames = map[dataflow.Need]string{
-	dataflow.Required: "required", dataflow.Conditional: "conditional", dataflow.Defaulted: "defaulted", dataflow.Optional: "optional",
-}
-
-// needsRoot reports whether the engine refuses a launch with no folder.
-func needsRoot(b *blueprint.Blueprint) bool { return b.CheckPolicy.Is("strict") }
-
-// itemsOf names the lists that some fanouts run over, each once.
-func itemsOf(fanouts []*blueprint.Fanout) []string {
-	lists, seen := []string{}, map[string]bool{}
-	for _, f := range fanouts {
-		if list := phrase.Expr(f.Items); !seen[list] {
-			seen[list], lists = true, append(lists, list)
-		}
-	}
-	return lists
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/command"
 	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/project"
@@ -77,23 +78,14 @@ func (s *simulation) run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	if problems := file.Check(c.Blueprint, nil); len(problems) > 0 {
-		return &config.Error{Diagnostics: problems}
-	}
-	simulator := simulate.New(c.Blueprint)
-	answers, err := s.answers(simulator.Names(), c.Blueprint.AgentsByName())
+	result, misfits, err := command.Play(ctx, c.Blueprint, c.options.Launch, file, func(names *simulate.Names) (map[string][]simulate.Answer, error) {
+		return s.answers(names, c.Blueprint.AgentsByName())
+	})
 	if err != nil {
 		return err
 	}
-	run := file.Run.Playable()
-	run.Launch = c.options.Launch
-	run.Override(answers, simulator.Names())
-	result := simulator.Play(ctx, run, simulate.Options{})
-	for _, d := range simulator.AnswerMisfits(result) {
-		d.Severity = diag.Warning // the engine would take it
-		if c.Diagnostics = append(c.Diagnostics, d); s.fails(d) {
-			c.outcome = errFound
-		}
+	if c.Diagnostics = append(c.Diagnostics, misfits...); slices.ContainsFunc(misfits, s.fails) {
+		c.outcome = errFound
 	}
 	return s.show(c, result)
 }

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/bpc/bpc/internal/fix"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 )
 
@@ -14,33 +12,10 @@ func (c *checker) summarise(r *report.Report, fixes fixOutcome) {
 	for _, name := range fixes.saved {
 		fmt.Fprintf(c.stderr, "Fixed %s\n", report.Plain(name))
 	}
-	s, others := r.Summary(), 0
-	for _, f := range r.Files {
-		if f.NoBlueprint && f.Err == nil {
-			others++
-		}
-	}
-	if s.Files+others == 0 || c.format != "text" && c.outputFile == "" {
+	checked, found := r.Counts(c.style(c.streams.Err))
+	if checked == "" || c.format != "text" && c.outputFile == "" {
 		return
 	}
-	checked := phrase.Count(s.Files, "Blueprint")
-	if s.Files == 0 {
-		checked = phrase.Count(others, "file")
-	} else if others > 0 {
-		checked += " and " + phrase.Count(others, "other file")
-	}
-	style := c.style(c.streams.Err)
-	var counts []string
-	if s.Errors > 0 {
-		counts = append(counts, style.Paint(report.Red, phrase.Count(s.Errors, "error")))
-	}
-	if s.Warnings > 0 {
-		counts = append(counts, style.Paint(report.Yellow, phrase.Count(s.Warnings, "warning")))
-	}
-	if counts == nil {
-		counts = append(counts, style.Paint(report.Green, "no problems"))
-	}
-	found := strings.Join(counts, " and ")
 	switch {
 	case c.diff:
 		found = fmt.Sprintf("would fix %d, leaving %s", fixes.count, found)

@@ -11,13 +11,7 @@ import (
 )
 
 func describeField(p *page, f *shape.Field) {
-	note := ""
-	if f.Required {
-		note = ", required"
-	} else if f.Default != "" {
-		note = ", by default `" + f.Default + "`"
-	}
-	p.add("**%s**: %s%s", f.Key, typeText(f.Type), note)
+	p.add("**%s**: %s", f.Key, f.Brief())
 	p.add("%s", f.Description)
 }
 

@@ -206,7 +206,7 @@ func (v *View) hoverFormat(p *page, f *diag.File, offset int) diag.Span {
 
 // hoverReferenceKey explains `$file` and `$agent_md`, which are gone from the tree once expanded.
 func (v *View) hoverReferenceKey(p *page, f *diag.File, offset int) diag.Span {
-	for _, known := range []*shape.Field{fileField, shape.Newest("Agent").Field("$agent_md")} {
+	for _, known := range []*shape.Field{shape.FileField, shape.Newest("Agent").Field("$agent_md")} {
 		from := max(0, offset-len(known.Key))
 		if i := strings.Index(f.Text[from:min(len(f.Text), offset+len(known.Key))], known.Key); i >= 0 {
 			describeField(p, known)

@@ -2,7 +2,6 @@ package ide
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/rules"
@@ -33,7 +32,7 @@ func (c *completer) keys(holder *syntax.Node) []offer {
 			offers = append(offers, o)
 		}
 	case t.File && len(holder.Children) == 1:
-		offers = append(offers, keyOffer(fileField, false))
+		offers = append(offers, keyOffer(shape.FileField, false))
 	default:
 		offers = fieldOffers(t, holder)
 	}
@@ -67,22 +66,11 @@ func fieldOffers(t *shape.Type, holder *syntax.Node) []offer {
 }
 
 func keyOffer(f *shape.Field, required bool) offer {
-	detail := typeText(f.Type)
+	detail := f.Type.Brief()
 	if required {
 		detail = "required: " + detail
 	}
 	return offer{label: f.Key, detail: detail, doc: f.Description, kind: CompletionKey, value: valueDraft(f.Key, f.Type), scalar: usualKind(f.Type) == syntax.Bool}
-}
-
-// typeText describes a type in a few plain words.
-func typeText(t *shape.Type) string {
-	if usualKind(t) == syntax.Array && t.Elem == nil {
-		return "a list"
-	}
-	if len(t.Enum) > 5 {
-		return "a string"
-	}
-	return strings.ReplaceAll(t.String(), "`", "")
 }
 
 // valueDraft is the empty value that comes with a key. A node or an expression

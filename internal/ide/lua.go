@@ -251,7 +251,7 @@ func (c *completer) stageIDs() []offer {
 }
 
 func writes(key *builders.Key) bool {
-	return key != nil && (slices.Contains([]string{"out", "bind", "counter", "err_at", "at"}, key.Engine) || key.Holds == builders.Path && key.Engine == "")
+	return key != nil && key.Written()
 }
 
 // luaField offers the values of a table's key, or for no key its items, if the tokens tell what they are.

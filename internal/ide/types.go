@@ -17,9 +17,6 @@ func objectType(fields ...*shape.Field) *shape.Type {
 	return &shape.Type{Kinds: []syntax.Kind{syntax.Object}, Title: "object", Fields: fields}
 }
 
-// fileField is the one key of a file reference.
-var fileField = newField("$file", "A file whose text stands here as a string. It is looked for beside the Blueprint, then in the include folders.", syntax.String)
-
 // stepMetaType is what the engine reads of a step's literal input, which to the schema is any value.
 var stepMetaType = objectType(
 	newField("ref", "The name of an entry of `metas`.", syntax.String),

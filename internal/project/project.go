@@ -27,6 +27,8 @@ type Options struct {
 	// Named are the files and folders that the caller asked for. Even outside
 	// a Blueprint's root, what they hold may be read and fixed.
 	Named []string
+	// Within, if set, are the real paths of the only folders in which anything is read, whoever names it.
+	Within []string
 	// WorkDir and ProjectRoot are a launch's folders, if they are known.
 	WorkDir, ProjectRoot *string
 	// AllowEnv are the environment variables that Lua scripts may read.
@@ -62,6 +64,14 @@ type Project struct {
 
 // New returns the project that opts describe in files. It reads nothing yet.
 func New(files vfs.FS, opts Options) *Project {
+	if opts.Within != nil {
+		files = vfs.Confine(files, opts.Within...)
+	}
+	return newOver(files, opts)
+}
+
+// newOver is New for files that are already held to opts.Within.
+func newOver(files vfs.FS, opts Options) *Project {
 	p := &Project{files: files, opts: opts, inputs: new(vfs.Reads), texts: new(source.Texts), roots: new(memo[string]), manifests: new(memo[manifest])}
 	for _, folder := range opts.Folders {
 		p.folders = append(p.folders, vfs.Resolve(files, folder))
@@ -93,7 +103,7 @@ func (p *Project) Launched(launch *blueprint.Value) *Project {
 }
 
 func (p *Project) derive(files vfs.FS, opts Options) *Project {
-	next := New(files, opts)
+	next := newOver(files, opts)
 	next.committed, next.inputs, next.texts = p.committed, p.inputs, p.texts
 	return next
 }

@@ -27,6 +27,9 @@ type readerIndex struct {
 // The only error is ctx's.
 func (p *Project) Readers(ctx context.Context, path string) ([]string, error) {
 	root := p.Root(path)
+	if within := outermost(p.opts.Within, p.Resolve(path)); within != "" && vfs.Holds(root, within) {
+		root = within // what lies above it cannot be searched
+	}
 	index := p.readers.get(root, func() *readerIndex { return new(readerIndex) })
 	index.mu.Lock()
 	defer index.mu.Unlock()

@@ -1,7 +1,9 @@
 // Package builders describes the two modules that a Lua Blueprint is written
 // with: their functions, and the keys that each reads. The evaluator warns of any
-// other key, and the editor offers these.
+// other key, the editor offers these, and `bpc stubs` declares them.
 package builders
+
+import "slices"
 
 // The names that the modules are required by.
 const (
@@ -20,6 +22,9 @@ type Builder struct {
 	Kind string
 	// Keys are all that it reads from its table.
 	Keys []Key
+	// Type is its own in lua-language-server's notation, with Expr, Node, Stage and From for the modules' values,
+	// and Keys for its table. It is empty for a table of options, and for a function from Keys to a Node.
+	Type string
 	// Open is set when other keys pass through to the Blueprint as they are.
 	Open bool
 }
@@ -40,6 +45,9 @@ const (
 	Verdicts
 	// Stage is the result of B.stage.
 	Stage
+	Text
+	Integer
+	Boolean
 )
 
 // A Key is one key of a builder's table.
@@ -54,6 +62,11 @@ type Key struct {
 	Values []string
 	// Table describes the table that it holds or, for `lanes`, each table in its list.
 	Table *Builder
+}
+
+// Written reports whether the key's value is a place that the flow writes to.
+func (k *Key) Written() bool {
+	return slices.Contains([]string{"out", "bind", "counter", "err_at", "at"}, k.Engine) || k.Holds == Path && k.Engine == ""
 }
 
 // Key returns the key of a name, or nil.

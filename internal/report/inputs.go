@@ -1,13 +1,18 @@
-package cli
+package report
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-type jsonInputs struct {
+// Inputs is the result of `bpc inputs`: what a launch must pass, and the most agent calls that a run can make.
+type Inputs struct {
 	Inputs []jsonInput `json:"inputs"`
 	// NeedsRoot is set if a launch must give work_dir or project_root.
 	NeedsRoot bool `json:"needs_root"`
@@ -15,6 +20,10 @@ type jsonInputs struct {
 		jsonBound
 		Agents map[string]jsonBound `json:"agents"`
 	} `json:"calls"`
+
+	// found is in the order of Inputs.
+	found []dataflow.Input
+	flow  *dataflow.Flow
 }
 
 type jsonInput struct {
@@ -36,8 +45,11 @@ type jsonBound struct {
 	PerItemOf []string `json:"per_item_of"`
 }
 
-func newJSONInputs(c *compiled, inputs []dataflow.Input) jsonInputs {
-	out := jsonInputs{Inputs: []jsonInput{}, NeedsRoot: needsRoot(c.Blueprint)}
+// NewInputs lists the inputs of a Blueprint, the most needed first.
+func NewInputs(b *blueprint.Blueprint, flow *dataflow.Flow) *Inputs {
+	inputs := flow.Inputs()
+	slices.SortStableFunc(inputs, func(x, y dataflow.Input) int { return cmp.Compare(x.Need, y.Need) })
+	out := &Inputs{Inputs: []jsonInput{}, NeedsRoot: b.CheckPolicy.Is("strict"), found: inputs, flow: flow}
 	for _, in := range inputs {
 		input := jsonInput{Path: in.Path.String(), Need: needNames[in.Need], Default: in.Default, Written: in.Written}
 		for _, r := range in.Readers {
@@ -49,10 +61,25 @@ func newJSONInputs(c *compiled, inputs []dataflow.Input) jsonInputs {
 		}
 		out.Inputs = append(out.Inputs, input)
 	}
-	total, byAgent := c.Flow.Calls()
+	total, byAgent := flow.Calls()
 	out.Calls.jsonBound, out.Calls.Agents = jsonBound{total.Most, itemsOf(total.PerItemOf)}, map[string]jsonBound{}
 	for name, b := range byAgent {
 		out.Calls.Agents[name] = jsonBound{b.Most, itemsOf(b.PerItemOf)}
 	}
 	return out
+}
+
+var needNames = map[dataflow.Need]string{
+	dataflow.Required: "required", dataflow.Conditional: "conditional", dataflow.Defaulted: "defaulted", dataflow.Optional: "optional",
+}
+
+// itemsOf names the lists that some fanouts run over, each once.
+func itemsOf(fanouts []*blueprint.Fanout) []string {
+	lists, seen := []string{}, map[string]bool{}
+	for _, f := range fanouts {
+		if list := phrase.Expr(f.Items); !seen[list] {
+			seen[list], lists = true, append(lists, list)
+		}
+	}
+	return lists
 }

@@ -1,7 +1,8 @@
-package cli
+package report
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/phrase"
-	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -32,10 +32,11 @@ func readerCalled(n blueprint.Node) string {
 	return "an assignment"
 }
 
-func (a *app) printInputs(c *compiled, inputs []dataflow.Input) {
+// Inputs writes the result as tables.
+func (s Style) Inputs(w io.Writer, result *Inputs) {
 	var rows [][]string
 	var notes []string
-	for _, in := range inputs {
+	for _, in := range result.found {
 		first := in.Readers[0]
 		need, reader := needNames[in.Need], readerCalled(first.Node)
 		if in.Default != nil {
@@ -44,31 +45,32 @@ func (a *app) printInputs(c *compiled, inputs []dataflow.Input) {
 		if more := len(in.Readers) - 1; more > 0 {
 			reader += fmt.Sprintf(" and %d more", more)
 		}
-		rows = append(rows, []string{in.Path.String(), need, reader, report.Place(syntax.Mark(first.Expr.At))})
+		rows = append(rows, []string{in.Path.String(), need, reader, Place(syntax.Mark(first.Expr.At))})
 		if in.Written {
 			notes = append(notes, in.Path.String()+" is an input only because a run can read it before the flow has written it.")
 		}
 	}
 	if rows == nil {
-		fmt.Fprintln(a.stdout, "The flow reads nothing from its launch.")
+		fmt.Fprintln(w, "The flow reads nothing from its launch.")
 	} else {
-		a.style(a.streams.Out).Table(a.stdout, []string{"INPUT", "NEED", "READ BY", "AT"}, rows)
+		s.Table(w, []string{"INPUT", "NEED", "READ BY", "AT"}, rows)
 	}
-	if needsRoot(c.Blueprint) {
+	if result.NeedsRoot {
 		notes = append(notes, "Under check_policy strict, a launch must also give work_dir or project_root, beside its ctx or in it.")
 	}
 	if notes != nil {
-		fmt.Fprintln(a.stdout)
+		fmt.Fprintln(w)
 	}
 	for _, note := range notes {
-		fmt.Fprintln(a.stdout, report.Line(note))
+		fmt.Fprintln(w, Line(note))
 	}
+	s.calls(w, result.flow)
 }
 
-func (a *app) printCalls(flow *dataflow.Flow) {
+func (s Style) calls(w io.Writer, flow *dataflow.Flow) {
 	total, byAgent := flow.Calls()
 	if total.Most == 0 {
-		fmt.Fprintln(a.stdout, "\nA run calls no agent.")
+		fmt.Fprintln(w, "\nA run calls no agent.")
 		return
 	}
 	var rows [][]string
@@ -79,18 +81,18 @@ func (a *app) printCalls(flow *dataflow.Flow) {
 		}
 		rows = append(rows, []string{name, most})
 	}
-	fmt.Fprintln(a.stdout)
-	a.style(a.streams.Out).Table(a.stdout, []string{"AGENT", "MOST CALLS"}, rows)
+	fmt.Fprintln(w)
+	s.Table(w, []string{"AGENT", "MOST CALLS"}, rows)
 	calls := callCount(total) + " agent call"
 	if total.Most != 1 {
 		calls += "s"
 	}
 	if len(total.PerItemOf) == 0 {
-		fmt.Fprintf(a.stdout, "\nA run makes at most %s.\n", calls)
+		fmt.Fprintf(w, "\nA run makes at most %s.\n", calls)
 		return
 	}
-	fmt.Fprintf(a.stdout, "\nThe width of the fanout over %s is not known before the run. With one item, a run makes at most %s.\n",
-		report.Line(itemsText(total.PerItemOf)), calls)
+	fmt.Fprintf(w, "\nThe width of the fanout over %s is not known before the run. With one item, a run makes at most %s.\n",
+		Line(itemsText(total.PerItemOf)), calls)
 }
 
 func callCount(b dataflow.Bound) string {

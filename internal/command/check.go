@@ -1,0 +1,110 @@
+// Package command holds the steps of commands that the terminal and the MCP server share. It reads no flags and writes nothing.
+package command
+
+import (
+	"context"
+	"slices"
+
+	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/fix"
+	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/suite"
+)
+
+// A Mender takes part in a check, to review its fixes or to apply them.
+type Mender struct {
+	project *project.Project
+	targets []project.Target
+	hooks   project.Hooks
+	// compiled has, for each target that is a Blueprint, what its compile gave.
+	compiled []fix.Checked
+}
+
+// NewMender returns the Mender for a check of some targets, test files included.
+func NewMender(p *project.Project, targets []project.Target) *Mender {
+	return &Mender{p, targets, suite.CheckHooks(p, targets), make([]fix.Checked, len(targets))}
+}
+
+// Hooks returns those that the check must be made with.
+func (m *Mender) Hooks() project.Hooks {
+	hooks := m.hooks
+	hooks.Compiled = func(i int, u *project.Unit) {
+		m.hooks.Compiled(i, u)
+		if m.compiled[i] = fix.From(u); len(m.targets) > 1 {
+			m.compiled[i].Value = nil // there may be too many to hold
+		}
+	}
+	return hooks
+}
+
+func (m *Mender) fixable(checked []*project.Checked) []fix.Checked {
+	all := slices.Clone(m.compiled)
+	for i, file := range checked {
+		all[i].Path, all[i].Diagnostics = file.Path, file.Diagnostics
+		if file.Kind == project.Blueprint {
+			continue
+		}
+		all[i].Check = func(ctx context.Context, p *project.Project) ([]diag.Diagnostic, error) {
+			again, err := p.Check(ctx, []project.Target{file.Target}, m.hooks)
+			if err != nil {
+				return nil, err
+			}
+			return again[0].Diagnostics, again[0].Err
+		}
+	}
+	return all
+}
+
+// Review leaves in the diagnostics only the fixes that may be offered, and calls safe only those that are.
+func (m *Mender) Review(ctx context.Context, checked []*project.Checked) error {
+	return m.review(ctx, m.project, checked)
+}
+
+func (m *Mender) review(ctx context.Context, p *project.Project, checked []*project.Checked) error {
+	reviewed, err := fix.Review(ctx, p, m.fixable(checked), fix.Options{})
+	for i := range reviewed {
+		checked[i].Diagnostics = reviewed[i]
+	}
+	return err
+}
+
+// A Delivery saves or shows changes, and returns the real paths of the files that it could not save.
+type Delivery func([]fix.Change) (unsaved map[string]bool)
+
+// Fix delivers the fixes and counts them. It leaves in each file's diagnostics what is still wrong.
+func (m *Mender) Fix(ctx context.Context, checked []*project.Checked, opts fix.Options, deliver Delivery) (count int, err error) {
+	fixable := m.fixable(checked)
+	fixed, err := fix.Run(ctx, m.project, fixable, opts)
+	if err != nil {
+		return count, err
+	}
+	unsaved := deliver(fixed.Changes)
+	texts, failed := map[string][]byte{}, map[string]bool{}
+	for _, change := range fixed.Changes {
+		if unsaved[change.Real] {
+			failed[change.Owner] = true
+		} else {
+			texts[change.Real] = change.After
+		}
+	}
+	for i, b := range fixed.Blueprints {
+		if !failed[checked[i].Path] { // it claims no fix unless all are on the disk
+			count += b.Count
+		}
+	}
+	// Some findings are made of several files together, and only a whole check gives those.
+	alone := len(checked) == 1 && len(checked[0].Diagnostics) == len(m.compiled[0].Diagnostics) && len(failed) == 0
+	if len(fixed.Changes) == 0 || alone {
+		for i, b := range fixed.Blueprints {
+			checked[i].Diagnostics = b.Left
+		}
+		return count, nil
+	}
+	after := m.project.With(texts)
+	again, err := after.Check(ctx, m.targets, m.Hooks())
+	if err != nil {
+		return count, err
+	}
+	copy(checked, again)
+	return count, m.review(ctx, after, checked)
+}
