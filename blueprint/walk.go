@@ -1,5 +1,10 @@
 package blueprint
 
+import (
+	"slices"
+	"strings"
+)
+
 // Walk calls visit on n and, while it returns true, on the nodes in n, in
 // document order: `then` before `else`, and `body` before `catch`.
 func Walk(n Node, visit func(Node) bool) {
@@ -81,4 +86,15 @@ func Targets(n Node) []Expr {
 		return []Expr{n.At}
 	}
 	return nil
+}
+
+// Writable reports whether the engine can write to a target. It prints every target but a
+// fanout's `bind` and parses it again, which a quote in a key can spoil.
+func Writable(target Expr) bool {
+	e, ok := target.(*PathExpr)
+	if !ok || e.Src.Key == "bind" || !slices.ContainsFunc(e.Path.Keys, func(key string) bool { return strings.Contains(key, `"`) }) {
+		return ok
+	}
+	_, err := ParsePath(e.Path.String())
+	return err == nil
 }

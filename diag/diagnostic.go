@@ -2,6 +2,8 @@
 // them. It is the one place that converts offsets to lines, columns and UTF-16.
 package diag
 
+import "encoding/json"
+
 // Severity says how much a diagnostic matters.
 type Severity string
 
@@ -36,6 +38,16 @@ type Diagnostic struct {
 	Related []Related
 	// Fixes are alternatives, the best first.
 	Fixes []Fix
+	// Witness is a run that meets the failure of which the diagnostic warns, or nil.
+	Witness *Witness
+}
+
+// A Witness is a run that has been played in the simulator.
+type Witness struct {
+	// Run is the run as `bpc simulate --run` reads it.
+	Run json.RawMessage
+	// Trace tells its last steps in a screenful of lines.
+	Trace []string
 }
 
 // Related is another place that explains a diagnostic.

@@ -30,6 +30,10 @@ func (s Span) MarshalJSON() ([]byte, error) { return marshal(s.Place()) }
 
 // MarshalJSON writes the diagnostic as `bpc check --format json` does.
 func (d Diagnostic) MarshalJSON() ([]byte, error) {
+	var witness json.RawMessage
+	if d.Witness != nil {
+		witness = d.Witness.Run
+	}
 	return marshal(struct {
 		Rule     string   `json:"rule"`
 		Severity Severity `json:"severity"`
@@ -37,10 +41,11 @@ func (d Diagnostic) MarshalJSON() ([]byte, error) {
 		Label    string   `json:"label"`
 		Help     string   `json:"help"`
 		Place
-		Pointer string    `json:"pointer"`
-		Related []Related `json:"related"`
-		Fixes   []Fix     `json:"fixes"`
-	}{d.Rule, d.Severity, d.Message, d.Label, d.Help, d.Span.Place(), d.Pointer, orEmpty(d.Related), orEmpty(d.Fixes)})
+		Pointer string          `json:"pointer"`
+		Related []Related       `json:"related"`
+		Fixes   []Fix           `json:"fixes"`
+		Witness json.RawMessage `json:"witness,omitempty"`
+	}{d.Rule, d.Severity, d.Message, d.Label, d.Help, d.Span.Place(), d.Pointer, orEmpty(d.Related), orEmpty(d.Fixes), witness})
 }
 
 // MarshalJSON writes the place as it stands in a Diagnostic's JSON.

@@ -1,9 +1,6 @@
 package simulate
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/syntax"
@@ -89,8 +86,7 @@ func (p *play) store(target blueprint.Expr, ctx, value *Value) (*Value, *Failure
 		return nil, fail(InvalidPath, target.Source(), "only a `path` expression can be written to")
 	}
 	keys := e.Path.Keys
-	// The engine prints every target but a fanout's `bind`, and parses it again.
-	if e.Src.Key != "bind" && !parsesAgain(e.Path) {
+	if !blueprint.Writable(e) {
 		return nil, fail(InvalidPath, e.At, "the engine cannot write to `%s`", e.Path).help("take the quote out of the key")
 	}
 	if f := p.spend(len(keys), e.At); f != nil {
@@ -112,15 +108,6 @@ func (p *play) store(target blueprint.Expr, ctx, value *Value) (*Value, *Failure
 		p.writers[keys[0]] = e
 	}
 	return ctx, nil
-}
-
-// parsesAgain reports whether a path's normal form is a path. Only a quote in a key can spoil it.
-func parsesAgain(path blueprint.Path) bool {
-	if !slices.ContainsFunc(path.Keys, func(key string) bool { return strings.Contains(key, `"`) }) {
-		return true
-	}
-	_, err := blueprint.ParsePath(path.String())
-	return err == nil
 }
 
 // put returns parent with value at keys; a missing or null parent becomes an object.
