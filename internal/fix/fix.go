@@ -101,6 +101,8 @@ type fixer struct {
 	Options
 	// project has the fixes so far.
 	project *project.Project
+	// hiddenReaders asks the project as it was before any fix, which has indexed them once.
+	hiddenReaders func(ctx context.Context, path string) ([]string, error)
 	// given has, by each file's real path, those of the caller's Blueprints that read it. A search may not find them.
 	given map[string][]string
 
@@ -114,7 +116,7 @@ func newFixer(p *project.Project, blueprints []Checked, opts Options) *fixer {
 	if opts.Readers == nil {
 		opts.Readers = p.Readers
 	}
-	f := &fixer{Options: opts, project: p, given: map[string][]string{}}
+	f := &fixer{Options: opts, project: p, hiddenReaders: p.HiddenReaders, given: map[string][]string{}}
 	for _, b := range blueprints {
 		f.noteReads(b)
 	}
@@ -147,6 +149,12 @@ func (f *fixer) otherReaders(ctx context.Context, owner string, files []*diag.Fi
 			return nil, err
 		}
 		readers = slices.Concat(readers, f.given[f.resolve(file.Name)], found)
+		if f.resolve(file.Name) != f.resolve(owner) { // only a shared file is worth a second search
+			if found, err = f.hiddenReaders(ctx, file.Name); err != nil {
+				return nil, err
+			}
+			readers = append(readers, found...)
+		}
 		if project.NamedAsBlueprint(file.Name) {
 			readers = append(readers, file.Name)
 		}

@@ -69,7 +69,8 @@ func (r *request) mayEdit(f *diag.File, isNew bool) error {
 	if err := r.writable(owner, f.Name); err != nil {
 		return fmt.Errorf("%s cannot be changed: %w", r.shortName(f.Name), err)
 	}
-	now, unchanged := r.workspace.now(), false
+	now := r.workspace.now()
+	var unchanged bool
 	if b := r.document(f).buffer; b != nil {
 		unchanged = b.current.Err() == nil && b.visibleText() == f.Text && !isNew
 	} else if saved, err := readText(now.project.Files(owner), f.Name); isNew {

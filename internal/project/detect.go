@@ -1,6 +1,7 @@
 package project
 
 import (
+	stdjson "encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -63,6 +64,9 @@ func IsBlueprint(name string, src []byte) bool {
 	if !hasKey(text, "flow") && (!hasKey(text, "agents") || !hasKey(text, "id")) { // this spares most other files a parse
 		return false
 	}
+	if format == syntax.JSON && len(text) > smallFile && lacksTopLevelKeys(text) {
+		return false
+	}
 	doc := skim(name, text)
 	root, flow := doc.Root, doc.Root.Get("flow")
 	switch {
@@ -91,6 +95,12 @@ func hasKey(text, word string) bool {
 		}
 		text = rest
 	}
+}
+
+// lacksTopLevelKeys reports whether a text is a JSON object with neither `flow` nor `agents`. It builds no tree.
+func lacksTopLevelKeys(text string) bool {
+	var top struct{ Flow, Agents stdjson.RawMessage }
+	return stdjson.Unmarshal([]byte(text), &top) == nil && top.Flow == nil && top.Agents == nil
 }
 
 func skim(name, text string) *syntax.Document {

@@ -59,7 +59,8 @@ type Project struct {
 	manifests *memo[manifest]
 	// compiled has the *vfs.Reads of each Blueprint that Compile has seen, by its absolute path.
 	compiled sync.Map
-	readers  memo[*readerIndex]
+	// readers and hiddenReaders have an index for each root.
+	readers, hiddenReaders memo[*readerIndex]
 }
 
 // New returns the project that opts describe in files. It reads nothing yet.

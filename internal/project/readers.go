@@ -26,15 +26,29 @@ type readerIndex struct {
 // those that Search passes over are left out. The first call for a root reads all its Blueprints, but checks none.
 // The only error is ctx's.
 func (p *Project) Readers(ctx context.Context, path string) ([]string, error) {
+	return p.readersIn(ctx, &p.readers, path, false)
+}
+
+// HiddenReaders is Readers for the Blueprints that are excluded or ignored, which an edit can break like any other.
+// It does not look into a folder that git ignores, such as node_modules.
+func (p *Project) HiddenReaders(ctx context.Context, path string) ([]string, error) {
+	return p.readersIn(ctx, &p.hiddenReaders, path, true)
+}
+
+func (p *Project) readersIn(ctx context.Context, indexes *memo[*readerIndex], path string, hidden bool) ([]string, error) {
 	root := p.Root(path)
 	if within := outermost(p.opts.Within, p.Resolve(path)); within != "" && vfs.Holds(root, within) {
 		root = within // what lies above it cannot be searched
 	}
-	index := p.readers.get(root, func() *readerIndex { return new(readerIndex) })
+	index := indexes.get(root, func() *readerIndex { return new(readerIndex) })
 	index.mu.Lock()
 	defer index.mu.Unlock()
 	if index.byFile == nil {
-		if err := p.indexReaders(ctx, index, nameLike(root, path)); err != nil {
+		found, err := (&search{Project: p, ctx: ctx, hidden: hidden}).run(nameLike(root, path))
+		if err == nil {
+			err = p.indexReaders(ctx, index, found)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -59,14 +73,10 @@ func nameLike(resolved, model string) string {
 	return resolved
 }
 
-func (p *Project) indexReaders(ctx context.Context, index *readerIndex, root string) error {
-	found, err := p.Search(ctx, root)
-	if err != nil {
-		return err
-	}
+func (p *Project) indexReaders(ctx context.Context, index *readerIndex, found *Found) error {
 	var mu sync.Mutex
 	byFile, unsure := map[string][]string{}, map[string]string{}
-	err = Each(ctx, len(found.Blueprints), func(i int) {
+	err := Each(ctx, len(found.Blueprints), func(i int) {
 		path := found.Blueprints[i]
 		reads, text := p.readsOf(ctx, path)
 		self := p.Resolve(path)

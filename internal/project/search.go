@@ -24,9 +24,22 @@ type Found struct {
 // Search finds the Blueprints and test files in a folder and below. It passes over what git ignores, what
 // bpc.yaml excludes and what `bpc build` wrote, and follows no link to a folder. The only error is ctx's.
 func (p *Project) Search(ctx context.Context, dir string) (*Found, error) {
-	s := &search{Project: p, ctx: ctx}
+	return (&search{Project: p, ctx: ctx}).run(dir)
+}
+
+type search struct {
+	*Project
+	ctx context.Context
+	// hidden turns the search round, to find only what is excluded or ignored. A folder that git ignores is still not entered.
+	hidden bool
+	Found
+	candidates []string
+}
+
+func (s *search) run(dir string) (*Found, error) {
+	p, ctx := s.Project, s.ctx
 	if err := p.admit(dir); err != nil {
-		return &Found{Unread: []*config.ReadError{{Path: dir, Err: err}}}, nil
+		return &Found{Unread: []*config.ReadError{{Path: dir, Err: err}}}, nil //nolint:nilerr // it is in the result
 	}
 	resolved := p.Resolve(dir)
 	s.walk(dir, resolved, s.ignoresAt(resolved))
@@ -55,13 +68,6 @@ func (p *Project) Search(ctx context.Context, dir string) (*Found, error) {
 	return &s.Found, nil
 }
 
-type search struct {
-	*Project
-	ctx context.Context
-	Found
-	candidates []string
-}
-
 // walk lists a folder, which has a name for the user and a real path.
 func (s *search) walk(dir, resolved string, ignored ignores) {
 	entries, err := s.files.ReadDir(resolved)
@@ -79,12 +85,15 @@ func (s *search) walk(dir, resolved string, ignored ignores) {
 			continue
 		}
 		path, target := filepath.Join(dir, name), filepath.Join(resolved, name)
+		isIgnored := ignored.cover(target, isDir)
+		isHidden := isIgnored || s.Excluded(path)
 		switch {
-		case ignored.cover(target, isDir) || s.Excluded(path):
+		case isDir && (isIgnored || isHidden && !s.hidden):
 		case isDir && vfs.IsWorkTree(target):
 			s.walk(path, target, s.ignoresAt(target))
 		case isDir:
 			s.walk(path, target, ignored)
+		case isHidden != s.hidden:
 		case testfile.IsName(name):
 			s.Tests = append(s.Tests, path)
 		default:

@@ -96,3 +96,30 @@ func TestLargeFiles(t *testing.T) {
 		t.Errorf("found %q, and could not read %v", found.Blueprints, found.Unread)
 	}
 }
+
+func TestLargeDataIsNotReadIntoATree(t *testing.T) {
+	rows := `[` + strings.Repeat(`{"id": 1, "flow": "in"}, `, 10_000) + `{}]`
+	data := []byte(`{"id": "a", "rows": ` + rows + `}`)
+	if allocations := testing.AllocsPerRun(1, func() { IsBlueprint("a.json", data) }); allocations > 30 || IsBlueprint("a.json", data) {
+		t.Errorf("it is taken for a Blueprint, or takes %v allocations", allocations)
+	}
+	for _, rest := range []string{`"flow": {"kind": "seq"}}`, `"agents": [], "flwo": {"kind": "seq"}}`, `"flow": {"kind": "seq",`} {
+		if !IsBlueprint("a.json", []byte(`{"id": "a", "rows": `+rows+`, `+rest)) {
+			t.Errorf("the Blueprint that ends in %s is missed", rest)
+		}
+	}
+}
+
+func TestHiddenReaders(t *testing.T) {
+	const reader = `{"id": {"$file": "x.txt"}, "flow": {"kind": "seq", "children": []}}`
+	inTree(t, map[string]string{
+		"bpc.yaml": "{include: [.], exclude: [vendor]}", ".gitignore": "local.json\nout/\n", "x.txt": "x",
+		"a.json": reader, "local.json": reader, "vendor/deep/v.json": reader, "out/o.json": reader,
+	})
+	p := here()
+	shown, _ := p.Readers(t.Context(), "x.txt")
+	hidden, _ := p.HiddenReaders(t.Context(), "x.txt")
+	if !slices.Equal(shown, []string{"a.json"}) || !slices.Equal(hidden, []string{"local.json", filepath.FromSlash("vendor/deep/v.json")}) {
+		t.Errorf("the readers are %q, and the hidden ones %q", shown, hidden)
+	}
+}
