@@ -23,7 +23,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, ARCHITECTURE.md, docs, examples]
+    files: [LICENSE, README.md, ARCHITECTURE.md, CHANGELOG.md, docs, examples]
 
 checksum:
   name_template: checksums.txt

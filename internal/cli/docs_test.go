@@ -100,7 +100,7 @@ func pages(t *testing.T) []string {
 	if err != nil || len(docs) == 0 {
 		t.Fatalf("no pages: %v", err)
 	}
-	return append(docs, repository+"/README.md", repository+"/ARCHITECTURE.md")
+	return append(docs, repository+"/README.md", repository+"/ARCHITECTURE.md", repository+"/CHANGELOG.md")
 }
 
 func read(t *testing.T, path string) string {
