@@ -30,12 +30,12 @@ var frontMatterType = sync.OnceValue(func() *shape.Type {
 	for _, key := range []string{"description", "model", "effort", "tools", "worker_binding"} {
 		t.Fields = append(t.Fields, profile.Field(key))
 	}
-	t.Fields = append(t.Fields, agent.Field("lints"))
+	t.Fields = append(t.Fields, agent.Field("lints"), outputSchemaField)
 	return t
 })
 
 // typeBelow returns the type of n's place in a tree of type root, or nil. Unlike
-// the schema, it knows what is in an agent's `spec` and in a `$step_meta`.
+// the schema, it knows what is in an agent's `spec`, in a `$step_meta` and in a declared schema.
 func typeBelow(root *shape.Type, n *syntax.Node) *shape.Type {
 	parent := n.Parent()
 	if parent == nil {
@@ -47,6 +47,10 @@ func typeBelow(root *shape.Type, n *syntax.Node) *shape.Type {
 		return stepMetaType
 	case !holder.Takes(parent.Kind):
 		return nil
+	case n.Key == "global" && holder.Name == "Hints":
+		return globalHintsType
+	case n.Key == "extras" && holder.Name == "Profile":
+		return extrasType
 	case n.Key == "spec" && holder.Name == "Agent":
 		kind := textAt(parent, "kind")
 		if kind == "" && parent.Get("$agent_md") != nil {

@@ -49,7 +49,7 @@ func (c *completer) values(n *syntax.Node) []offer {
 	case n.Key == "value" && typeName(holder) == "Lit" && compared(parent) != nil,
 		parent.Kind == syntax.Array && parent.Key == "value" && compared(parent.Parent()) != nil:
 		return without(parent, c.comparedValues())
-	case parent.Kind == syntax.Array && parent.Parent() != nil && usualKind(t) == syntax.String:
+	case parent.Kind == syntax.Array && parent.Parent() != nil && usualKind(t) == syntax.String && t.Enum == nil:
 		return without(parent, c.listItems(parent))
 	case t == nil:
 		return nil
@@ -109,6 +109,8 @@ func (c *completer) listItems(list *syntax.Node) []offer {
 			offers = append(offers, textOffer(CompletionName, e.Ref, "step", ""))
 		}
 		return append(offers, textOffer(CompletionValue, blueprint.EveryStep, "every step", ""))
+	case "Schema.required":
+		return c.propertyNames(list.Parent())
 	case "Blueprint.blueprint_ref_includes":
 		return c.files(list.Key)
 	}
