@@ -44,6 +44,8 @@ func (r *request) completionItem(c ide.Completion) protocol.CompletionItem {
 		Label:  c.Label,
 		Kind:   new(completionKinds[c.Kind]),
 		Detail: optional(c.Detail),
+		// Of the best matches, the editor then picks the first of ours, and not a word that it or another server found in the file.
+		Preselect: new(true),
 	}
 	if c.Kind == ide.CompletionFolder && !r.client.folderKind {
 		item.Kind = new(protocol.CompletionItemKindFile)

@@ -40,10 +40,6 @@ export class Suggestions implements vscode.Disposable {
         this.offered = false;
         this.offerSoon();
       }
-      // Of the best matches, VS Code then selects the first of ours, and not a word that it found in the file.
-      for (const item of Array.isArray(list) ? list : (list?.items ?? [])) {
-        item.preselect = true;
-      }
       return list;
     },
   };

@@ -8,7 +8,7 @@ import * as os from "node:os";
 import * as path from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type BrowserContext, chromium, type Page } from "playwright-core";
 
 /** The folder of the bpc and bp-lsp that are tested. */
 export const bin = path.resolve("out/bin");
@@ -55,7 +55,8 @@ class Installation {
   private constructor(
     readonly home: string,
     readonly url: string,
-    readonly browser: Browser,
+    /** Its windows share a cache, since loading VS Code is most of a test. */
+    readonly browser: BrowserContext,
     private readonly stopServer: () => Promise<void>,
   ) {}
 
@@ -92,7 +93,14 @@ class Installation {
         throw new Error(`code-server did not start:\n${log}`);
       }
     });
-    return new Installation(home, url, await chromium.launch({ executablePath: onPath("chromium") }), async () => {
+    const browser = await chromium.launchPersistentContext(path.join(home, "chromium"), {
+      executablePath: onPath("chromium"),
+      viewport: { width: 1400, height: 1000 },
+      // Nothing beyond the loopback address is to be reached.
+      args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    await browser.request.post(`${url}/login`, { form: { password }, maxRedirects: 0 });
+    return new Installation(home, url, browser, async () => {
       kill();
       await once(server, "exit");
     });
@@ -114,15 +122,12 @@ export function suite(options: { serverOnPath: boolean }) {
   return (name: string, files: Files, body: (window: Window) => Promise<void>): void => {
     void test(name, async () => {
       const { home, url, browser } = await (installation ??= Installation.start(options.serverOnPath));
-      const page = await browser.newPage({ viewport: { width: 1400, height: 1000 } });
+      const page = await browser.newPage();
       page.setDefaultTimeout(patienceMilliseconds);
-      // Nothing but code-server is to be reached.
-      await page.route((target) => target.origin !== url, (route) => route.abort());
       const window = new Window(page, home, fs.mkdtempSync(path.join(home, "project-")));
       window.write(files);
       window.writeUserSettings({});
       try {
-        await page.request.post(`${url}/login`, { form: { password }, maxRedirects: 0 });
         await page.goto(`${url}/?folder=${window.folder}`, { timeout: 120_000 });
         await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor({ timeout: 120_000 });
         await body(window);
@@ -174,9 +179,13 @@ export class Window {
 
   /** Types into the box that opens files and runs commands, and takes the row with a label. */
   private async pick(text: string, label: string): Promise<void> {
+    const field = this.page.locator(".quick-input-box input");
     await eventually(async () => {
-      await this.press("Control+p");
-      await this.page.locator(".quick-input-box input").fill(text, { timeout: 3000 });
+      // In the open box, these keys would take a row.
+      if (!(await field.isVisible())) {
+        await this.press("Control+p");
+      }
+      await field.fill(text, { timeout: 10_000 });
       await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: label }).waitFor({ timeout: 5000 });
     });
     await this.press("Enter");
