@@ -95,6 +95,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.checkCommand(), a.testCommand(), a.buildCommand(), a.namesCommand(), a.resolveCommand(),
 		a.diffCommand(), a.inputsCommand(), a.simulateCommand(), a.graphCommand(), a.explainCommand(), a.schemaCommand(),
+		a.newCommand(), a.stubsCommand(),
 	)
 	return root
 }

@@ -5,51 +5,35 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpc/bpc/internal/explain"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/rules"
 )
 
-type jsonRule struct {
-	Name     string         `json:"name"`
-	Category rules.Category `json:"category"`
-	Level    string         `json:"level"`
-	Summary  string         `json:"summary"`
-	Page     string         `json:"page"`
-}
-
-func newJSONRule(r *rules.Rule) jsonRule {
-	return jsonRule{r.Name, r.Category, r.Standing.Level(), r.Summary, rules.Page(r)}
-}
-
-func ruleNames() (names []string) {
-	for _, r := range rules.All() {
-		names = append(names, r.Name)
-	}
-	return names
-}
-
 func (a *app) explainCommand() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
-		Use:     "explain [RULE]",
-		Short:   "Show a rule's page, or list the rules",
-		Example: "  bpc explain maybe-unset-read",
+		Use:   "explain [TOPIC]",
+		Short: "Explain a rule, a node, an op, a key or a Lua builder, or show the guide",
+		Long: "Explain a rule, a node, an op, a key or a Lua builder. With no TOPIC, list the rules.\n\n" +
+			"The topic `guide` teaches the format and its traps, and `topics` lists the others.",
+		Example: "  bpc explain guide\n  bpc explain maybe-unset-read\n  bpc explain fanout\n  bpc explain B.pipeline",
 		Args:    optionalArgument,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return ruleNames(), cobra.ShellCompDirectiveNoFileComp
+			return explain.Names(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				a.listRules(format)
 				return nil
 			}
-			switch r := rules.Named(args[0]); {
-			case r == nil:
-				return noSuchRule(args[0], ruleNames())
+			switch topic, err := explain.Find(args[0]); {
+			case err != nil:
+				return err
 			case format == "json":
-				report.JSON(a.stdout, newJSONRule(r))
+				report.JSON(a.stdout, topic)
 			default:
-				fmt.Fprint(a.stdout, rules.Page(r))
+				fmt.Fprint(a.stdout, topic.Page)
 			}
 			return nil
 		},
@@ -59,10 +43,10 @@ func (a *app) explainCommand() *cobra.Command {
 }
 
 func (a *app) listRules(format string) {
-	var list []jsonRule
+	var list []*explain.Topic
 	var rows [][]string
 	for _, r := range rules.All() {
-		list = append(list, newJSONRule(r))
+		list = append(list, explain.Rule(r))
 		rows = append(rows, []string{r.Name, r.Standing.Level(), string(r.Category), r.Summary})
 	}
 	if format == "json" {
