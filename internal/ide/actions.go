@@ -23,10 +23,10 @@ type Action struct {
 }
 
 // Actions returns the quick fixes for the diagnostics that touch a span: their own
-// fixes, then ways to declare what is missing, then ways to silence them.
+// fixes, then ways to declare what is missing, to keep a witness, and to silence them.
 func (v *View) Actions(span diag.Span) []Action {
 	const mostAnswered = 20
-	var fixes, declarations, silencers []Action
+	var fixes, declarations, cases, silencers []Action
 	seen := 0
 	fixesOf := v.reviewedFixes()
 	for i := range v.result.Diagnostics {
@@ -38,10 +38,11 @@ func (v *View) Actions(span diag.Span) []Action {
 		// These cost a look at the whole file, and a menu has no use for hundreds of them.
 		if seen++; seen <= mostAnswered {
 			declarations = appendNew(declarations, d, v.declareAgent(d))
+			cases = appendNew(cases, d, v.addWitness(d))
 			silencers = appendNew(silencers, d, v.silence(d))
 		}
 	}
-	return slices.DeleteFunc(slices.Concat(fixes, declarations, silencers), v.forbidden)
+	return slices.DeleteFunc(slices.Concat(fixes, declarations, cases, silencers), v.forbidden)
 }
 
 // Fixes returns the fixes for a span of a file whose diagnostics are no Blueprint's, such as bpc.yaml.

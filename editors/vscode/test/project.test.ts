@@ -18,8 +18,8 @@ for (const file of [".claude/agents/x.md", "x.agent.md"]) {
   test(`a rename sees the unsaved text of ${file}`, { "a.bp.yaml": blueprint("a", file), [file]: agent }, async (window) => {
     await window.open(file);
     await window.goTo("---‸");
-    await window.press("Enter");
-    await window.page.keyboard.insertText("description: Reads the patch");
+    await window.page.keyboard.insertText("\ndescription: Reads the patch");
+    await window.shows("---\ndescription: Reads the patch\nname");
     await window.press("Escape");
     await window.open("a.bp.yaml");
     await window.ready();

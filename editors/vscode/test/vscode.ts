@@ -214,7 +214,10 @@ export class Window {
       throw new Error(`${marked} is not in\n${text}`);
     }
     const lines = text.slice(0, start + marked.indexOf("‸")).split("\n");
-    await this.pick(`:${String(lines.length)}:${String(lines[lines.length - 1].length + 1)}`, "line");
+    const [line, column] = [String(lines.length), String(lines[lines.length - 1].length + 1)];
+    await this.pick(`:${line}:${column}`, "line");
+    await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
+    await this.page.locator("[id='status.editor.selection']", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
   }
 
   /** Returns the text that the active editor shows. */
