@@ -19,4 +19,4 @@ jobs:
       - uses: ./
         with:
           command: test
-          paths: examples/minimal
+          paths: examples

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/meaning"
@@ -60,7 +59,8 @@ type comparison struct {
 	// renamed leads from the old name of an agent that is no longer called to the agent that took its steps.
 	renamed map[string]string
 	edits   []*edit
-	found   []report.Change
+	*settingsIndex
+	found []report.Change
 }
 
 // Compare returns the changes between two versions of a Blueprint, neither of which has errors.
@@ -72,6 +72,7 @@ func Compare(ctx context.Context, old, now *project.Unit) []report.Change {
 	c.editsOfFlow()
 	c.editsOfAgents()
 	c.editsOfSettings()
+	c.settingsIndex = indexSettings(c.edits)
 
 	c.id()
 	c.engine()
@@ -120,32 +121,11 @@ func explain(change *report.Change, causes []*edit) {
 	}
 }
 
-// settingsUnder returns the edits of a setting, of what it holds, and of what holds it.
-func (c *comparison) settingsUnder(keys ...string) (edits []*edit) {
-	for _, e := range c.edits {
-		if shared := min(len(keys), len(e.keys)); shared > 0 && slices.Equal(e.keys[:shared], keys[:shared]) {
-			edits = append(edits, e)
-		}
-	}
-	return edits
-}
-
 // restate drops the edits of a setting that a finer change says all of.
 func (c *comparison) restate(keys ...string) {
 	for _, e := range c.settingsUnder(keys...) {
 		e.taken = e.taken || len(e.keys) >= len(keys)
 	}
-}
-
-// isOf reports whether the edit gave a setting a value that is v, or holds it.
-func (e *edit) isOf(v *blueprint.Value) bool {
-	// A description has copies of the values, so they are compared by where they stand.
-	return e.value != nil && strings.HasPrefix(v.Pointer()+"/", e.value.Pointer()+"/")
-}
-
-// settingsAt returns the edits of the setting that has the value v.
-func (c *comparison) settingsAt(v *blueprint.Value) []*edit {
-	return slices.DeleteFunc(slices.Clone(c.edits), func(e *edit) bool { return !e.isOf(v) })
 }
 
 // successor returns the name under which an agent of the old version is called in the new.

@@ -180,3 +180,29 @@ func TestAShortDiffShowsWhereALongLineChanged(t *testing.T) {
 		}
 	}
 }
+
+func TestCausesPastTheLimitAreToldByThemselves(t *testing.T) {
+	for readers, want := range map[int]int{5: 1, 6: 2} {
+		var stages string
+		for i := range readers {
+			stages += fmt.Sprintf(`B.stage "s%d" { agent = "coder", input = "$.issue" },`, i)
+		}
+		old, now := pipeline(stages), pipeline(strings.ReplaceAll(stages, "issue", "ticket"))
+		if found := Compare(t.Context(), compiled(t, "a.bp.lua", old, nil), compiled(t, "a.bp.lua", now, nil)); len(found) != want || len(found[0].Causes) != 5 {
+			t.Errorf("%d readers:\n%s", readers, told(found))
+		}
+	}
+}
+
+func TestNarrowingsPastTheLimitAreToldAsSettings(t *testing.T) {
+	for keys, settings := range map[int]int{100: 0, 101: 1} {
+		src := "id: a\nflow: {kind: seq, children: []}\nhints:\n global:\n  launch_schema:\n   properties:\n"
+		for i := range keys {
+			src += fmt.Sprintf("    key%d: {type: string}\n", i)
+		}
+		found := told(Compare(t.Context(), compiled(t, "a.yaml", src, nil), compiled(t, "a.yaml", strings.ReplaceAll(src, "string", "number"), nil)))
+		if strings.Count(found, inputNarrowed) != 100 || strings.Count(found, settingChanged) != settings {
+			t.Errorf("%d keys:\n%s", keys, found)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package changes
 
 import (
+	"strings"
+
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/meaning"
 )
@@ -57,6 +59,48 @@ func writesOf(n *node) (paths []*blueprint.PathExpr) {
 func (x *flowIndex) writers(keys []string) (edits []*edit) {
 	for length := len(keys); length > 0; length-- {
 		edits = append(edits, x.written[pathText(keys[:length])]...)
+	}
+	return edits
+}
+
+// A settingsIndex finds the edits of settings, by their keys or by their values.
+type settingsIndex struct {
+	// at has the edit of each setting, and inside those of all that it holds.
+	at, inside map[string][]*edit
+	// byPointer goes by where a value stands, since a description has copies of the values.
+	byPointer map[string][]*edit
+}
+
+func indexSettings(edits []*edit) *settingsIndex {
+	x := &settingsIndex{map[string][]*edit{}, map[string][]*edit{}, map[string][]*edit{}}
+	add := func(to map[string][]*edit, key string, e *edit) { to[key] = append(to[key], e) }
+	for _, e := range edits {
+		if e.keys == nil {
+			continue
+		}
+		add(x.at, pathText(e.keys), e)
+		for length := 1; length < len(e.keys); length++ {
+			add(x.inside, pathText(e.keys[:length]), e)
+		}
+		if e.value != nil {
+			add(x.byPointer, e.value.Pointer(), e)
+		}
+	}
+	return x
+}
+
+// settingsUnder returns the edits of what holds a setting, of the setting, and of what it holds.
+func (x *settingsIndex) settingsUnder(keys ...string) (edits []*edit) {
+	for length := range keys {
+		edits = append(edits, x.at[pathText(keys[:length+1])]...)
+	}
+	return append(edits, x.inside[pathText(keys)]...)
+}
+
+// settingsAt returns the edits that gave a setting a value which is v, or holds it.
+func (x *settingsIndex) settingsAt(v *blueprint.Value) (edits []*edit) {
+	for pointer := v.Pointer(); pointer != ""; pointer = pointer[:strings.LastIndexByte(pointer, '/')] {
+		edits = append(edits, x.byPointer[pointer]...)
 	}
 	return edits
 }

@@ -83,16 +83,15 @@ func (c *comparison) schema(added map[string]int) {
 		return
 	}
 	var before needs
-	var edits []*edit
 	for _, n := range contract.Narrowings(was, now) {
 		if before == nil {
-			before, edits = needsOf(c.old.Compiled.Flow.Inputs()), c.settingsUnder(launchSchemaKeys...)
+			before = needsOf(c.old.Compiled.Flow.Inputs())
 		}
 		path := pathText(n.Keys)
 		if n.Required && c.hadToPass(before, n.Keys, dataflow.Required) {
 			continue
 		}
-		causes := slices.DeleteFunc(slices.Clone(edits), func(e *edit) bool { return !e.isOf(n.At) })
+		causes := c.settingsAt(n.At)
 		if _, told := added[path]; told && n.Required {
 			explain(&c.found[added[path]], causes)
 			continue

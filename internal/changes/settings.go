@@ -166,7 +166,7 @@ func (d difference) byDiff(name string) (message string, diff []string) {
 		return name + " is new", diff
 	case d.now == nil:
 		return name + " is gone", diff
-	case diff == nil:
+	case diff == nil && bothText:
 		return name + " has changed only in its final line end", nil
 	}
 	return name + " has changed", diff

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"io/fs"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -35,5 +36,23 @@ func TestTheManualsBlueprintsAreClean(t *testing.T) {
 			language, text := block[1], block[3]
 			checkPedantically(t, strings.NewReader(text), "--stdin-filename", "manual.bp."+language, "-")
 		})
+	}
+}
+
+func TestEveryExampleHasTestsThatPass(t *testing.T) {
+	var out strings.Builder
+	if code := Main([]string{"test", repository + "/examples"}, Streams{Out: &out, Err: &out}); code != 0 {
+		t.Error(out.String())
+	}
+	err := filepath.WalkDir(repository+"/examples", func(path string, _ fs.DirEntry, err error) error {
+		if stem, _, ok := strings.Cut(path, ".bp."); ok {
+			if golden, _ := filepath.Glob(stem + ".bptest.golden"); golden == nil {
+				t.Errorf("%s is not pinned", path)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

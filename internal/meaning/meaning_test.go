@@ -7,9 +7,11 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/internal/meaning"
 	"github.com/bpc/bpc/internal/memfs"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 func text(t *testing.T, name, src string, files memfs.FS) string {
@@ -195,5 +197,17 @@ func TestABrokenBlueprintIsPinnedWithoutPlaces(t *testing.T) {
 		if moved := text(t, "/two/"+name, "\n\n"+src, memfs.FS{}); got != moved || !strings.Contains(got, "Diagnostics\n  error ") {
 			t.Errorf("%s:\n%s\n%s", name, got, udiff.Unified("first", "moved", got, moved))
 		}
+	}
+}
+
+func TestAVeryLongValueIsWrittenAsADigest(t *testing.T) {
+	inline := func(length int, end string) string {
+		return meaning.Inline(&blueprint.Value{Kind: syntax.String, Text: strings.Repeat("\x01", length-1) + end})
+	}
+	if whole := inline(meaning.MaxInline, "a"); !strings.HasSuffix(whole, `\x01a"`) {
+		t.Errorf("at the limit, it ends in %s", whole[len(whole)-50:])
+	}
+	if a, b := inline(meaning.MaxInline+1, "a"), inline(meaning.MaxInline+1, "b"); a == b || len(a) > 1000 {
+		t.Errorf("past the limit, got %.1000s and %.1000s", a, b)
 	}
 }

@@ -22,6 +22,7 @@ import (
 const header = "# What this Blueprint means (format 1). `bpc test --update` writes this file."
 
 // Text returns the description as a golden file holds it. Its lines end in LF.
+// A text that is longer than source.MaxSize is not complete.
 func (d *Description) Text() string {
 	w := new(writer)
 	w.line(header)

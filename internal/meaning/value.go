@@ -1,6 +1,8 @@
 package meaning
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,8 +50,35 @@ func Equal(a, b *blueprint.Value) bool {
 }
 
 // Inline writes a value on one line, such as `{channel: "part", values: ["PASS"]}`.
-// What could not be read is `?`.
-func Inline(v *blueprint.Value) string { return string(appendInline(nil, v)) }
+// What could not be read is `?`. A value past MaxInline is written as its start and a digest.
+func Inline(v *blueprint.Value) string {
+	if roomAfter(v, MaxInline) >= 0 {
+		return string(appendInline(nil, v))
+	}
+	sum := sha256.New()
+	syntax.Walk(v, func(part *blueprint.Value) bool {
+		fmt.Fprintf(sum, "%d %d %d %s", part.Kind, len(part.Children), len(part.Text), part.Text)
+		if part.Kind == syntax.Object {
+			for _, member := range part.Children {
+				fmt.Fprintf(sum, "%q", member.Key)
+			}
+		}
+		return true
+	})
+	return fmt.Sprintf("%s… (too long to show; its digest is %x)", visible(syntax.CompactStart(v, widest)), sum.Sum(nil)[:16])
+}
+
+// MaxInline bounds the bytes of the keys and texts of a value that is written on one line.
+const MaxInline = 64 << 10
+
+// roomAfter takes the size of v from room, and stops once that is below zero.
+func roomAfter(v *blueprint.Value, room int) int {
+	room -= len(v.Text)
+	for i := 0; i < len(v.Children) && room >= 0; i++ {
+		room = roomAfter(v.Children[i], room-len(v.Children[i].Key)-1)
+	}
+	return room
+}
 
 func appendInline(out []byte, v *blueprint.Value) []byte {
 	switch v.Kind {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -16,7 +17,13 @@ type writer struct {
 	depth int
 }
 
+// full reports whether the text has outgrown a golden file. Nothing more is written then.
+func (w *writer) full() bool { return w.Len() > source.MaxSize }
+
 func (w *writer) line(text string) {
+	if w.full() {
+		return
+	}
 	for range w.depth {
 		w.WriteString("  ")
 	}
@@ -55,6 +62,7 @@ func fitsOneLine(v *blueprint.Value) bool {
 // value writes v after head, which is a key with its colon or the dash of an item.
 func (w *writer) value(head string, v *blueprint.Value) {
 	switch {
+	case w.full():
 	case v.Kind == syntax.String && (!fitsOneLine(v) || v.Key == "system_prompt" && strings.HasSuffix(v.Text, "\n")):
 		w.text(head, v.Text)
 	case fitsOneLine(v):
@@ -84,6 +92,8 @@ func (w *writer) text(head, text string) {
 	w.block(head, func() {
 		for line := range strings.SplitSeq(text, "\n") {
 			switch {
+			case w.full():
+				return
 			case line == "":
 				w.line("|")
 			case strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && hidden(r) }),
