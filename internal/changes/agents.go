@@ -38,7 +38,7 @@ func (c *comparison) editsOfAgents() {
 		case now == nil && (stepEdits[stepRemoved+name] != nil || formerly[c.renamed[name]] == name):
 		default:
 			d := difference{was: was, now: now, near: cmp.Or(now, c.new.Description.Agents)}
-			e := &edit{keys: []string{"agents", name}, Change: report.Change{Kind: settingChanged, Subject: name, Span: d.place()}}
+			e := &edit{keys: []string{"agents", name}, Change: report.Change{Kind: settingChanged, Subject: name, Span: d.place(c.marks)}}
 			e.Message, e.Diff = d.ofDeclaration("agent " + syntax.Quote(name))
 			c.edits = append(c.edits, e)
 		}
@@ -105,7 +105,7 @@ func (c *comparison) agentChanged(before, name string) {
 	for _, d := range differences(nil, difference{was: was, now: now, near: now}) {
 		key := dotted(d.keys)
 		e := &edit{keys: slices.Concat([]string{"agents", name}, d.keys), value: d.now}
-		e.Kind, e.Subject, e.Span = kindsOfKeys[key], name, d.place()
+		e.Kind, e.Subject, e.Span = kindsOfKeys[key], name, d.place(c.marks)
 		if e.Kind == "" && d.keys[0] == "runner" {
 			e.Kind = runnerChanged
 		}

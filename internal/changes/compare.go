@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bpc/bpc/blueprint"
+	dataflow "github.com/bpc/bpc/internal/changes/pending"
 	"github.com/bpc/bpc/internal/meaning"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/project"
@@ -26,6 +27,8 @@ type side struct {
 	steps map[string][]*node
 	// stages has the nodes that each stage of a Lua pipeline generated.
 	stages map[*syntax.Stage][]*node
+	// runs answers questions about every run. It is nil unless they may have changed.
+	runs *dataflow.Runs
 }
 
 func newSide(u *project.Unit) *side {
@@ -52,6 +55,11 @@ type edit struct {
 	field string
 }
 
+// bearsOnRuns reports whether the edit may change which runs there are. What an agent is told or given does not.
+func (e *edit) bearsOnRuns() bool {
+	return e.Kind != promptChanged && e.Kind != modelChanged && e.Kind != toolsChanged
+}
+
 // A comparison is the work on two versions of one Blueprint.
 type comparison struct {
 	ctx      context.Context
@@ -60,6 +68,7 @@ type comparison struct {
 	renamed map[string]string
 	edits   []*edit
 	*settingsIndex
+	marks marks
 	found []report.Change
 }
 
@@ -68,7 +77,7 @@ func Compare(ctx context.Context, old, now *project.Unit) []report.Change {
 	if meaning.Equal(old.Result.Value, now.Result.Value) {
 		return nil
 	}
-	c := &comparison{ctx: ctx, old: newSide(old), new: newSide(now), renamed: map[string]string{}}
+	c := &comparison{ctx: ctx, old: newSide(old), new: newSide(now), renamed: map[string]string{}, marks: marks{}}
 	c.editsOfFlow()
 	c.editsOfAgents()
 	c.editsOfSettings()
@@ -76,13 +85,16 @@ func Compare(ctx context.Context, old, now *project.Unit) []report.Change {
 
 	c.id()
 	c.engine()
-	if len(c.edits) > 0 {
+	if slices.ContainsFunc(c.edits, (*edit).bearsOnRuns) {
+		c.old.runs, c.new.runs = dataflow.Explore(ctx, c.old.Blueprint, nil), dataflow.Explore(ctx, c.new.Blueprint, nil)
 		c.gates()
+		c.results()
+	}
+	if len(c.edits) > 0 {
 		c.schema(c.inputs())
 		c.root()
 		c.placement()
 		c.names()
-		c.results()
 		c.calls()
 	}
 

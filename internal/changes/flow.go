@@ -106,7 +106,10 @@ func (c *comparison) nodeAdded(n *node) {
 // placeInNew returns the place of an old node in the new version. If it is gone, that is the place of the node before it.
 func (c *comparison) placeInNew(old *node) diag.Span {
 	if old.nearest == nil {
-		return syntax.Mark(c.new.Blueprint.Flow.Source())
+		return c.marks.of(c.new.Blueprint.Flow.Source())
+	}
+	if n := old.nearest; n.maker == nil && n.Kind != meaning.Step {
+		return c.marks.of(n.Src.Source())
 	}
 	return old.nearest.place()
 }

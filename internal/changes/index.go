@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/meaning"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A flowIndex finds the edits of the flow that bear on a path or a node.
@@ -103,4 +105,15 @@ func (x *settingsIndex) settingsAt(v *blueprint.Value) (edits []*edit) {
 		edits = append(edits, x.byPointer[pointer]...)
 	}
 	return edits
+}
+
+// marks remembers the places of values. All that was taken out of a value is shown at that value,
+// and finding its place reads the whole of it in a file of one line.
+type marks map[*blueprint.Value]diag.Span
+
+func (m marks) of(v *blueprint.Value) diag.Span {
+	if _, known := m[v]; !known {
+		m[v] = syntax.Mark(v)
+	}
+	return m[v]
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bpc/bpc/blueprint"
+	dataflow "github.com/bpc/bpc/internal/changes/pending"
 	"github.com/bpc/bpc/internal/meaning"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
@@ -51,5 +53,41 @@ func (c *comparison) calls() {
 	}
 }
 
-func (c *comparison) gates()   {}
-func (c *comparison) results() {}
+// results tells the paths that the runs which end well leave less often.
+func (c *comparison) results() {
+	index, writers := c.indexEdits(), c.old.resultWriters()
+	for _, path := range c.old.runs.Results() {
+		text := pathText(path.Keys)
+		writer := writers[text]
+		if writer == nil {
+			continue
+		}
+		var message string
+		switch was, now := c.old.runs.Leaves(path), c.new.runs.Leaves(path); {
+		case now == dataflow.Never && (was == dataflow.Always || was == dataflow.Sometimes):
+			message = "no run leaves " + code(text) + " in its result any more"
+		case now == dataflow.Sometimes && was == dataflow.Always:
+			message = "a run can now end well without " + code(text)
+		default:
+			continue
+		}
+		c.tell(report.Change{Kind: resultRemoved, Subject: text, Message: message, Span: c.placeInNew(writer)}, index.writers(path.Keys)...)
+	}
+}
+
+// resultWriters returns the first node that writes each path. What a loop counts in and a fanout binds is no result.
+func (s *side) resultWriters() map[string]*node {
+	writers := map[string]*node{}
+	for _, n := range slices.Backward(s.nodes) {
+		written := writesOf(n)
+		if fanout, ok := n.Src.(*blueprint.Fanout); ok {
+			written = slices.DeleteFunc(written, func(path *blueprint.PathExpr) bool { return blueprint.Expr(path) == fanout.Bind })
+		}
+		for _, path := range written {
+			if n.Kind != meaning.Loop {
+				writers[pathText(path.Path.Keys)] = n
+			}
+		}
+	}
+	return writers
+}

@@ -73,7 +73,7 @@ var declared = map[string]string{
 func (c *comparison) editsOfSettings() {
 	users := c.runnerUsers()
 	for _, d := range differences(nil, difference{was: c.old.Settings, now: c.new.Settings, near: c.new.Settings}) {
-		e := &edit{keys: d.keys, value: d.now, Change: report.Change{Kind: settingChanged, Subject: dotted(d.keys), Span: d.place()}}
+		e := &edit{keys: d.keys, value: d.now, Change: report.Change{Kind: settingChanged, Subject: dotted(d.keys), Span: d.place(c.marks)}}
 		word, isDeclaration := declared[d.keys[0]]
 		switch {
 		case d.keys[0] == "default_runner" && users[""], d.keys[0] == "runners" && users["runners."+d.keys[1]]:
@@ -100,9 +100,9 @@ func dotted(keys []string) string {
 }
 
 // place returns where the difference is written. In a text of several lines, that is the first line that differs.
-func (d difference) place() diag.Span {
+func (d difference) place(m marks) diag.Span {
 	if !d.was.Is(syntax.String) || !d.now.Is(syntax.String) || !strings.Contains(d.now.Text, "\n") {
-		return syntax.Mark(d.near)
+		return m.of(d.near)
 	}
 	// The description has its own line ends, so the line is looked up in the string as it was read.
 	written := cmp.Or(d.now.Parent().Get(d.now.Key), d.now)

@@ -1,0 +1,153 @@
+package changes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/bpc/bpc/blueprint"
+	dataflow "github.com/bpc/bpc/internal/changes/pending"
+	"github.com/bpc/bpc/internal/meaning"
+	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/simulate"
+	"github.com/bpc/bpc/internal/syntax"
+)
+
+const (
+	// mostRuns is how many runs are shown for a Blueprint. One lost gate frees every stage behind it.
+	mostRuns = 10
+	// wholeTrace is how long a run may be to be shown in full.
+	wholeTrace = 20
+)
+
+// A lostGate is a verdict, or the lack of one, that no longer keeps an agent from being called. Names are the new version's.
+type lostGate struct {
+	agent string
+	dataflow.Gate
+	dataflow.Answer
+}
+
+// gates tells, once for each agent, of a verdict that used to stop it.
+func (c *comparison) gates() {
+	var verdicts [][]dataflow.Gate // those of one judge each
+	judges := map[string]int{}
+	for _, gate := range c.old.runs.Gates() {
+		if _, known := judges[gate.Agent]; !known {
+			judges[gate.Agent], verdicts = len(verdicts), append(verdicts, nil)
+		}
+		verdicts[judges[gate.Agent]] = append(verdicts[judges[gate.Agent]], gate)
+	}
+	told := 0
+	for _, n := range c.old.nodes {
+		agent := n.agent()
+		if n.Kind != meaning.Step || c.old.steps[agent][0] != n || c.new.steps[c.successor(agent)] == nil || c.ctx.Err() != nil {
+			continue
+		}
+		if lost := c.lostGateOf(agent, verdicts); lost != nil {
+			c.gateRemoved(lost, told < mostRuns)
+			told++
+		}
+	}
+}
+
+// lostGateOf returns the first gate of an old agent that is shown to be lost, else one that may be, else nil.
+func (c *comparison) lostGateOf(agent string, verdicts [][]dataflow.Gate) (undecided *lostGate) {
+	for _, ofJudge := range verdicts {
+		for _, gate := range c.old.stops(agent, ofJudge) {
+			lost := &lostGate{agent: c.successor(agent), Gate: dataflow.Gate{Agent: c.successor(gate.Agent), Verdict: gate.Verdict}}
+			switch lost.Answer = c.new.runs.CanCall(lost.agent, lost.Gate); lost.Outcome {
+			case dataflow.SomeRun:
+				return lost
+			case dataflow.Undetermined:
+				undecided = cmp.Or(undecided, lost)
+			default:
+			}
+		}
+	}
+	return undecided
+}
+
+// stops returns the verdicts of one judge that keep an agent from being called, and then the lack of a verdict if that does too.
+// If the agent follows all of them or none, it is the order of the steps that decides, and not the verdict.
+func (s *side) stops(agent string, verdicts []dataflow.Gate) []dataflow.Gate {
+	lets := func(gate dataflow.Gate) bool { return s.runs.CanCall(agent, gate).Outcome != dataflow.NoRun }
+	stops := slices.DeleteFunc(slices.Clone(verdicts), lets)
+	if len(stops) == 0 || len(stops) == len(verdicts) || verdicts[0].Agent == agent {
+		return nil
+	}
+	if none := (dataflow.Gate{Agent: verdicts[0].Agent}); !lets(none) {
+		stops = append(stops, none)
+	}
+	return stops
+}
+
+func (c *comparison) gateRemoved(lost *lostGate, withRun bool) {
+	agent, judge := syntax.Quote(lost.agent), syntax.Quote(lost.Agent)
+	when := fmt.Sprintf("after %s answers %s", judge, syntax.Quote(lost.Verdict))
+	switch {
+	case c.new.steps[lost.Agent] == nil:
+		when = "with no verdict from " + judge
+	case lost.Verdict == "":
+		when = "before " + judge + " has given its verdict"
+	}
+	change := report.Change{Kind: gateRemoved, Breaking: true, Subject: lost.agent, Message: fmt.Sprintf("%s can now be called %s", agent, when)}
+	step := c.new.steps[lost.agent][0]
+	switch {
+	case lost.Outcome == dataflow.Undetermined:
+		change.Undecided, change.Message = true, fmt.Sprintf("bpc cannot tell whether %s can now be called %s: %s", agent, when, lost.Reason)
+	case withRun && lost.Run != nil:
+		change.Witness = lost.Run
+		step, change.Trace = c.play(lost)
+	}
+	change.Span = step.place()
+	c.tell(change, c.editsBetween(lost.agent, lost.Agent)...)
+}
+
+// play plays the run of a lost gate up to the call that the gate used to stop, and returns that step.
+func (c *comparison) play(lost *lostGate) (*node, []string) {
+	simulator, steps := simulate.New(c.new.Blueprint), c.new.steps[lost.agent]
+	calls, verdict := simulator.Play(c.ctx, lost.Run, simulate.Options{NoTrace: true}).Order, ""
+	at := slices.IndexFunc(calls, func(call simulate.Call) bool {
+		found := call.Step.Ref.Text == lost.agent && verdict == lost.Verdict
+		if call.Step.Ref.Text == lost.Agent {
+			verdict = verdictOf(call)
+		}
+		return found
+	})
+	if at < 0 { // the verdict came in a lane that is played later
+		return steps[0], simulator.Play(c.ctx, lost.Run, simulate.Options{}).TraceWithin(wholeTrace)
+	}
+	made := 0
+	played := simulator.Play(c.ctx, lost.Run, simulate.Options{BeforeStep: func(*blueprint.Step, *simulate.Value) bool {
+		made++
+		return made <= at
+	}})
+	step := steps[slices.IndexFunc(steps, func(n *node) bool { return n.Src == calls[at].Step })]
+	return step, append(played.TraceWithin(wholeTrace), "next: "+phrase.Step(calls[at].Step))
+}
+
+// verdictOf returns the verdict that a call gave, in either channel, or "".
+func verdictOf(call simulate.Call) string {
+	if call.Output == nil {
+		return ""
+	}
+	return cmp.Or(call.Output.Get("parts", "verdict"), call.Output).Text
+}
+
+// editsBetween returns the edits that can free an agent from a judge: those that add or move a step of either,
+// and those of a branch or a loop that holds the agent in either version.
+func (c *comparison) editsBetween(agent, judge string) (edits []*edit) {
+	holds := func(s *side, n *node) bool {
+		return n != nil && slices.ContainsFunc(s.steps[agent], func(step *node) bool { return n.index < step.index && step.index < n.end })
+	}
+	for _, e := range c.edits {
+		switch n := cmp.Or(e.new, e.old); {
+		case n == nil:
+		case n.Kind == meaning.Step && e.field == "" && (n.agent() == agent || n.agent() == judge),
+			(e.field == "" || e.field == "cond") && (holds(c.old, e.old) || holds(c.new, e.new)):
+			edits = append(edits, e)
+		}
+	}
+	return edits
+}
