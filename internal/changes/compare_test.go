@@ -206,3 +206,18 @@ func TestNarrowingsPastTheLimitAreToldAsSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheFirstLostGatesShowTheirRun(t *testing.T) {
+	for agents, bare := range map[int]int{mostRuns: 0, mostRuns + 1: 1} {
+		stages, declared := `B.stage "review" { agent = "reviewer", input = "$.issue", gate = true },`, ""
+		for i := range agents {
+			stages += fmt.Sprintf(`B.stage "s%d" { agent = "a%[1]d", input = "$.issue" },`, i)
+			declared += fmt.Sprintf(`agent "a%d", `, i)
+		}
+		old := strings.Replace(pipeline(stages), `agent "coder"`, declared+`agent "coder"`, 1)
+		found := told(Compare(t.Context(), compiled(t, "a.bp.lua", old, nil), compiled(t, "a.bp.lua", strings.Replace(old, ", gate = true", "", 1), nil)))
+		if strings.Count(found, gateRemoved) != agents || strings.Count(found, "next: ") != agents-bare {
+			t.Errorf("%d agents:\n%s", agents, found)
+		}
+	}
+}

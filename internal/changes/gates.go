@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// mostRuns is how many runs are shown for a Blueprint. One lost gate frees every stage behind it.
+	// mostRuns is how many lost gates of a Blueprint are shown with their run and causes. One lost gate frees every stage behind it.
 	mostRuns = 10
 	// wholeTrace is how long a run may be to be shown in full.
 	wholeTrace = 20
@@ -54,7 +54,11 @@ func (c *comparison) gates() {
 // lostGateOf returns the first gate of an old agent that is shown to be lost, else one that may be, else nil.
 func (c *comparison) lostGateOf(agent string, verdicts [][]dataflow.Gate) (undecided *lostGate) {
 	for _, ofJudge := range verdicts {
-		for _, gate := range c.old.stops(agent, ofJudge) {
+		stops := c.old.stops(agent, ofJudge)
+		if stops == nil || c.isReviserGivenMoreWork(agent, stops) {
+			continue
+		}
+		for _, gate := range stops {
 			lost := &lostGate{agent: c.successor(agent), Gate: dataflow.Gate{Agent: c.successor(gate.Agent), Verdict: gate.Verdict}}
 			switch lost.Answer = c.new.runs.CanCall(lost.agent, lost.Gate); lost.Outcome {
 			case dataflow.SomeRun:
@@ -82,7 +86,29 @@ func (s *side) stops(agent string, verdicts []dataflow.Gate) []dataflow.Gate {
 	return stops
 }
 
-func (c *comparison) gateRemoved(lost *lostGate, withRun bool) {
+// isReviserGivenMoreWork reports whether an agent needs no verdict to be called, is retried in a loop with its judge, and has a new step.
+// A pass ends that loop, but was never meant to bar the agent from a later stage.
+func (c *comparison) isReviserGivenMoreWork(agent string, stops []dataflow.Gate) bool {
+	last := stops[len(stops)-1]
+	if last.Verdict == "" || len(c.new.steps[c.successor(agent)]) <= len(c.old.steps[agent]) {
+		return false
+	}
+	for _, step := range c.old.steps[agent] {
+		for n := step.parent; n != nil; n = n.parent {
+			if n.Kind == meaning.Loop && c.old.holds(n, last.Agent) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// holds reports whether n, which may be nil, has a step of the agent in it.
+func (s *side) holds(n *node, agent string) bool {
+	return n != nil && slices.ContainsFunc(s.steps[agent], func(step *node) bool { return n.index < step.index && step.index < n.end })
+}
+
+func (c *comparison) gateRemoved(lost *lostGate, inFull bool) {
 	agent, judge := syntax.Quote(lost.agent), syntax.Quote(lost.Agent)
 	when := fmt.Sprintf("after %s answers %s", judge, syntax.Quote(lost.Verdict))
 	switch {
@@ -96,12 +122,16 @@ func (c *comparison) gateRemoved(lost *lostGate, withRun bool) {
 	switch {
 	case lost.Outcome == dataflow.Undetermined:
 		change.Undecided, change.Message = true, fmt.Sprintf("bpc cannot tell whether %s can now be called %s: %s", agent, when, lost.Reason)
-	case withRun && lost.Run != nil:
+	case inFull && lost.Run != nil:
 		change.Witness = lost.Run
 		step, change.Trace = c.play(lost)
 	}
 	change.Span = step.place()
-	c.tell(change, c.editsBetween(lost.agent, lost.Agent)...)
+	var causes []*edit
+	if inFull {
+		causes = c.editsBetween(lost.agent, lost.Agent)
+	}
+	c.tell(change, causes...)
 }
 
 // play plays the run of a lost gate up to the call that the gate used to stop, and returns that step.
@@ -138,14 +168,11 @@ func verdictOf(call simulate.Call) string {
 // editsBetween returns the edits that can free an agent from a judge: those that add or move a step of either,
 // and those of a branch or a loop that holds the agent in either version.
 func (c *comparison) editsBetween(agent, judge string) (edits []*edit) {
-	holds := func(s *side, n *node) bool {
-		return n != nil && slices.ContainsFunc(s.steps[agent], func(step *node) bool { return n.index < step.index && step.index < n.end })
-	}
 	for _, e := range c.edits {
 		switch n := cmp.Or(e.new, e.old); {
 		case n == nil:
 		case n.Kind == meaning.Step && e.field == "" && (n.agent() == agent || n.agent() == judge),
-			(e.field == "" || e.field == "cond") && (holds(c.old, e.old) || holds(c.new, e.new)):
+			(e.field == "" || e.field == "cond") && (c.old.holds(e.old, agent) || c.new.holds(e.new, agent)):
 			edits = append(edits, e)
 		}
 	}

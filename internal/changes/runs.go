@@ -71,7 +71,9 @@ func (c *comparison) results() {
 		default:
 			continue
 		}
-		c.tell(report.Change{Kind: resultRemoved, Subject: text, Message: message, Span: c.placeInNew(writer)}, index.writers(path.Keys)...)
+		// A step that is gone says what it wrote, so it need not be said again as a cause.
+		causes := slices.DeleteFunc(index.writers(path.Keys), func(e *edit) bool { return e.Kind == stepRemoved })
+		c.tell(report.Change{Kind: resultRemoved, Subject: text, Message: message, Span: c.placeInNew(writer)}, causes...)
 	}
 }
 
