@@ -86,12 +86,13 @@ func newOver(files vfs.FS, opts Options) *Project {
 // fixes; a nil content takes back an earlier one. It keeps the settings, unless a text could change them.
 func (p *Project) With(texts map[string][]byte) *Project {
 	next := p.derive(vfs.Overlay(p.files, texts), p.opts)
+	// Copy first and ask the copy, since a compile under way may read more of p's settings at any time.
+	next.loader.Inherit(p.loader)
 	for path := range texts {
-		if config.IsConfig(path) || p.loader.Reads.Has(p.Resolve(path)) {
-			return next
+		if config.IsConfig(path) || next.loader.Reads.Has(p.Resolve(path)) {
+			return p.derive(next.files, p.opts)
 		}
 	}
-	next.loader.Inherit(p.loader)
 	next.grants, next.roots, next.manifests = p.grants, p.roots, p.manifests
 	return next
 }

@@ -90,3 +90,34 @@ func TestEachStopsOnceCancelled(t *testing.T) {
 		t.Errorf("%v after %d calls", err, calls.Load())
 	}
 }
+
+// interrupted is the disk, which calls a function before it resolves a path.
+type interrupted struct {
+	vfs.Disk
+	before func()
+}
+
+func (d interrupted) RealPath(path string) (string, error) {
+	d.before()
+	return d.Disk.RealPath(path)
+}
+
+// An editor changes a launch file while a check is reading it for the first time.
+func TestWithKeepsNoSettingThatIsReadMeanwhile(t *testing.T) {
+	inTree(t, map[string]string{"bpc.yaml": "init_ctx: launch.json", "launch.json": `{"old": 1}`, "x.txt": ""})
+	for round := range 100 {
+		var p *Project
+		left := -1
+		p = New(interrupted{before: func() {
+			if left--; left == 0 {
+				_, _ = p.Settings("a.bp.json")
+			}
+		}}, Options{})
+		left = 1 + round%10
+		next := p.With(map[string][]byte{"launch.json": []byte(`{"new": 1}`), "x.txt": {}})
+		left = -1
+		if opts, err := next.Settings("a.bp.json"); err != nil || opts.Launch.Get("new") == nil {
+			t.Fatalf("round %d: the old launch is kept (%v)", round, err)
+		}
+	}
+}
