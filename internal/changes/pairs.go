@@ -64,8 +64,14 @@ func compareAll(ctx context.Context, pairs []*pair, failOn FailOn) (*report.Chan
 	}
 	err := project.Each(ctx, len(pairs), func(i int) {
 		p := pairs[i]
-		p.old.compile(ctx)
-		p.new.compile(ctx)
+		if sides := []*version{p.old, p.new}; len(pairs) == 1 { // a lone pair has the cores to itself
+			if project.Each(ctx, len(sides), func(i int) { sides[i].compile(ctx) }) != nil {
+				return
+			}
+		} else {
+			p.old.compile(ctx)
+			p.new.compile(ctx)
+		}
 		if p.old != nil && p.new != nil && p.old.id == p.new.id {
 			p.compare(ctx, nil)
 		}

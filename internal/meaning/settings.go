@@ -90,8 +90,8 @@ func (f form) apply(v *blueprint.Value) *blueprint.Value {
 	default:
 		v = normal(v)
 	}
-	// No default has more than one member, so a large value is not written out just to be compared.
-	if f.fallback != "" && len(v.Children) <= 1 && Inline(v) == f.fallback {
+	// A value that is larger than the default is not written out just to be compared.
+	if f.fallback != "" && roomAfter(v, len(f.fallback)) >= 0 && Inline(v) == f.fallback {
 		return nil
 	}
 	return v
