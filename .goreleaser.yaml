@@ -17,6 +17,10 @@ builds:
     id: bp-lsp
     binary: bp-lsp
     main: ./cmd/bp-lsp
+  - <<: *build
+    id: bp-mcp
+    binary: bp-mcp
+    main: ./cmd/bp-mcp
 
 archives:
   - formats: [tar.gz]

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"io"
 	"slices"
 
@@ -14,7 +15,12 @@ type jsonFailure struct {
 	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
 }
 
-func writeJSON(w io.Writer, r *Report) {
+func writeJSON(w io.Writer, r *Report) { JSON(w, r.asJSON()) }
+
+// MarshalJSON writes what `bpc check --format json` prints.
+func (r *Report) MarshalJSON() ([]byte, error) { return json.Marshal(r.asJSON()) }
+
+func (r *Report) asJSON() any {
 	out := struct {
 		Diagnostics []diag.Diagnostic `json:"diagnostics"`
 		Unchecked   []jsonFailure     `json:"unchecked,omitempty"`
@@ -25,7 +31,7 @@ func writeJSON(w io.Writer, r *Report) {
 			out.Unchecked = append(out.Unchecked, jsonFailure{f.Name, f.Err.Error(), f.causes()})
 		}
 	}
-	JSON(w, out)
+	return out
 }
 
 // each converts a list. The result is never nil, so that JSON has [] for none.
