@@ -18,6 +18,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+)(?: (\\S+))?\n(.*?)^```$")
 
 // TestDocsShowRealOutput runs each `console` block of the manual and compares what it prints.
 // A block such as "```yaml a.yaml" is saved as that file first; a page with one runs in an empty folder.
+// A block that starts with `bpc new` has an empty folder to itself.
 func TestDocsShowRealOutput(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("there is no sh on PATH")
@@ -36,7 +37,11 @@ func TestDocsShowRealOutput(t *testing.T) {
 				if parts[1] != "console" {
 					return block
 				}
-				return "```console\n" + replay(dir, parts[3]) + "```"
+				where := dir
+				if strings.HasPrefix(parts[3], "$ bpc new ") {
+					where = t.TempDir()
+				}
+				return "```console\n" + replay(where, parts[3]) + "```"
 			})
 			if diff := udiff.Unified("page", "real", want, got); diff != "" && os.Getenv("UPDATE_GOLDEN") != "" {
 				write(t, page, got)
