@@ -65,6 +65,11 @@ func (c *completer) insideQuotes(done Completion, literal string) Completion {
 		done.Edit.Span.End--
 		done.Edit.NewText = done.Filter
 	}
+	// A JSON server's guesses match the opening quote too, and VS Code ranks the longer match first.
+	if c.Format == syntax.JSON {
+		done.Edit.Span.Start--
+		done.Filter, done.Edit.NewText = c.quote+done.Filter, c.quote+done.Edit.NewText
+	}
 	return done
 }
 

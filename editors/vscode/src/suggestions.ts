@@ -7,6 +7,9 @@ import { suggestCommand, withFeatures } from "./client";
 /** How long VS Code is given to open the list by itself. */
 const delayMilliseconds = 40;
 
+/** Matches the characters after which the server may have a list: those of a word or a path, and quotes. */
+const opensList = /^[\p{L}\p{N}_$./:"'-]/u;
+
 export class Suggestions implements vscode.Disposable {
   /** Whether the list has been opened for the word that is being typed. */
   private offered = false;
@@ -14,6 +17,9 @@ export class Suggestions implements vscode.Disposable {
   private filling: vscode.TextDocument | undefined;
   /** Whether the next move of the cursor comes from an edit. */
   private edited = false;
+  /** How many edits have ended a word, and the text of the last edit. */
+  private wordsEnded = 0;
+  private lastTyped = "";
   private timer: NodeJS.Timeout | undefined;
 
   private readonly subscriptions = vscode.Disposable.from(
@@ -56,9 +62,11 @@ export class Suggestions implements vscode.Disposable {
       return;
     }
     this.edited = true;
-    if (reason === undefined && /^[\p{L}\p{N}_-]$/u.test(contentChanges[0].text)) {
+    this.lastTyped = contentChanges[0].text;
+    if (reason === undefined && /^[\p{L}\p{N}_-]$/u.test(this.lastTyped)) {
       this.offerSoon();
-    } else if (contentChanges[0].text !== "") {
+    } else if (this.lastTyped !== "") {
+      this.wordsEnded++;
       this.offered = false;
       clearTimeout(this.timer);
     }
@@ -102,7 +110,20 @@ export class Suggestions implements vscode.Disposable {
     const items = Array.isArray(list) ? list : (list?.items ?? []);
     const stillThere = editor === vscode.window.activeTextEditor && document.version === version && editor.selection.isEqual(selection);
     if (items.length > 0 && stillThere) {
-      await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+      await this.openList();
+    }
+  }
+
+  /** Typing may overtake the command. The list then opens after a colon, say, where Enter would accept it. */
+  private async openList(): Promise<void> {
+    const words = this.wordsEnded;
+    await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+    if (this.wordsEnded !== words) {
+      await vscode.commands.executeCommand("hideSuggestWidget");
+      this.offered = false;
+      if (opensList.test(this.lastTyped)) {
+        this.offerSoon();
+      }
     }
   }
 }

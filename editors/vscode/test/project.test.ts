@@ -109,8 +109,10 @@ test("a save fixes what the terminal would, and no more", withVendor, async (win
     await window.ready();
     await window.press("Control+End");
     await window.type("#");
-    await window.press("Control+s");
-    await eventually(() => {
+    // VS Code runs no actions on a save that comes while it is still starting.
+    await eventually(async () => {
+      await window.press("Control+s");
+      await window.pause();
       assert.equal(window.saved(name), `${want}#`);
     });
   }

@@ -64,11 +64,10 @@ void describe("without bp-lsp on PATH", () => {
     await oneMessage(window, /not found/);
     await window.run("Preferences: Open User Settings (JSON)");
     await window.focused("settings.json");
-    await window.goTo("{‸");
+    await window.press("Control+Home", "ArrowRight");
     await window.page.keyboard.insertText(`"bpc.server.path": ${JSON.stringify(server)},`);
     await window.press("Control+s");
-    await window.open("a.bp.yaml");
-    await window.ready();
+    await serverRuns(window);
   });
 
   test("~ and the workspace folder are expanded", withPath("${workspaceFolder}/none"), async (window) => {

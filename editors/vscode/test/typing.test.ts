@@ -25,26 +25,18 @@ test("Enter after a colon is a new line", { "a.bp.yaml": `id: a\n${agents}` }, a
   await window.open("a.bp.yaml");
   await window.ready();
   await window.press("Control+End");
-  for (const [before, key] of [
-    ["", "flow"],
-    ["kind: branch", "cond"],
-    ["", "then"],
-    ["kind: loop", "body"],
-    ["kind: step", "ref"],
-    ["", "in"],
-  ]) {
-    if (before) {
-      await window.type(before);
-      await window.press("Escape", "Enter");
-    } else if (key !== "flow") {
-      await window.press("Backspace"); // out of the key before
-    }
-    await window.type(`${key}:`);
+  // VS Code keeps the indentation of the line before.
+  for (const line of ["flow:", "  kind: loop", "cond:", "body:", "  kind: branch", "then:", "  kind: step", "ref:", "in:"]) {
+    await window.type(line);
     await window.pause();
-    assert.deepEqual(await window.suggestions(), [], `after ${key}:`);
+    if (line.endsWith(":")) {
+      assert.deepEqual(await window.suggestions(), [], `after ${line}`);
+    } else {
+      await window.press("Escape");
+    }
     await window.press("Enter");
   }
-  await window.shows("flow:\n  kind: branch\n  cond:\n  then:\n    kind: loop\n    body:\n      kind: step\n      ref:\n      in:\n");
+  await window.shows("flow:\n  kind: loop\n  cond:\n  body:\n    kind: branch\n    then:\n      kind: step\n      ref:\n      in:\n");
 });
 
 test("in YAML a list opens at each stop of a step", { "a.bp.yaml": yaml }, async (window) => {
@@ -76,7 +68,7 @@ test("a new Blueprint has a block list", { "a.bp.yaml": "" }, async (window) => 
   await window.open("a.bp.yaml");
   await window.hasProblems("1 0");
   await window.press("Control+Space");
-  await accept(window, "", "Blueprint");
+  await accept(window, "", "new Blueprint");
   await window.shows("  children:\n    - ");
 });
 
@@ -119,18 +111,17 @@ test("a list opens inside a string", { "a.bp.json": json.replace('"ref": "planne
   await window.shows('"ref": "writer", ');
 });
 
-const others = { "a.bp.json": json, "data.json": '{"planner": "", "b": 1}\n', "init.lua": 'local planner = ""\n' };
+// VS Code opens lists in the strings of JSON and YAML by itself, but not in those of Lua.
+const others = { "a.bp.lua": pipeline, "init.lua": 'local planner = ""\n' };
 
 test("no list opens inside the strings of other files", others, async (window) => {
-  await window.open("a.bp.json");
-  await window.ready('"i‸d"');
-  for (const name of ["data.json", "init.lua"]) {
-    await window.open(name);
-    await window.goTo('"‸"');
-    await window.type("pl");
-    await window.pause();
-    assert.deepEqual(await window.suggestions(), [], name);
-  }
+  await window.open("a.bp.lua");
+  await window.ready("B.pipe‸line");
+  await window.open("init.lua");
+  await window.goTo('"‸"');
+  await window.type("pl");
+  await window.pause();
+  assert.deepEqual(await window.suggestions(), []);
 });
 
 const lua = { "a.bp.lua": pipeline };

@@ -126,7 +126,7 @@ export function suite(options: { serverOnPath: boolean }) {
       page.setDefaultTimeout(patienceMilliseconds);
       const window = new Window(page, home, fs.mkdtempSync(path.join(home, "project-")));
       window.write(files);
-      window.writeUserSettings({});
+      window.resetUserSettings();
       try {
         await page.goto(`${url}/?folder=${window.folder}`, { timeout: 120_000 });
         await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor({ timeout: 120_000 });
@@ -163,8 +163,8 @@ export class Window {
     return fs.readFileSync(path.join(this.folder, name), "utf8");
   }
 
-  writeUserSettings(settings: Record<string, unknown>): void {
-    this.write({ [path.join(this.home, "data/User/settings.json")]: JSON.stringify({ ...quiet, ...settings }) });
+  resetUserSettings(): void {
+    this.write({ [path.join(this.home, "data/User/settings.json")]: JSON.stringify(quiet) });
   }
 
   async press(...keys: string[]): Promise<void> {
@@ -179,13 +179,9 @@ export class Window {
 
   /** Types into the box that opens files and runs commands, and takes the row with a label. */
   private async pick(text: string, label: string): Promise<void> {
-    const field = this.page.locator(".quick-input-box input");
     await eventually(async () => {
-      // In the open box, these keys would take a row.
-      if (!(await field.isVisible())) {
-        await this.press("Control+p");
-      }
-      await field.fill(text, { timeout: 10_000 });
+      await this.press("F1");
+      await this.page.locator(".quick-input-box input").fill(text, { timeout: 5000 });
       await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: label }).waitFor({ timeout: 5000 });
     });
     await this.press("Enter");
