@@ -9,6 +9,9 @@ const (
 	VerdictKey = "verdict"
 )
 
+// SkipKey marks the output of an agent that answers "skip": {"__mse_skip": true, "value": …}.
+const SkipKey = "__mse_skip"
+
 // VerdictSuffix leads from a step's `out` to a verdict on ChannelPart.
 const VerdictSuffix = "." + PartsKey + "." + VerdictKey
 

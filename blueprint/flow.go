@@ -38,6 +38,9 @@ const (
 	JoinAllSettled Join = "all_settled"
 )
 
+// PicksOne reports whether the join gives the ctx of one lane, and not a list.
+func (j Join) PicksOne() bool { return j == JoinAny || j == JoinRace }
+
 // A Fanout runs Body for each of Items, in a lane with its own copy of the ctx.
 type Fanout struct {
 	Part
@@ -112,6 +115,11 @@ const (
 	OpAnd    Op = "and"
 	OpOr     Op = "or"
 )
+
+// IsArithmetic reports whether the operation takes two numbers and gives one.
+func (op Op) IsArithmetic() bool {
+	return op == OpAdd || op == OpSub || op == OpMul || op == OpDiv || op == OpMod
+}
 
 // A PathExpr reads, or as a target writes, a place in the ctx.
 type PathExpr struct {

@@ -88,7 +88,7 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, LaunchKnown: opts.Launch != nil, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot, IDTaken: opts.IDTaken}
+	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot, IDTaken: opts.IDTaken}
 	facts.File, facts.Files, facts.Includes = doc.File, opts.Files, opts.Includes
 	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: opts.Includes})
 	var misfits []diag.Diagnostic
@@ -97,7 +97,7 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 		return nil, err
 	}
 	result := &Result{File: doc.File, Value: doc.Root, Blueprint: facts.Blueprint}
-	analyse(&facts, result, opts)
+	analyse(ctx, &facts, result, opts)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -115,11 +115,11 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 }
 
 // analyse works out the facts about the model, for the rules and for the caller.
-func analyse(facts *rules.Facts, result *Result, opts Options) {
+func analyse(ctx context.Context, facts *rules.Facts, result *Result, opts Options) {
 	var err error
 	facts.Names, facts.NamingWarnings, err = claims.FromBlueprint(facts.Blueprint)
 	facts.NamingErrors, _ = errors.AsType[claims.StepNamingErrors](err)
-	facts.Flow = dataflow.Analyze(facts.Blueprint, opts.Launch)
+	facts.Flow = dataflow.AnalyzeContext(ctx, facts.Blueprint, opts.Launch)
 	result.Names, result.Flow = facts.Names, facts.Flow
 
 	result.Placement, err = placement.FromSpec(facts.Blueprint.ProjectionPlacement)

@@ -5,9 +5,12 @@ import (
 	"slices"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symexec"
+	"github.com/bpc/bpc/internal/witness"
 )
 
-// A Bound is a number of agent calls that no run exceeds.
+// A Bound is the most agent calls that a run can make. In a flow that is too large for
+// that to be worked out, it is a number that no run exceeds.
 type Bound struct {
 	// Most counts each fanout of PerItemOf as one lane. It stops at the largest int64.
 	Most int64
@@ -20,141 +23,199 @@ type Bound struct {
 func (f *Flow) Calls() (total Bound, byAgent map[string]Bound) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	t := counter{f.launched, map[*blueprint.Fanout]int{}}.tally(f.launched.blueprint.Flow, 1)
-	for name, b := range t.byAgent {
-		t.byAgent[name] = b.distinct()
+	c := newCounter(f.launched.recorded(), 1)
+	callsOf := map[string][]*symexec.Call{}
+	var agents []string
+	for _, call := range c.Calls {
+		name := call.Node.(*blueprint.Step).Ref.String()
+		if call.Made == never {
+			continue
+		}
+		if callsOf[name] == nil {
+			agents = append(agents, name)
+		}
+		callsOf[name] = append(callsOf[name], call)
 	}
-	return t.total.distinct(), t.byAgent
+	total, byAgent = c.bound(c.Calls), make(map[string]Bound, len(agents))
+	for _, name := range agents {
+		byAgent[name] = c.bound(callsOf[name])
+	}
+	return total, byAgent
 }
 
-// distinct lists a fanout once, although each lane of an outer one has met it.
-func (b Bound) distinct() Bound {
+// unbounded is the number of lanes of a fanout over a list of any length.
+const unbounded = math.MaxInt64
+
+// A counter counts calls.
+type counter struct {
+	*analysis
+	// anyWidth is how many lanes a fanout over a list of any length counts as.
+	anyWidth int64
+	// times has the most rounds or lanes of each summary.
+	times map[*symexec.Frame]int64
+	// perItemOf are the fanouts of any width that the calls at hand are in.
+	perItemOf []*blueprint.Fanout
+	// work is what is left of the steps that exact counts may take.
+	work int
+}
+
+func newCounter(a *analysis, anyWidth int64) *counter {
+	const baseWork, workPerCall = 2_000_000, 64
+	return &counter{analysis: a, anyWidth: anyWidth, times: map[*symexec.Frame]int64{}, work: baseWork + workPerCall*len(a.Calls)}
+}
+
+func (c *counter) bound(calls []*symexec.Call) Bound {
+	c.perItemOf = nil
+	b := Bound{Most: c.most(c.charges(calls, nil))}
 	seen := map[*blueprint.Fanout]bool{}
-	b.PerItemOf = slices.DeleteFunc(b.PerItemOf, func(f *blueprint.Fanout) bool {
-		again := seen[f]
-		seen[f] = true
-		return again
-	})
+	for _, fanout := range c.perItemOf {
+		if !seen[fanout] {
+			seen[fanout], b.PerItemOf = true, append(b.PerItemOf, fanout)
+		}
+	}
 	return b
 }
 
-type tally struct {
-	total   Bound
-	byAgent map[string]Bound
+// A charge is some calls that the runs of a condition make.
+type charge struct {
+	when  cond
+	count int64
+	at    *symexec.Point
 }
 
 func plus(x, y int64) int64 { return x + min(y, math.MaxInt64-x) }
 
-func larger(x, y int64) int64 { return max(x, y) }
-
-func (b Bound) with(c Bound, combine func(x, y int64) int64) Bound {
-	return Bound{combine(b.Most, c.Most), append(b.PerItemOf, c.PerItemOf...)}
+func product(x, y int64) int64 {
+	if y != 0 && x > math.MaxInt64/y {
+		return math.MaxInt64
+	}
+	return x * y
 }
 
-func (t tally) with(u tally, combine func(x, y int64) int64) tally {
-	if t.byAgent == nil {
-		return u
-	}
-	t.total = t.total.with(u.total, combine)
-	for name, b := range u.byAgent {
-		t.byAgent[name] = t.byAgent[name].with(b, combine)
-	}
-	return t
-}
-
-func (t tally) times(count int, n blueprint.Node) tally {
-	if count == 0 || t.byAgent == nil {
-		return tally{}
-	}
-	scale := func(b Bound) Bound {
-		switch {
-		case count == unknownWidth:
-			b.PerItemOf = slices.Insert(b.PerItemOf, 0, n.(*blueprint.Fanout))
-		case b.Most > math.MaxInt64/int64(count):
-			b.Most = math.MaxInt64
-		default:
-			b.Most *= int64(count)
+// outermostSummary returns the outermost summary that holds a call and lies within a frame, or nil.
+func outermostSummary(call *symexec.Call, within *symexec.Frame) (summary *symexec.Frame) {
+	for frame := call.Frame; frame != within; frame = frame.Outer {
+		if frame.Count != nil {
+			summary = frame
 		}
-		return b
 	}
-	t.total = scale(t.total)
-	for name, b := range t.byAgent {
-		t.byAgent[name] = scale(b)
-	}
-	return t
+	return summary
 }
 
-// A lane is one visit to the body of a fanout over count known items, of which oneOf's variables from first on pick one.
-type lane struct {
-	fanout       *blueprint.Fanout
-	first, count int
-	outer        *lane
-}
-
-// A counter tallies calls, with the item fixed of some fanouts that it is in.
-type counter struct {
-	*analysis
-	items map[*blueprint.Fanout]int
-}
-
-// mostLanes is how many lanes of nested fanouts are tallied one by one.
-const mostLanes = 64
-
-// ways reports whether a decision is taken, and not taken, in the lanes of the fixed items.
-func (c counter) ways(d *decision) (yes, no bool) {
-	if len(c.items) == 0 {
-		return d.yes, d.no
+// charges turns calls within a frame into charges. All those of a summary make one: its most passes times the most in one.
+func (c *counter) charges(calls []*symexec.Call, within *symexec.Frame) (all []charge) {
+	for len(calls) > 0 {
+		first, summary := calls[0], outermostSummary(calls[0], within)
+		if summary == nil {
+			if first.Made != never {
+				all = append(all, charge{first.Made, 1, &first.Point})
+			}
+			calls = calls[1:]
+			continue
+		}
+		n := 1
+		for n < len(calls) && outermostSummary(calls[n], within) == summary {
+			n++
+		}
+		times := c.mostTimes(summary, first)
+		if times == unbounded {
+			times, c.perItemOf = c.anyWidth, append(c.perItemOf, summary.Node.(*blueprint.Fanout))
+		}
+		if inner := c.charges(calls[:n], summary); times == 1 {
+			all = append(all, inner...)
+		} else if len(inner) > 0 {
+			all = append(all, charge{summary.Start.Path, product(times, c.most(inner)), &summary.Start})
+		}
+		calls = calls[n:]
 	}
-	for _, v := range d.visits {
-		c.refuel(256)
-		for l := v.within; l != nil; l = l.outer {
-			if item, fixed := c.items[l.fanout]; fixed {
-				for i := max(item, 1); i < l.count; i++ {
-					v.runs = c.and(v.runs, c.plain[l.first+i-1]^truth(i != item))
-				}
+	return all
+}
+
+// mostTimes returns the most rounds or lanes that a summary stands for.
+func (c *counter) mostTimes(summary *symexec.Frame, inside *symexec.Call) int64 {
+	if times, known := c.times[summary]; known {
+		return times
+	}
+	canBe := func(n int64) bool {
+		c.Refuel(fuelPerRead)
+		return c.isPossible(&inside.Point, c.And(summary.Start.Path, c.Less(c.Number(float64(n-1)), summary.Count)))
+	}
+	const anyLength = 1 << 40
+	_, bound := summary.Count.Bounds()
+	least, most := int64(1), int64(min(bound, anyLength))
+	if canBe(most) {
+		least = most
+	}
+	for least < most {
+		if middle := least + (most-least+1)/2; canBe(middle) {
+			least = middle
+		} else {
+			most = middle - 1
+		}
+	}
+	if most == anyLength {
+		most = unbounded
+	}
+	c.times[summary] = most
+	return most
+}
+
+// costlierArms returns a bound that takes the costlier arm of each decision, and wishes for the run that does.
+func costlierArms(charges []charge) (bound int64, wishes []cond) {
+	cost := map[*symexec.Arm]int64{}
+	for _, ch := range charges {
+		more := ch.count
+		for arm := ch.at.Arm; arm != nil && more > 0; arm = arm.Outer() {
+			before := max(cost[arm], cost[arm.Other()])
+			if cost[arm] = plus(cost[arm], more); cost[arm] < math.MaxInt64 {
+				more = max(cost[arm], cost[arm.Other()]) - before
 			}
 		}
-		yes, no = yes || c.meets(v.runs, v.taken), no || c.meets(v.runs, v.taken.not())
+		bound = plus(bound, more)
 	}
-	return yes && d.yes, no && d.no
+	var cheaper []cond
+	for _, ch := range charges {
+		arm := ch.at.Arm
+		for arm != nil && cost[arm] >= cost[arm.Other()] {
+			arm = arm.Outer()
+		}
+		if arm == nil {
+			wishes = append(wishes, ch.when)
+		} else {
+			cheaper = append(cheaper, ch.when)
+		}
+	}
+	return bound, append(wishes, cheaper...)
 }
 
-// tally counts the calls under n, which is being tallied for this many lanes.
-func (c counter) tally(n blueprint.Node, lanes int) tally {
-	d := c.decisions[n]
-	var yes, no bool
-	if d != nil {
-		yes, no = c.ways(d)
+// most returns the most that one run is charged.
+func (c *counter) most(charges []charge) int64 {
+	upper, wishes := costlierArms(charges)
+	if !slices.ContainsFunc(charges, func(ch charge) bool { return ch.when != charges[0].when }) || c.work <= 0 {
+		return upper
 	}
-	arm := func(n blueprint.Node, reached bool) tally {
-		if !reached {
-			return tally{}
+	// In most flows some run does take all the costlier arms.
+	anywhere, lower := &symexec.Point{Path: always}, int64(0)
+	if model := c.Solve(witness.Question{At: anywhere, Goal: always, Wishes: wishes}).Model; model != nil {
+		for _, ch := range charges {
+			if model.Holds(ch.when) {
+				lower = plus(lower, ch.count)
+			}
 		}
-		return c.tally(n, lanes)
 	}
-	var t tally
-	switch n := n.(type) {
-	case *blueprint.Step:
-		t = tally{Bound{Most: 1}, map[string]Bound{n.Ref.String(): {Most: 1}}}
-	case *blueprint.Seq:
-		for _, child := range n.Children {
-			t = t.with(c.tally(child, lanes), plus)
-		}
-	case *blueprint.Branch:
-		t = arm(n.Then, yes).with(arm(n.Else, no), larger)
-	case *blueprint.Try:
-		t = c.tally(n.Body, lanes).with(arm(n.Catch, no), plus)
-	case *blueprint.Loop:
-		t = arm(n.Body, yes && d.most > 0).times(d.most, n)
-	case *blueprint.Fanout:
-		if !yes || d.most < 2 || d.most*lanes > mostLanes {
-			return arm(n.Body, yes).times(d.most, n)
-		}
-		for item := range d.most {
-			c.items[n] = item
-			t = t.with(c.tally(n.Body, d.most*lanes), plus)
-		}
-		delete(c.items, n)
+	if lower >= upper {
+		return upper
 	}
-	return t
+	t := c.newTally(charges, lower)
+	for _, ch := range charges {
+		if !t.add(ch) {
+			return upper
+		}
+	}
+	for _, share := range slices.Backward(t.shares) {
+		if c.isPossible(anywhere, share.runs) {
+			return min(share.count, upper)
+		}
+	}
+	return lower
 }

@@ -2,10 +2,11 @@ package dataflow
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symbolic"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/types"
 )
 
 // Presence says whether a path can be read.
@@ -17,7 +18,7 @@ const (
 	Unset Presence = iota
 	// Unknown is there if the launch, or an agent's output, has it.
 	Unknown
-	// MaybeSet is written on some ways here, or has a default that a launch may drop.
+	// MaybeSet is written on some ways here, is declared as optional, or has a default that a launch may drop.
 	MaybeSet
 	// Set is there in every run.
 	Set
@@ -37,80 +38,102 @@ type Fact struct {
 	Writers []blueprint.Node
 	// FromLaunch is set if it may hold what the launch, or a default, gave.
 	FromLaunch bool
+	// LaneOutcome is set if it may be an item of what `all_settled` gives.
+	LaneOutcome bool
+	// Declared is the type that a schema or a contract gives it, if one type covers all that it may hold.
+	Declared *types.Type
 }
 
-// describe fills in what a value says of itself: all but the path and the presence.
-func (a *analysis) describe(v value) Fact {
-	fact := Fact{Writers: a.writersOf(v)}
-	var ranks [rankEnd]bool
+// mostValues is how many values a Fact lists.
+const mostValues = 256
+
+// describe fills in what some alternatives say of themselves: all but the path and the presence.
+func (a *analysis) describe(alternatives []symbolic.Alternative) Fact {
+	alternatives = slices.DeleteFunc(slices.Clone(alternatives), func(alt symbolic.Alternative) bool { return !alt.Value.May(symbolic.AnyValue) })
+	fact := Fact{Writers: a.writersOf(alternatives)}
+	var kinds types.Kinds
 	allKnown := true
-	var seen []identity
-	for _, x := range v {
-		for r, to := x.ranks(); r < to; r++ {
-			ranks[r] = true
+	for i, alt := range alternatives {
+		kinds |= a.KindsIn(alt)
+		declared := a.declaredType(alt)
+		if fact.Declared != declared && i > 0 {
+			declared = nil
 		}
-		fact.Verdict = fact.Verdict || x.verdict != noVerdict && x.form == constant
-		fact.FromLaunch = fact.FromLaunch || x.form == unknown && x.sym.place != nil ||
-			a.launchKnown && x.by == nil && (x.form == constant || x.src != nil)
-		if known := x.known(); known == nil {
-			allKnown = false
-		} else if id := a.identity(x.atom); len(seen) > mostItems {
-			allKnown = false
-		} else if !slices.Contains(seen, id) {
-			seen, fact.Values = append(seen, id), append(fact.Values, known)
+		fact.Declared = declared
+		fact.Verdict = fact.Verdict || alt.Symbol != nil && a.Verdicts[alt.Symbol.Type]
+		fact.FromLaunch = fact.FromLaunch || a.placeOf(alt) != nil || alt.By == nil && alt.Symbol == nil && alt.Constant() != nil
+		fact.LaneOutcome = fact.LaneOutcome || a.IsOutcome(alt.Value)
+		values := valuesOf(alt)
+		allKnown = allKnown && values != nil && len(fact.Values)+len(values) <= mostValues
+		for _, v := range values {
+			if allKnown && !slices.ContainsFunc(fact.Values, func(w *syntax.Node) bool { return v == w || types.Equal(v, w) }) {
+				fact.Values = append(fact.Values, v)
+			}
 		}
 	}
 	if !allKnown {
 		fact.Values = nil
 	}
-	if slices.Contains(ranks[:], false) {
-		for r, possible := range ranks {
-			if possible {
-				fact.Kinds = append(fact.Kinds, kindOfRank[r])
-			}
+	for kind := syntax.Null; kind <= syntax.Object && kinds != types.AnyKind; kind++ {
+		if kinds.Has(kind) {
+			fact.Kinds = append(fact.Kinds, kind)
 		}
-		fact.Kinds = slices.Compact(fact.Kinds)
 	}
 	return fact
 }
 
-// known returns x as a JSON value, or nil.
-func (x *atom) known() *blueprint.Value {
-	if x.form != constant || x.src != nil {
-		return x.src
+// valuesOf returns all the values that an alternative can have, or nil.
+func valuesOf(alt symbolic.Alternative) []*syntax.Node {
+	if v := alt.Constant(); v != nil {
+		return []*syntax.Node{v}
 	}
-	v := &blueprint.Value{Kind: kindOfRank[x.rank], Text: x.text}
-	switch x.rank {
-	case rankFalse, rankTrue:
-		v.Text = strconv.FormatBool(x.rank == rankTrue)
-	case rankNumber:
-		if v.Text = syntax.FloatText(x.number); x.number == float64(int32(x.number)) {
-			v.Text = strconv.Itoa(int(x.number))
-		}
+	if alt.Symbol != nil && alt.Symbol.Type != nil {
+		return alt.Symbol.Type.Enum
 	}
-	return v
+	return nil
 }
 
-func (a *analysis) writersOf(v value) []blueprint.Node {
+// declaredType returns the type that the author has given an alternative, or nil.
+func (a *analysis) declaredType(alt symbolic.Alternative) *types.Type {
+	y := alt.Symbol
+	for y != nil && y.Role == symbolic.Variant {
+		y = y.Parent
+	}
+	if y == nil || y.Type == nil || y.Type.Src == nil && y.Type.Variants == nil && len(y.Type.Fields) == 0 {
+		return nil
+	}
+	return y.Type
+}
+
+// writersOf returns the nodes that wrote some alternatives, in the order of the text.
+func (a *analysis) writersOf(alternatives []symbolic.Alternative) []blueprint.Node {
 	var writers []blueprint.Node
 	budget := 16 * mostWriters
-	var visit func(key, value) bool
-	visit = func(_ key, v value) bool {
-		for _, x := range v {
+	var visit func([]symbolic.Alternative)
+	visit = func(alternatives []symbolic.Alternative) {
+		for _, alt := range alternatives {
+			base, isBuilt := alt.Base()
 			switch budget--; {
-			case x.by != nil && !x.unchecked || x.by != nil && x.sym.place == nil:
-				if budget > 0 && !slices.Contains(writers, x.by) {
-					writers = append(writers, x.by)
+			case budget < 0 || !alt.Value.May(symbolic.AnyValue):
+			case alt.By != nil:
+				// A copy of the ctx has what the launch passes, but that does not make it a write.
+				if (!alt.Unchecked || a.placeOf(alt) == nil) && !slices.Contains(writers, alt.By) {
+					writers = append(writers, alt.By)
 				}
-			case x.form == object && x.src == nil && budget > 0:
-				a.each(x.members, visit)
+			case isBuilt:
+				found := len(writers)
+				if visit(a.Alternatives(base, alt.When)); len(writers) == found {
+					a.Entries(alt.Value, func(_ string, entry *symbolic.Value) bool {
+						visit(a.Alternatives(entry, alt.When))
+						return budget > 0
+					})
+				}
 			}
 		}
-		return budget > 0
 	}
-	visit(0, v)
+	visit(alternatives)
 	if len(writers) > 1 {
-		slices.SortFunc(writers, func(m, n blueprint.Node) int { return a.outline.spot(m).first - a.outline.spot(n).first })
+		slices.SortFunc(writers, func(m, n blueprint.Node) int { return a.outline.span(m).first - a.outline.span(n).first })
 	}
 	return writers
 }

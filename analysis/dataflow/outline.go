@@ -1,49 +1,51 @@
 package dataflow
 
-import "github.com/bpc/bpc/blueprint"
+import (
+	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symexec"
+)
 
 // An outline says how the nodes of a flow stand to each other. It is worked out as far as it is asked.
 type outline struct {
 	flow  blueprint.Node
-	loops map[*blueprint.Loop]*loopShape
-	spots map[blueprint.Node]*spot
+	spans map[blueprint.Node]*span
 }
 
-// A spot is a node's place in document order. Those inside it have the numbers from first to last.
-type spot struct {
+// A span is a node's place in document order. Those inside it have the numbers from first to last.
+type span struct {
 	node        blueprint.Node
-	parent      *spot
+	parent      *span
 	first, last int
 }
 
-func (s *spot) holds(t *spot) bool { return s.first <= t.first && t.first <= s.last }
+func (s *span) holds(t *span) bool { return s.first <= t.first && t.first <= s.last }
 
-func (o *outline) spot(n blueprint.Node) *spot {
-	if o.spots == nil {
-		o.spots = map[blueprint.Node]*spot{}
+func (o *outline) span(n blueprint.Node) *span {
+	if o.spans == nil {
+		o.spans = map[blueprint.Node]*span{}
 		o.number(o.flow, nil)
 	}
-	return o.spots[n]
+	return o.spans[n]
 }
 
-func (o *outline) number(n blueprint.Node, parent *spot) {
-	s := &spot{node: n, parent: parent, first: len(o.spots)}
-	o.spots[n] = s
+func (o *outline) number(n blueprint.Node, parent *span) {
+	s := &span{node: n, parent: parent, first: len(o.spans)}
+	o.spans[n] = s
 	blueprint.Walk(n, func(inner blueprint.Node) bool {
 		if inner != n {
 			o.number(inner, s)
 		}
 		return inner == n
 	})
-	s.last = len(o.spots) - 1
+	s.last = len(o.spans) - 1
 }
 
 // obstacle says what keeps a write from a read of path, and names the fanout or the try if it is one of those.
 func (o *outline) obstacle(writer, reader blueprint.Node, path blueprint.Path) (FaultKind, blueprint.Node) {
-	w, r := o.spot(writer), o.spot(reader)
+	w, r := o.span(writer), o.span(reader)
 	var lanes blueprint.Node
-	if f, ok := writer.(*blueprint.Fanout); ok && !o.spot(f.Body).holds(r) {
-		if out, ok := destination(f.Out); !ok || !out.Overlaps(path) {
+	if f, ok := writer.(*blueprint.Fanout); ok && !o.span(f.Body).holds(r) {
+		if out, ok := symexec.Destination(f.Out); !ok || !out.Overlaps(path) {
 			lanes = f
 		}
 	}
@@ -58,10 +60,10 @@ func (o *outline) obstacle(writer, reader blueprint.Node, path blueprint.Path) (
 	}
 	switch n := common.node.(type) {
 	case *blueprint.Try:
-		if o.spot(n.Body).holds(w) {
+		if o.span(n.Body).holds(w) {
 			return RolledBack, n
 		}
-		if common == w && o.spot(n.Body).holds(r) {
+		if common == w && o.span(n.Body).holds(r) {
 			return WrittenLater, nil
 		}
 	case *blueprint.Branch:
@@ -69,7 +71,7 @@ func (o *outline) obstacle(writer, reader blueprint.Node, path blueprint.Path) (
 			return MaybeUnset, nil
 		}
 	case *blueprint.Fanout:
-		if bind, ok := destination(n.Bind); common == w && (!ok || !bind.Overlaps(path)) {
+		if bind, ok := symexec.Destination(n.Bind); common == w && (!ok || !bind.Overlaps(path)) {
 			return WrittenLater, nil
 		}
 	}
@@ -77,4 +79,22 @@ func (o *outline) obstacle(writer, reader blueprint.Node, path blueprint.Path) (
 		return WrittenLater, nil
 	}
 	return MaybeUnset, nil
+}
+
+// turnsTo returns the turns that a run must take for a writer's write to last, innermost first.
+func (o *outline) turnsTo(writer blueprint.Node) (turns []Turn) {
+	w := o.span(writer)
+	for s := w; s != nil; s = s.parent {
+		switch n := s.node.(type) {
+		case *blueprint.Branch:
+			turns = append(turns, Turn{n, o.span(n.Then).holds(w)})
+		case *blueprint.Try:
+			turns = append(turns, Turn{n, o.span(n.Body).holds(w)})
+		case *blueprint.Loop:
+			if s != w {
+				turns = append(turns, Turn{n, true})
+			}
+		}
+	}
+	return turns
 }

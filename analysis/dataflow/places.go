@@ -4,30 +4,46 @@ import (
 	"slices"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symbolic"
+	"github.com/bpc/bpc/internal/symexec"
 )
 
-// A place is what the text of the Blueprint says of one path.
+// places are the paths of one Blueprint, as a tree that is grown as far as it is asked.
+type places struct {
+	flow         blueprint.Node
+	root         *place
+	foundWriters bool
+	ofSymbols    map[*symbolic.Symbol]*place
+}
+
+// A place is what is known of one path.
 type place struct {
 	parent *place
 	name   string
-	depth  int
 	under  map[string]*place
 	// writers are the first few nodes to write just this path, and below those that write under it.
 	writers, below []blueprint.Node
-	// preset is its value in `default_init_ctx`.
+	// preset is its value in `default_init_ctx`, or in a given launch.
 	preset *blueprint.Value
-	// own is set when a read means what a node writes here or above, and not a launch input.
-	own bool
+	depth  int32
 	// excused are the runs for which a fault here has been reported.
 	excused cond
-	// input is set once it is read from the launch, and passed once it or a part of it is.
-	input  *input
+	// refined is set if a writer makes the path from what the launch gave there.
+	refined bool
+	// passed is set once the launch is taken to give the path, or a part of it.
 	passed bool
-	// standIn is what a read gives after it has failed.
-	standIn *atom
 }
 
 const mostWriters = 16
+
+func newPlaces(b *blueprint.Blueprint, launch *blueprint.Value) places {
+	ps := places{flow: b.Flow, root: new(place), ofSymbols: map[*symbolic.Symbol]*place{}}
+	ps.root.setPreset(b.DefaultInitCtx)
+	if launch != nil {
+		ps.root.setPreset(launch)
+	}
+	return ps
+}
 
 func (p *place) path() blueprint.Path {
 	keys := make([]string, p.depth)
@@ -40,7 +56,7 @@ func (p *place) path() blueprint.Path {
 func (p *place) child(name string) *place {
 	c := p.under[name]
 	if c == nil {
-		c = &place{parent: p, name: name, depth: p.depth + 1, own: p.own}
+		c = &place{parent: p, name: name, depth: p.depth + 1}
 		if p.under == nil {
 			p.under = map[string]*place{}
 		}
@@ -58,43 +74,57 @@ func (p *place) setPreset(v *blueprint.Value) {
 	}
 }
 
-// placeUnder returns a child of p. The writers are found only when a read needs
-// them, which one of a default's keys does not.
-func (a *analysis) placeUnder(p *place, name string) *place {
-	if c := p.under[name]; c != nil && c.preset != nil {
-		return c
+// ofSymbol returns the place of a member of the launch, or nil if it is in a list.
+func (ps *places) ofSymbol(y *symbolic.Symbol) *place {
+	switch y.Role {
+	case symbolic.Whole:
+		return ps.root
+	case symbolic.Variant:
+		return ps.ofSymbol(y.Parent)
+	case symbolic.Item:
+		return nil
 	}
-	a.findWriters()
-	return p.child(name)
+	p, known := ps.ofSymbols[y]
+	if !known {
+		if p = ps.ofSymbol(y.Parent); p != nil {
+			// The writers are found only when a read needs them, which one of a default does not.
+			if p = p.child(y.Key); p.preset == nil {
+				ps.findWriters()
+			}
+		}
+		ps.ofSymbols[y] = p
+	}
+	return p
 }
 
-func (a *analysis) placeAt(keys []string) *place {
-	a.findWriters()
-	p := a.root
+func (ps *places) at(keys []string) *place {
+	ps.findWriters()
+	p := ps.root
 	for _, name := range keys {
 		p = p.child(name)
 	}
 	return p
 }
 
-func (a *analysis) findWriters() {
-	if a.foundWriters {
+func (ps *places) findWriters() {
+	if ps.foundWriters {
 		return
 	}
-	a.foundWriters = true
-	blueprint.Walk(a.blueprint.Flow, func(n blueprint.Node) bool {
+	ps.foundWriters = true
+	blueprint.Walk(ps.flow, func(n blueprint.Node) bool {
 		for _, target := range blueprint.Targets(n) {
-			if path, ok := destination(target); ok && len(path.Keys) > 0 {
-				a.placeAt(path.Keys).addWriter(n, path)
+			if path, ok := symexec.Destination(target); ok && len(path.Keys) > 0 {
+				ps.at(path.Keys).addWriter(n)
 			}
 		}
 		return true
 	})
 }
 
-func (p *place) addWriter(n blueprint.Node, path blueprint.Path) {
-	if len(p.writers) == 0 && p.preset == nil && !refines(n, path) {
-		p.markOwn()
+func (p *place) addWriter(n blueprint.Node) {
+	// An input that could not be read may well be this path.
+	if _, broken := blueprint.Input(n).(*blueprint.BadExpr); broken && p.writers == nil {
+		p.refined = true
 	}
 	if len(p.writers) < mostWriters {
 		p.writers = append(p.writers, n)
@@ -106,51 +136,53 @@ func (p *place) addWriter(n blueprint.Node, path blueprint.Path) {
 	}
 }
 
-func (p *place) markOwn() {
-	p.own = true
-	for _, c := range p.under {
-		if !c.own && len(c.writers) == 0 {
-			c.markOwn()
+// written returns the nearest place at or above p that a node writes, or else p.
+func (p *place) written() *place {
+	for q := p; q != nil; q = q.parent {
+		if len(q.writers) > 0 {
+			return q
 		}
 	}
+	return p
 }
 
-// refines reports whether n reads what it then writes to path.
-func refines(n blueprint.Node, path blueprint.Path) bool {
-	if _, ok := n.(*blueprint.Loop); ok {
-		return false
-	}
-	found := false
-	blueprint.WalkExpr(blueprint.Input(n), func(e blueprint.Expr) bool {
-		switch e := e.(type) {
-		case *blueprint.PathExpr:
-			found = found || e.Path.HasPrefix(path)
-		case *blueprint.BadExpr:
-			found = true
-		}
-		return !found
+// isOwn reports whether a read of p means what a node writes there or above, and not a launch input.
+func (p *place) isOwn() bool {
+	q := p.written()
+	return len(q.writers) > 0 && q.preset == nil && !q.refined
+}
+
+// isWrittenBy reports whether n writes just this path, or may, since its target could not be read.
+func (p *place) isWrittenBy(n blueprint.Node) bool {
+	path := p.path()
+	return slices.ContainsFunc(blueprint.Targets(n), func(target blueprint.Expr) bool {
+		written, ok := symexec.Destination(target)
+		return !ok || written.Equal(path)
 	})
-	return found
+}
+
+// pass notes that the launch is taken to give p, and so its parents.
+func (p *place) pass() {
+	for ; p != nil && !p.passed; p = p.parent {
+		p.passed = !p.isOwn()
+	}
 }
 
 // writersFrom lists the nodes that write p, under it, or a parent of at least this depth.
 func (p *place) writersFrom(depth int) []blueprint.Node {
 	writers := slices.Clone(p.below)
-	for ; p.parent != nil && p.depth >= depth && len(writers) < 2*mostWriters; p = p.parent {
+	for ; p.parent != nil && int(p.depth) >= depth && len(writers) < 2*mostWriters; p = p.parent {
 		writers = append(writers, p.writers...)
 	}
 	return writers
 }
 
-// excuse takes p as set in some runs, so that one mistake is reported once.
-func (a *analysis) excuse(p *place, runs cond) {
-	p.excused = a.or(p.excused, runs)
-}
-
-func (a *analysis) excused(p *place) cond {
-	runs := never
-	for ; p != nil; p = p.parent {
-		runs = a.or(runs, p.excused)
+// addNames adds the keys of the paths under p that are written or have a default.
+func (p *place) addNames(names map[string]bool) {
+	for name, c := range p.under {
+		if c.preset != nil || len(c.writers)+len(c.below) > 0 {
+			names[name] = true
+			c.addNames(names)
+		}
 	}
-	return runs
 }

@@ -227,7 +227,7 @@ func allows(fact dataflow.Fact, v *simulate.Value) bool {
 }
 
 func TestACertainFaultFailsWheneverItIsReached(t *testing.T) {
-	eachRun(t, false, func(b *blueprint.Blueprint, flow *dataflow.Flow, opts scenario) string {
+	eachRun(t, true, func(b *blueprint.Blueprint, flow *dataflow.Flow, opts scenario) string {
 		reached, failed := map[*blueprint.Value]int{}, map[*blueprint.Value]int{}
 		opts.Observe = func(e blueprint.Expr, _ *simulate.Value) { reached[e.Source()]++ }
 		run := simulate.New(b).Play(t.Context(), &opts.Run, opts.Options)
@@ -262,7 +262,7 @@ func TestARunNeverFailsOnAWrittenPathWithoutAWarning(t *testing.T) {
 		for _, fault := range flow.Faults {
 			// A path is reported once, although a run may outlive that failure in a try or a lane.
 			other, ok := fault.Expr.(*blueprint.PathExpr)
-			if other == read || ok && len(other.Path.Keys) > 0 && other.Path.Keys[0] == read.Path.Keys[0] && (fault.Caught || slices.ContainsFunc(fault.Way, isLane)) {
+			if other == read || ok && len(other.Path.Keys) > 0 && other.Path.Keys[0] == read.Path.Keys[0] && (fault.TakenBy != nil || slices.ContainsFunc(fault.Way, isLane)) {
 				return ""
 			}
 		}

@@ -1,49 +1,45 @@
 package dataflow
 
 import (
+	"context"
 	"slices"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symbolic"
+	"github.com/bpc/bpc/internal/symexec"
 )
 
-// A part is a blueprint.Node or a blueprint.Expr.
-type part interface{ Source() *blueprint.Value }
-
-type snapshot struct {
-	ctx       value
-	runs      cond
-	unreached bool
+// scopes is an execution that has visited all of the flow, with its visits by part.
+type scopes struct {
+	*analysis
+	visits map[symexec.Part][]*symexec.Visit
 }
 
-func (a *analysis) record(p part) {
-	if a.snapshots == nil {
-		return
+func (s *subject) allScopes() *scopes {
+	if s.scopes != nil {
+		return s.scopes
 	}
-	taken := a.snapshots[p]
-	if len(taken) > 0 && a.unreached {
-		return
+	// At the effort that decided the faults, a scope agrees with them.
+	a := s.analyse(context.Background(), symexec.Options{Effort: s.verdict.effort, Record: true, Unreached: true})
+	s.scopes = &scopes{a, make(map[symexec.Part][]*symexec.Visit, len(a.Visits))}
+	for i := range a.Visits {
+		v := &a.Visits[i]
+		switch earlier := s.scopes.visits[v.Part]; {
+		case len(earlier) > 0 && v.Unreached:
+		case len(earlier) > 0 && earlier[0].Unreached:
+			s.scopes.visits[v.Part] = []*symexec.Visit{v}
+		default:
+			s.scopes.visits[v.Part] = append(earlier, v)
+		}
 	}
-	if len(taken) > 0 && taken[0].unreached {
-		taken = nil
-	}
-	a.snapshots[p] = append(taken, snapshot{a.ctx, a.live(), a.unreached})
-}
-
-// visitUnreached goes through what no run reaches, so that an editor has something to offer there.
-func (a *analysis) visitUnreached(visit func()) {
-	if a.snapshots != nil {
-		outer, failed, notFound := a.position, a.failed, a.notFound
-		a.unreached, a.passes = true, 1
-		visit()
-		a.position, a.failed, a.notFound = outer, failed, notFound
-	}
+	return s.scopes
 }
 
 // A Scope is the ctx at one point of the flow, over all the runs and rounds that get there.
 type Scope struct {
-	flow      *Flow
-	analysis  *analysis
-	snapshots []snapshot
+	flow     *Flow
+	analysis *analysis
+	visits   []*symexec.Visit
 }
 
 // Before returns the scope in which a node of the flow starts.
@@ -58,13 +54,15 @@ func (f *Flow) Writers(read *blueprint.PathExpr) []blueprint.Node {
 	return f.At(read).Lookup(read.Path).Writers
 }
 
-func (f *Flow) scope(p part) Scope {
-	a := f.recorded()
-	return Scope{f, a, a.snapshots[p]}
+func (f *Flow) scope(p symexec.Part) Scope {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	s := f.launched.allScopes()
+	return Scope{f, s.analysis, s.visits[p]}
 }
 
 // Reached reports whether a run may get here. If none does, the scope is what it would be if one did.
-func (s Scope) Reached() bool { return len(s.snapshots) > 0 && !s.snapshots[0].unreached }
+func (s Scope) Reached() bool { return len(s.visits) > 0 && !s.visits[0].Unreached }
 
 // Lookup returns what is known of a path.
 func (s Scope) Lookup(path blueprint.Path) Fact {
@@ -75,28 +73,22 @@ func (s Scope) Lookup(path blueprint.Path) Fact {
 
 func (s Scope) lookup(path blueprint.Path) Fact {
 	a := s.analysis
-	a.refuel(stepsPerOperation)
-	var all value
-	lacks, known := false, false
-	for _, at := range s.snapshots {
-		found, gaps := a.look(at.ctx, at.runs, path.Keys)
-		lacks = lacks || len(gaps) > 0
-		for _, x := range found {
-			runs := a.and(at.runs, x.when)
-			if x.unchecked {
-				lacks = lacks || a.meets(runs, a.present(x.sym).not())
-				runs = a.and(runs, a.present(x.sym))
-			}
-			if runs == never {
-				continue
-			}
-			known = known || !x.unchecked || x.sym.place != nil && x.sym.place.preset != nil
-			all = append(all, x)
-		}
+	a.Refuel(max(fuelPerQuestion-a.Fuel(), 0))
+	var all []symbolic.Alternative
+	lacks := false
+	for _, at := range s.visits {
+		found := a.Lookup(at.Ctx, path.Keys, at.Path)
+		lacks = lacks || a.Meets(at.Path, a.Has(found, symbolic.Unset))
+		all = append(all, a.Alternatives(found, at.Path)...)
 	}
-	// What an unreadable node, or a launch that passes what the flow writes, may have put there is no news.
-	if known && !slices.ContainsFunc(all, func(x alt) bool { return x.unchecked && x.sym.place == nil }) && lacks {
-		all = slices.DeleteFunc(all, func(x alt) bool { return x.unchecked && x.sym.place.own })
+	all = slices.DeleteFunc(all, func(alt symbolic.Alternative) bool { return !alt.Value.May(symbolic.AnyValue) })
+	known := slices.ContainsFunc(all, a.isKnown)
+	// What a launch that passes what the flow writes may have put there is no news.
+	if known && lacks && a.guessesLaunch() {
+		all = slices.DeleteFunc(all, func(alt symbolic.Alternative) bool {
+			p := a.placeOf(alt)
+			return alt.Unchecked && p != nil && p.isOwn()
+		})
 	}
 	fact := a.describe(all)
 	fact.Path = path
@@ -119,21 +111,15 @@ func (s Scope) Children(parent blueprint.Path) []Fact {
 	defer s.flow.mu.Unlock()
 	a := s.analysis
 	var names []string
-	for _, at := range s.snapshots {
-		found, _ := a.look(at.ctx, at.runs, parent.Keys)
-		for _, x := range found {
-			a.each(x.members, func(k key, _ value) bool { names = append(names, a.names[k]); return true })
-			if x.sym == nil {
-				continue
+	for _, at := range s.visits {
+		found := a.Lookup(at.Ctx, parent.Keys, at.Path)
+		keys, _ := a.Keys(found)
+		names = append(names, keys...)
+		for _, alt := range a.Alternatives(found, at.Path) {
+			if base, isBuilt := alt.Base(); isBuilt {
+				names = a.appendPresetKeys(names, a.Alternatives(base, at.Path)...)
 			}
-			for k := range x.sym.members {
-				names = append(names, a.names[k])
-			}
-			if p := x.sym.place; p != nil && p.preset.Is(blueprint.ObjectValue) {
-				for _, member := range p.preset.Children {
-					names = append(names, member.Key)
-				}
-			}
+			names = a.appendPresetKeys(names, alt)
 		}
 	}
 	slices.Sort(names)
@@ -144,4 +130,16 @@ func (s Scope) Children(parent blueprint.Path) []Fact {
 		}
 	}
 	return facts
+}
+
+// appendPresetKeys appends the keys of the defaults that some alternatives may be.
+func (a *analysis) appendPresetKeys(names []string, alternatives ...symbolic.Alternative) []string {
+	for _, alt := range alternatives {
+		if p := a.placeOf(alt); p != nil && p.preset.Is(blueprint.ObjectValue) {
+			for _, member := range p.preset.Children {
+				names = append(names, member.Key)
+			}
+		}
+	}
+	return names
 }

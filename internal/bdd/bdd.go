@@ -1,5 +1,7 @@
 package bdd
 
+import "slices"
+
 // A Ref is a formula. Its lowest bit negates it.
 type Ref int32
 
@@ -267,4 +269,17 @@ func (m *Manager) ForAll(f Ref, bound func(Var) bool) Ref {
 		return result
 	}
 	return visit(f)
+}
+
+// Support returns the variables that some formulas depend on. One may be there several times.
+func (m *Manager) Support(formulas ...Ref) (variables []Var) {
+	seen := map[Ref]bool{0: true}
+	for open := slices.Clone(formulas); len(open) > 0; {
+		index := open[len(open)-1] >> 1
+		if open = open[:len(open)-1]; !seen[index] {
+			n := m.nodes[index]
+			seen[index], variables, open = true, append(variables, n.variable), append(open, n.low, n.high)
+		}
+	}
+	return variables
 }

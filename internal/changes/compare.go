@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
-	dataflow "github.com/bpc/bpc/internal/changes/pending"
 	"github.com/bpc/bpc/internal/meaning"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/project"
@@ -86,7 +86,7 @@ func Compare(ctx context.Context, old, now *project.Unit) []report.Change {
 	c.id()
 	c.engine()
 	if slices.ContainsFunc(c.edits, (*edit).bearsOnRuns) {
-		c.old.runs, c.new.runs = dataflow.Explore(ctx, c.old.Blueprint, nil), dataflow.Explore(ctx, c.new.Blueprint, nil)
+		c.old.runs, c.new.runs = dataflow.Explore(ctx, c.old.Blueprint), dataflow.Explore(ctx, c.new.Blueprint)
 		c.gates()
 		c.results()
 	}

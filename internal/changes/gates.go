@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
-	dataflow "github.com/bpc/bpc/internal/changes/pending"
 	"github.com/bpc/bpc/internal/meaning"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
@@ -19,6 +19,8 @@ const (
 	mostRuns = 10
 	// wholeTrace is how long a run may be to be shown in full.
 	wholeTrace = 20
+	// mostGatePairs bounds the pairs of an agent and a judge before it, which a pipeline of 1,000 gated stages has half as many of.
+	mostGatePairs = 2_000_000
 )
 
 // A lostGate is a verdict, or the lack of one, that no longer keeps an agent from being called. Names are the new version's.
@@ -30,19 +32,19 @@ type lostGate struct {
 
 // gates tells, once for each agent, of a verdict that used to stop it.
 func (c *comparison) gates() {
-	var verdicts [][]dataflow.Gate // those of one judge each
-	judges := map[string]int{}
-	for _, gate := range c.old.runs.Gates() {
-		if _, known := judges[gate.Agent]; !known {
-			judges[gate.Agent], verdicts = len(verdicts), append(verdicts, nil)
-		}
-		verdicts[judges[gate.Agent]] = append(verdicts[judges[gate.Agent]], gate)
-	}
-	told := 0
+	told, asked := 0, 0
 	for _, n := range c.old.nodes {
 		agent := n.agent()
 		if n.Kind != meaning.Step || c.old.steps[agent][0] != n || c.new.steps[c.successor(agent)] == nil || c.ctx.Err() != nil {
 			continue
+		}
+		verdicts := c.old.runs.GatesBefore(agent)
+		if asked += len(verdicts); asked > mostGatePairs {
+			c.tell(report.Change{
+				Kind: gateRemoved, Breaking: true, Undecided: true, Subject: agent, Span: c.new.steps[c.successor(agent)][0].place(),
+				Message: fmt.Sprintf("bpc cannot tell whether %s and the agents after it keep their gates: there are too many to compare", syntax.Quote(agent)),
+			})
+			return
 		}
 		if lost := c.lostGateOf(agent, verdicts); lost != nil {
 			c.gateRemoved(lost, told < mostRuns)
@@ -60,12 +62,11 @@ func (c *comparison) lostGateOf(agent string, verdicts [][]dataflow.Gate) (undec
 		}
 		for _, gate := range stops {
 			lost := &lostGate{agent: c.successor(agent), Gate: dataflow.Gate{Agent: c.successor(gate.Agent), Verdict: gate.Verdict}}
-			switch lost.Answer = c.new.runs.CanCall(lost.agent, lost.Gate); lost.Outcome {
-			case dataflow.SomeRun:
+			switch lost.Answer = c.new.runs.CanCall(c.ctx, lost.agent, lost.Gate); {
+			case lost.Run != nil:
 				return lost
-			case dataflow.Undetermined:
+			case lost.Reason != "":
 				undecided = cmp.Or(undecided, lost)
-			default:
 			}
 		}
 	}
@@ -75,7 +76,7 @@ func (c *comparison) lostGateOf(agent string, verdicts [][]dataflow.Gate) (undec
 // stops returns the verdicts of one judge that keep an agent from being called, and then the lack of a verdict if that does too.
 // If the agent follows all of them or none, it is the order of the steps that decides, and not the verdict.
 func (s *side) stops(agent string, verdicts []dataflow.Gate) []dataflow.Gate {
-	lets := func(gate dataflow.Gate) bool { return s.runs.CanCall(agent, gate).Outcome != dataflow.NoRun }
+	lets := func(gate dataflow.Gate) bool { return s.runs.MayCall(agent, gate) }
 	stops := slices.DeleteFunc(slices.Clone(verdicts), lets)
 	if len(stops) == 0 || len(stops) == len(verdicts) || verdicts[0].Agent == agent {
 		return nil
@@ -120,9 +121,9 @@ func (c *comparison) gateRemoved(lost *lostGate, inFull bool) {
 	change := report.Change{Kind: gateRemoved, Breaking: true, Subject: lost.agent, Message: fmt.Sprintf("%s can now be called %s", agent, when)}
 	step := c.new.steps[lost.agent][0]
 	switch {
-	case lost.Outcome == dataflow.Undetermined:
+	case lost.Run == nil:
 		change.Undecided, change.Message = true, fmt.Sprintf("bpc cannot tell whether %s can now be called %s: %s", agent, when, lost.Reason)
-	case inFull && lost.Run != nil:
+	case inFull:
 		change.Witness = lost.Run
 		step, change.Trace = c.play(lost)
 	}
@@ -137,16 +138,10 @@ func (c *comparison) gateRemoved(lost *lostGate, inFull bool) {
 // play plays the run of a lost gate up to the call that the gate used to stop, and returns that step.
 func (c *comparison) play(lost *lostGate) (*node, []string) {
 	simulator, steps := simulate.New(c.new.Blueprint), c.new.steps[lost.agent]
-	calls, verdict := simulator.Play(c.ctx, lost.Run, simulate.Options{NoTrace: true}).Order, ""
-	at := slices.IndexFunc(calls, func(call simulate.Call) bool {
-		found := call.Step.Ref.Text == lost.agent && verdict == lost.Verdict
-		if call.Step.Ref.Text == lost.Agent {
-			verdict = verdictOf(call)
-		}
-		return found
-	})
-	if at < 0 { // the verdict came in a lane that is played later
-		return steps[0], simulator.Play(c.ctx, lost.Run, simulate.Options{}).TraceWithin(wholeTrace)
+	calls := simulator.Play(c.ctx, lost.Run, simulate.Options{NoTrace: true}).Order
+	at := lost.FirstCall(lost.agent, calls)
+	if at < 0 { // the comparison was cancelled
+		return steps[0], nil
 	}
 	made := 0
 	played := simulator.Play(c.ctx, lost.Run, simulate.Options{BeforeStep: func(*blueprint.Step, *simulate.Value) bool {
@@ -155,14 +150,6 @@ func (c *comparison) play(lost *lostGate) (*node, []string) {
 	}})
 	step := steps[slices.IndexFunc(steps, func(n *node) bool { return n.Src == calls[at].Step })]
 	return step, append(played.TraceWithin(wholeTrace), "next: "+phrase.Step(calls[at].Step))
-}
-
-// verdictOf returns the verdict that a call gave, in either channel, or "".
-func verdictOf(call simulate.Call) string {
-	if call.Output == nil {
-		return ""
-	}
-	return cmp.Or(call.Output.Get("parts", "verdict"), call.Output).Text
 }
 
 // editsBetween returns the edits that can free an agent from a judge: those that add or move a step of either,

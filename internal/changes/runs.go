@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
-	dataflow "github.com/bpc/bpc/internal/changes/pending"
 	"github.com/bpc/bpc/internal/meaning"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
@@ -55,41 +55,41 @@ func (c *comparison) calls() {
 
 // results tells the paths that the runs which end well leave less often.
 func (c *comparison) results() {
-	index, writers := c.indexEdits(), c.old.resultWriters()
-	for _, path := range c.old.runs.Results() {
-		text := pathText(path.Keys)
-		writer := writers[text]
-		if writer == nil {
-			continue
-		}
+	index, results := c.indexEdits(), c.old.results()
+	for _, result := range results {
+		path, text := result.path, pathText(result.path.Keys)
 		var message string
 		switch was, now := c.old.runs.Leaves(path), c.new.runs.Leaves(path); {
-		case now == dataflow.Never && (was == dataflow.Always || was == dataflow.Sometimes):
+		case now == dataflow.Unset && was != dataflow.Unset:
 			message = "no run leaves " + code(text) + " in its result any more"
-		case now == dataflow.Sometimes && was == dataflow.Always:
+		case now == dataflow.MaybeSet && was == dataflow.Set && c.new.runs.EndsWithout(c.ctx, path) != dataflow.Answer{}:
 			message = "a run can now end well without " + code(text)
 		default:
 			continue
 		}
 		// A step that is gone says what it wrote, so it need not be said again as a cause.
 		causes := slices.DeleteFunc(index.writers(path.Keys), func(e *edit) bool { return e.Kind == stepRemoved })
-		c.tell(report.Change{Kind: resultRemoved, Subject: text, Message: message, Span: c.placeInNew(writer)}, causes...)
+		c.tell(report.Change{Kind: resultRemoved, Subject: text, Message: message, Span: c.placeInNew(result.writer)}, causes...)
 	}
 }
 
-// resultWriters returns the first node that writes each path. What a loop counts in and a fanout binds is no result.
-func (s *side) resultWriters() map[string]*node {
-	writers := map[string]*node{}
-	for _, n := range slices.Backward(s.nodes) {
-		written := writesOf(n)
-		if fanout, ok := n.Src.(*blueprint.Fanout); ok {
-			written = slices.DeleteFunc(written, func(path *blueprint.PathExpr) bool { return blueprint.Expr(path) == fanout.Bind })
-		}
-		for _, path := range written {
-			if n.Kind != meaning.Loop {
-				writers[pathText(path.Path.Keys)] = n
+// A result is a path that the flow writes, and the first node to do so.
+type result struct {
+	path   blueprint.Path
+	writer *node
+}
+
+// results returns each written path once. What a loop counts in and a fanout binds is no result.
+func (s *side) results() (results []result) {
+	seen := map[string]bool{}
+	for _, n := range s.nodes {
+		fanout, _ := n.Src.(*blueprint.Fanout)
+		for _, target := range writesOf(n) {
+			text := pathText(target.Path.Keys)
+			if n.Kind != meaning.Loop && (fanout == nil || fanout.Bind != blueprint.Expr(target)) && !seen[text] {
+				seen[text], results = true, append(results, result{target.Path, n})
 			}
 		}
 	}
-	return writers
+	return results
 }

@@ -19,7 +19,7 @@ type checker struct {
 	*app
 	format, outputFile     string
 	fix, unsafeFixes, diff bool
-	forceExclude           bool
+	forceExclude, trace    bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -41,6 +41,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&c.fix, "fix", false, "apply the safe fixes")
 	flags.BoolVar(&c.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also take the guesses, such as a near name")
 	flags.BoolVar(&c.diff, "diff", false, "print the fixes as a patch and change nothing; exit 1 if there are any")
+	flags.BoolVar(&c.trace, "trace", false, "under each warning that a run fails, print the steps of such a run")
 	flags.BoolVar(&c.forceExclude, "force-exclude", false, "skip what bpc.yaml excludes even if it is named here")
 	return cmd
 }
@@ -86,6 +87,7 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	}
 	r := c.project.Report(checked)
 	r.Style = c.style(c.streams.Out)
+	r.Style.Traces = c.trace
 	errs := append(slices.Clip(fixes.errs), c.write(r, fixesStdin))
 	for _, f := range r.Files {
 		errs = append(errs, f.Err)
@@ -113,6 +115,7 @@ func (c *checker) write(r *report.Report, stdoutTaken bool) error {
 	case c.diff: // its diagnostics are of a text that is not on the disk
 	case stdoutTaken:
 		r.Style = c.style(c.streams.Err)
+		r.Style.Traces = c.trace
 		report.Formats[format](c.stderr, r)
 	default:
 		report.Formats[format](c.stdout, r)

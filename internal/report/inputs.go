@@ -8,6 +8,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -16,7 +17,9 @@ type Inputs struct {
 	Inputs []jsonInput `json:"inputs"`
 	// NeedsRoot is set if a launch must give work_dir or project_root.
 	NeedsRoot bool `json:"needs_root"`
-	Calls     struct {
+	// Incomplete is set if the analysis has lost track of a value, so that the flow may read more.
+	Incomplete bool `json:"incomplete,omitempty"`
+	Calls      struct {
 		jsonBound
 		Agents map[string]jsonBound `json:"agents"`
 	} `json:"calls"`
@@ -24,6 +27,8 @@ type Inputs struct {
 	// found is in the order of Inputs.
 	found []dataflow.Input
 	flow  *dataflow.Flow
+	// rootWhy says why a launch must give a folder.
+	rootWhy string
 }
 
 type jsonInput struct {
@@ -49,7 +54,12 @@ type jsonBound struct {
 func NewInputs(b *blueprint.Blueprint, flow *dataflow.Flow) *Inputs {
 	inputs := flow.Inputs()
 	slices.SortStableFunc(inputs, func(x, y dataflow.Input) int { return cmp.Compare(x.Need, y.Need) })
-	out := &Inputs{Inputs: []jsonInput{}, NeedsRoot: b.CheckPolicy.Is("strict"), found: inputs, flow: flow}
+	out := &Inputs{Inputs: []jsonInput{}, Incomplete: !flow.InputsAreWhole(), found: inputs, flow: flow}
+	if b.CheckPolicy.Is("strict") {
+		out.NeedsRoot, out.rootWhy = true, "Under check_policy strict"
+	} else if agent := rules.WorkDirUser(b); agent != nil {
+		out.NeedsRoot, out.rootWhy = true, "For the {work_dir} in the command of agent "+syntax.Quote(agent.Name.String())
+	}
 	for _, in := range inputs {
 		input := jsonInput{Path: in.Path.String(), Need: needNames[in.Need], Default: in.Default, Written: in.Written}
 		for _, r := range in.Readers {

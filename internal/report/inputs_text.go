@@ -56,7 +56,10 @@ func (s Style) Inputs(w io.Writer, result *Inputs) {
 		s.Table(w, []string{"INPUT", "NEED", "READ BY", "AT"}, rows)
 	}
 	if result.NeedsRoot {
-		notes = append(notes, "Under check_policy strict, a launch must also give work_dir or project_root, beside its ctx or in it.")
+		notes = append(notes, result.rootWhy+", a launch must also give a folder: work_dir or project_root, beside its ctx or in it.")
+	}
+	if result.Incomplete {
+		notes = append(notes, "This list may not be whole: a loop is too long for all that it copies to be followed.")
 	}
 	if notes != nil {
 		fmt.Fprintln(w)

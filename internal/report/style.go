@@ -7,6 +7,8 @@ type Style struct {
 	Colour bool
 	// Width is the terminal's, in cells, or 0 if there is none.
 	Width int
+	// Traces shows the steps of each diagnostic's witness.
+	Traces bool
 }
 
 // A Paint is the parameters of an SGR escape sequence.

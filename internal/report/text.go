@@ -50,7 +50,23 @@ func (s Style) Diagnostic(w io.Writer, d diag.Diagnostic) {
 			lead = out.gutter + strings.Repeat(" ", len(" = help: "))
 		}
 	}
+	if s.Traces && d.Witness != nil {
+		s.witness(w, out.gutter, d.Witness)
+	}
 	fmt.Fprintln(w)
+}
+
+// witness writes the steps of a run that meets a failure.
+func (s Style) witness(w io.Writer, gutter string, witness *diag.Witness) {
+	heading := "a run that gets here:"
+	if len(witness.Trace) == 0 {
+		heading = "a run fails here before it has done anything else"
+	}
+	fmt.Fprintln(w, gutter+" "+s.Paint(Blue, "=")+" "+s.Paint(Bold, "trace:")+" "+heading)
+	for _, line := range witness.Trace {
+		text := strings.TrimLeft(line, " ")
+		fmt.Fprintln(w, gutter+"     "+line[:len(line)-len(text)]+Line(text))
+	}
 }
 
 // snippets writes the marked lines of one diagnostic.

@@ -39,9 +39,10 @@ var all = []*Rule{
 	// Data flow.
 	readBeforeWrite, maybeUnsetRead, laneWriteEscapes, tryWriteRolledBack, misspeltRead, missingInput, impossibleRead,
 	typeMismatch, writeTargetNotPath, pathAsLiteral, constantCondition, loopNeverProgresses, fanoutItemUnused, verdictWithoutContract,
+	analysisIncomplete,
 
 	// Declared launches and answers.
-	invalidSchema, launchMismatch, unusedInput,
+	invalidSchema, undeclaredInput, launchMismatch, unusedInput, launchUndeclared,
 
 	// The Lua reader raises these while it runs a script.
 	luaError, dslUnknownKey, dslNilHole, dslLuaOperator, dslExprInLiteral, dslHaltWithoutGate, dslGateOnFanout, dslDuplicateName,

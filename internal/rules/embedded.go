@@ -66,7 +66,14 @@ func (p *Pass) useOf(path blueprint.Path) *blueprint.PathExpr {
 	if used := written.overlapping(path); used != nil {
 		return used
 	}
-	return read.overlapping(path)
+	if used := read.overlapping(path); used != nil {
+		return used
+	}
+	// A declared input is a path of the flow, even if this literal was to be its only reader.
+	if field := p.Blueprint.LaunchSchema.Type().At(path.Keys...); len(path.Keys) > 0 && field.Src != nil {
+		return &blueprint.PathExpr{Path: path, At: field.Src}
+	}
+	return nil
 }
 
 // An embeddedPath is some bytes of a string in a literal, which spell a path of the flow.

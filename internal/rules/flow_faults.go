@@ -36,9 +36,17 @@ func (p *Pass) reportFault(fault *dataflow.Fault, at *syntax.Node, format string
 		f.relateTurn(t, "a run gets here when "+p.turnTold(t))
 		break
 	}
-	if fault.Caught {
-		f.Message += "; the `try` around it always fails"
+	switch fault.TakenBy.(type) {
+	case *blueprint.Fanout:
+		f.Message += "; its lane fails"
+	case *blueprint.Try:
+		if fault.Doomed {
+			f.Message += "; the `try` around it always fails"
+		} else {
+			f.Message += "; the `try` around it takes the failure"
+		}
 	}
+	f.Witness = fault.Witness
 	return f
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/types"
 )
 
 // failedReads is the check of a rule for one kind of read that finds nothing.
@@ -22,7 +23,7 @@ var readBeforeWrite = &Rule{
 	Summary: "A path is read before anything has written it.",
 	Why: "Reading a path that is not set ends the run with `PathNotFound`. Every node that writes this one runs later. " +
 		"Often it is a loop's `cond`, which is tested before the first round, reading what the body writes. Write the path " +
-		"first, or give it a value in `default_init_ctx`. If the launch passes it, say so with `--init-ctx`.",
+		"first, or give it a value in `default_init_ctx`. If the launch passes it, declare it in a `launch_schema`.",
 	Bad: flowExample(yamlLoop(yamlEquals("$.review", "BLOCKED"), yamlStep("reviewer", "$.patch", "$.review"))),
 	Good: flowExample("{kind: let, at: $.review, value: {op: lit, value: BLOCKED}}",
 		yamlLoop(yamlEquals("$.review", "BLOCKED"), yamlStep("reviewer", "$.patch", "$.review"))),
@@ -39,6 +40,9 @@ var readBeforeWrite = &Rule{
 		default:
 			f = p.reportFault(fault, read.At, "%s is read before %s has written it", path, writerCalled(writer)).
 				Helped("write it first, or give it a value in `default_init_ctx`")
+		}
+		if p.Blueprint.LaunchSchema == nil && p.Launch == nil {
+			f.Helped("%s; or, if the launch passes it, declare it in `hints.global.launch_schema`", f.Help)
 		}
 		f.Labelled("not set yet").relateWriters(fault.Writers, read.Path, ", later")
 	}),
@@ -88,6 +92,8 @@ var maybeUnsetRead = &Rule{
 		}
 		var f *Finding
 		switch {
+		case len(fault.Got) > 0 && p.reportLackingKey(fault, read):
+			return
 		case len(when) > 0:
 			f = p.reportFault(fault, read.At, "when %s, %s is never written", strings.Join(when, " and "), path)
 		case len(fault.Got) > 0 && len(fault.Got[0].Writers) > 0:
@@ -110,6 +116,36 @@ var maybeUnsetRead = &Rule{
 			f.Helped("give it a value in `default_init_ctx`, or depend only on stages that always run")
 		}
 	}),
+}
+
+// reportLackingKey reports a read of a key that a schema leaves optional, or that a lane's outcome lacks. It is false for any other.
+func (p *Pass) reportLackingKey(fault *dataflow.Fault, read *blueprint.PathExpr) bool {
+	holder := fault.Got[0]
+	key := read.Path.Keys[len(holder.Path.Keys)]
+	lacking := shownPath(holder.Path.Child(key))
+	var f *Finding
+	switch field := holder.Declared.Member(key); {
+	case holder.LaneOutcome && (key == "value" || key == "reason"):
+		status := map[string]string{"value": "rejected", "reason": "fulfilled"}[key]
+		f = p.reportFault(fault, read.At, "a lane that is %s has no `%s`, so %s may not be set", status, key, shownPath(read.Path)).
+			Helped("test %s first", shownPath(holder.Path.Child("status")))
+	case holder.Declared != nil && field.Presence == types.Optional:
+		why, help := "its schema does not require it", "guard this read with `exists`, or add the key to `required`"
+		if !slices.Contains(holder.Kinds, syntax.Object) {
+			why, help = shownPath(holder.Path)+" can be "+factTold(holder), "guard this read with `exists`"
+		} else if holder.Declared.Variants != nil {
+			why, help = "only some variants of its schema require it", "test which variant it is first, or guard this read with `exists`"
+		}
+		f = p.reportFault(fault, read.At, "%s may be missing: %s", lacking, why).Helped("%s", help)
+		if field.Src != nil {
+			f.relateSchema(field.Src, "declared here")
+		}
+		f.relateWriters(fault.Writers, read.Path, "")
+	default:
+		return false
+	}
+	f.Labelled("may not be set")
+	return true
 }
 
 func skipTold(t dataflow.Turn) string {
@@ -186,7 +222,7 @@ var misspeltRead = &Rule{
 	Summary: "Nothing writes a path that is read, but one that is spelt almost the same is set.",
 	Why: "Unless the launch passes this very path, the run ends with `PathNotFound`. A path is near if it differs in letter " +
 		"case alone, or by one slip in a key of five letters or more. A doubled root, as in `$.$.plan`, counts too. " +
-		"If the launch does pass it, say so with `--init-ctx` " +
+		"If the launch does pass it, declare it in a `launch_schema`, " +
 		"or give it a value in `default_init_ctx`.",
 	Bad:  summarised.with("in: {op: path, at: $.summary}", "in: {op: path, at: $.summry}"),
 	Good: summarised,
@@ -203,7 +239,7 @@ func reportMisspelt(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 
 var missingInput = &Rule{
 	Name: "missing-input", Category: Correctness,
-	Needs:   func(f *Facts) bool { return f.LaunchKnown },
+	Needs:   func(f *Facts) bool { return f.Launch != nil },
 	Summary: "With the given launch, a path is read that neither the launch nor a node sets.",
 	Why: "Only with `--init-ctx`, or `init_ctx` in `bpc.yaml`. The launch is merged over `default_init_ctx` one level deep, " +
 		"so a launch's `d` replaces all of a default `d`. `bpc inputs` lists what a launch has to pass.",
@@ -247,6 +283,10 @@ var impossibleRead = &Rule{
 		switch {
 		case fault.Near != nil:
 			f.suggestPath(read, *fault.Near)
+		case holder.Declared != nil && holder.Declared.Src != nil && slices.Contains(holder.Kinds, syntax.Object):
+			f.Helped("read a key that is declared, or add this one to the schema").relateSchema(holder.Declared.Src, "its keys are declared here")
+		case p.isKeptAsText(holder):
+			f.Helped("with `submit_format: text` an answer is never parsed: use `json`, or read %s itself", shownPath(holder.Path))
 		case slices.Contains(holder.Kinds, syntax.Array):
 			f.Helped("no path can look inside a list: pass %s to an agent, or fan out over it", shownPath(holder.Path))
 		case holder.Verdict:
@@ -260,7 +300,7 @@ var impossibleRead = &Rule{
 			f.Helped("an agent with a `part` verdict gives `out` and `parts`: read %s or %s", shownPath(inOut), shownPath(inParts))
 		case !slices.Contains(holder.Kinds, syntax.Object) && !slices.Contains(holder.Kinds, syntax.Null):
 			f.Helped("only an object has keys: read %s itself", shownPath(holder.Path))
-		case isLaneOutcome(scope, holder.Path):
+		case holder.LaneOutcome:
 			f.Helped("`all_settled` gives each lane's `status`, and its `value` or `reason`: read %s", shownPath(holder.Path.Child("value").Child(rest...)))
 		default:
 			f.Helped("write the key after %s is set, or read another path", shownPath(holder.Path))
@@ -268,7 +308,13 @@ var impossibleRead = &Rule{
 	}),
 }
 
-// isLaneOutcome reports whether path holds an item of what `all_settled` gives.
-func isLaneOutcome(scope dataflow.Scope, path blueprint.Path) bool {
-	return scope.Lookup(path.Child("status")).Presence == dataflow.Set && scope.Lookup(path.Child("reason")).Presence == dataflow.Unknown
+// isKeptAsText reports whether a value is the answer of an agent whose text the engine does not parse.
+func (p *Pass) isKeptAsText(value dataflow.Fact) bool {
+	return !value.Verdict && slices.Equal(value.Kinds, []syntax.Kind{syntax.String}) && slices.ContainsFunc(value.Writers, func(n blueprint.Node) bool {
+		step, ok := n.(*blueprint.Step)
+		if !ok || p.agents.get(step.Ref.String()) == nil {
+			return false
+		}
+		return p.Blueprint.SubmitFormatOf(p.agents.get(step.Ref.String())) == blueprint.SubmitText
+	})
 }

@@ -16,7 +16,7 @@ func ifAnyBugs(cond string) Example {
 
 var typeMismatch = &Rule{
 	Name: "type-mismatch", Category: Correctness,
-	Summary: "An operation fails for every value that it can get here.",
+	Summary: "An operation fails on a value that it is known to get here.",
 	Why: "The engine converts nothing. A `branch` takes only `true` or `false`; arithmetic takes numbers; `lt` and its like " +
 		"take two numbers or two strings; `in` and a fanout take a list, which under `any` and `race` must not be empty; " +
 		"a divisor must not be zero; and a write cannot go through a string, a number, a boolean or a list.",
@@ -41,6 +41,10 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 			operands = []blueprint.Expr{e.Arg}
 		}
 	}
+	verb, divides := " is ", " divides by zero"
+	if !fault.Certain {
+		verb, divides = " can be ", " can divide by zero"
+	}
 	is := func(i int) string {
 		if _, isLit := operands[i].(*blueprint.Lit); isLit {
 			return "gets " + factTold(got[i])
@@ -48,7 +52,7 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 		if got[i].Kinds == nil {
 			return "the conditions on the way here rule that out for " + shownExpr(operands[i])
 		}
-		return shownExpr(operands[i]) + " is " + factTold(got[i])
+		return shownExpr(operands[i]) + verb + factTold(got[i])
 	}
 	var message, help string
 	switch fault.Kind {
@@ -57,13 +61,16 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 	case dataflow.NotList:
 		message, help = "a fanout needs a list of items, but "+is(0), "give it a list, such as `"+spelt(e.Source(), "[a, b]", `{ "a", "b" }`)+"`"
 	case dataflow.NoItems:
-		message = fmt.Sprintf("the join `%s` needs at least one item, but this list is empty", fault.Node.(*blueprint.Fanout).Join)
+		message = fmt.Sprintf("the join `%s` needs at least one item, but this list%sempty", fault.Node.(*blueprint.Fanout).Join, verb)
 		help = "give it an item, or join with `all`"
+		if got[0].Declared != nil {
+			help = "test its `len` first, or declare `minItems: 1`"
+		}
 	case dataflow.BlockedWrite:
-		message = fmt.Sprintf("%s cannot be written, because %s is %s", shownExpr(e), shownPath(got[0].Path), factTold(got[0]))
+		message = fmt.Sprintf("%s cannot be written, because %s%s%s", shownExpr(e), shownPath(got[0].Path), verb, factTold(got[0]))
 		help = "only an object can hold keys: write to a path beside it"
 	case dataflow.ZeroDivisor:
-		message, help = shownExpr(e)+" divides by zero", "test the divisor first"
+		message, help = shownExpr(e)+divides, "test the divisor first"
 	case dataflow.Overflow:
 		message, help = "the result of "+shownExpr(e)+" is too large for a number", "use smaller numbers"
 	default:
@@ -79,7 +86,7 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 			if fault.Kind == dataflow.BlockedWrite {
 				path = got[i].Path
 			}
-			if f.relateWriters(got[i].Writers, path, ""); got[i].FromLaunch {
+			if f.relateWriters(got[i].Writers, path, ""); got[i].FromLaunch && p.Launch != nil {
 				f.Labelled("with the given launch")
 			}
 		}

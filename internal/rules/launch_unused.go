@@ -81,6 +81,7 @@ func (p *Pass) reportUnread(parent types.Field, path blueprint.Path, reads *read
 		case reads.under[key] != nil:
 			p.reportUnread(field, path.Child(key), reads.under[key])
 		case meant[key], top && (key == "work_dir" || key == "project_root"):
+		case field.Src.Key != key && misspeltInRequired(parent.Type, key, reads):
 		case !top && !encloses(parent.Src, field.Src):
 			// It is declared through a `$ref`, which other keys may share.
 		default:
@@ -106,4 +107,13 @@ func meantByStrays(t *types.Type, declared []string, reads *readTree) map[string
 		}
 	}
 	return meant
+}
+
+// misspeltInRequired reports whether a key that only `required` names is one slip away from an optional one that is read.
+// The warning at that read tells of it.
+func misspeltInRequired(t *types.Type, key string, reads *readTree) bool {
+	const mostCompared = 64
+	return len(reads.under) <= mostCompared && slices.ContainsFunc(slices.Collect(maps.Keys(reads.under)), func(name string) bool {
+		return near.Typo(key, name) && t.Member(name).Presence == types.Optional
+	})
 }

@@ -35,8 +35,6 @@ type Facts struct {
 
 	// Launch is the ctx that the caller gave, which Flow is then for; or nil.
 	Launch *blueprint.Value
-	// LaunchKnown is set when Flow is for a launch that the caller gave.
-	LaunchKnown bool
 	// WorkDir and ProjectRoot are the launch's folders, where the caller gave them.
 	WorkDir, ProjectRoot *string
 	// FnIDs are the functions and externs that the host has besides the stock ones.

@@ -12,6 +12,9 @@ func typeAt(scope dataflow.Scope, path blueprint.Path, depth int) *types.Type {
 	if fact.Presence == dataflow.Unset || fact.Kinds == nil {
 		return nil
 	}
+	if fact.Declared != nil && !fact.Verdict {
+		return fact.Declared
+	}
 	t := types.Of(0)
 	for _, kind := range fact.Kinds {
 		t.Kinds |= types.KindsOf(kind)

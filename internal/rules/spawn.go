@@ -60,3 +60,17 @@ var subprocessPlaceholderUnbound = &Rule{
 func (p *Pass) overridesUnknown(c command) bool {
 	return c.name != nil && p.bindingOf(c.agent).runner.Unknown("overrides")
 }
+
+// WorkDirUser returns the first agent of a step whose command cannot start unless the launch gives a folder, or nil.
+func WorkDirUser(b *blueprint.Blueprint) *blueprint.Agent {
+	p := &Pass{Facts: Facts{Blueprint: b}}
+	p.buildLookups()
+	var uses memo[*blueprint.Subprocess, *use]
+	for _, c := range p.commands {
+		if c.template != nil && c.overrides.Cwd == nil && p.isUsed(c.agent) &&
+			uses.get(c.template, func() *use { return firstUse(renderedStrings(c.template, c.template.Cwd), "work_dir") }) != nil {
+			return c.agent
+		}
+	}
+	return nil
+}

@@ -73,7 +73,7 @@ func (p *play) dispatch(step *blueprint.Step, input *Value) (*Value, *Failure) {
 	case answer.Outcome == Fails:
 		call.Failure = fail(DispatcherError, step.Ref.Src, "agent %s failed%s", syntax.Quote(a.name), reason(answer))
 	case answer.Outcome == Skips:
-		call.Output = emptyObject.with(skipMark, boolean(true)).with("value", p.value(answer.Value))
+		call.Output = emptyObject.with(blueprint.SkipKey, boolean(true)).with("value", p.value(answer.Value))
 	case answer.Value == nil && a.verdict != nil:
 		call.Output = a.inChannel(text(a.verdict.Values[0].Text))
 	case answer.Value == nil:
@@ -89,9 +89,6 @@ func (p *play) dispatch(step *blueprint.Step, input *Value) (*Value, *Failure) {
 	p.Order = append(p.Order, call)
 	return call.Output, call.Failure.of(a.name)
 }
-
-// skipMark is the key by which the engine marks the answer "skip".
-const skipMark = "__mse_skip"
 
 // reason returns the words that a failing answer adds to a message.
 func reason(a Answer) string {
@@ -167,7 +164,7 @@ func (a *agent) take(step *blueprint.Step, answer *Value) (*Value, *Failure) {
 	if a.isVerdict(answer) {
 		return a.inChannel(answer), nil
 	}
-	if answer.Get(skipMark) != nil {
+	if answer.Get(blueprint.SkipKey) != nil {
 		return answer, nil
 	}
 	output, ok := a.parse(answer)

@@ -15,12 +15,12 @@ func (p *play) fanout(n *blueprint.Fanout, ctx *Value) (*Value, *Failure) {
 	case items.Kind != syntax.Array:
 		return nil, fail(TypeError, n.Items.Source(), "a fanout needs a list of items, and this is %s", describe(items)).
 			blame(items).in(n.Items).of("fanout")
-	case picksOne(n) && len(items.Items) == 0:
+	case n.Join.PicksOne() && len(items.Items) == 0:
 		return nil, fail(TypeError, n.Items.Source(), "the join `%s` needs at least one item, and this list is empty", n.Join).
 			in(n.Items).of("fanout")
 	}
 	join := p.gather
-	if picksOne(n) {
+	if n.Join.PicksOne() {
 		join = p.pick
 	}
 	joined, f := join(n, ctx, items.Items)

@@ -42,7 +42,7 @@ func (a *agent) misfits(call Call) []diag.Diagnostic {
 	if a.verdict != nil && hasParts(body) {
 		body, written = body.Get("out"), cmp.Or(written.Get("out"), written)
 	}
-	if body == a.body || body.Get(skipMark) != nil {
+	if body == a.body || body.Get(blueprint.SkipKey) != nil {
 		return nil
 	}
 	// What arrives is not what was written if the engine parses it, or keeps it as text.

@@ -32,7 +32,7 @@ func NewNames(flow blueprint.Node) *Names {
 				names.steps[name] = append(names.steps[name], n)
 			}
 		case *blueprint.Fanout:
-			if picksOne(n) {
+			if n.Join.PicksOne() {
 				names.of[n] = NamesOf(n)
 				for _, name := range names.of[n] {
 					names.races[name] = append(names.races[name], n)
@@ -42,10 +42,6 @@ func NewNames(flow blueprint.Node) *Names {
 		return true
 	})
 	return names
-}
-
-func picksOne(n *blueprint.Fanout) bool {
-	return n.Join == blueprint.JoinAny || n.Join == blueprint.JoinRace
 }
 
 // NamesOf returns the names of a step or a fanout in normal form: those that it has of

@@ -4,11 +4,11 @@ import (
 	"context"
 	"sync"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
-	dataflow "github.com/bpc/bpc/internal/suite/pending"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -28,7 +28,7 @@ type coverer struct {
 func (s *subject) cover(ctx context.Context) *report.Coverage {
 	b := s.unit.Result.Blueprint
 	c := &coverer{Coverage: report.Coverage{Blueprint: s.path, Missed: []report.Missed{}}, reached: s.reached, outer: -1}
-	c.runs = sync.OnceValue(func() *dataflow.Runs { return dataflow.Explore(ctx, b, nil) })
+	c.runs = sync.OnceValue(func() *dataflow.Runs { return dataflow.Explore(ctx, b) })
 	c.node(b.Flow)
 	return &c.Coverage
 }
@@ -69,7 +69,7 @@ func (c *coverer) count(n blueprint.Node, kind string, tell func() (diag.Span, s
 	switch {
 	case c.reached[n]:
 		c.Total, c.Reached = c.Total+1, c.Reached+1
-	case c.runs().Reaches(n).Outcome == dataflow.NoRun:
+	case !c.runs().MayReach(n):
 		return
 	default:
 		span, words := tell()

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/condition"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/simulate"
-	dataflow "github.com/bpc/bpc/internal/suite/pending"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/testfile"
@@ -43,6 +43,10 @@ func (s *subject) claimOf(p *testfile.Proof) dataflow.Claim {
 	return claim
 }
 
+var proofStatuses = map[dataflow.Status]report.TestStatus{
+	dataflow.Proved: report.Proved, dataflow.Vacuous: report.Vacuous, dataflow.Unproved: report.Undecided, dataflow.Refuted: report.Refuted,
+}
+
 func (s *subject) prove(ctx context.Context, f *file, p *testfile.Proof, result *report.TestResult) {
 	if p.Launch != nil {
 		if result.Failures = s.simulator.LaunchMisfits(p.Launch, nameOf(p.Src)); result.Failures != nil {
@@ -52,7 +56,7 @@ func (s *subject) prove(ctx context.Context, f *file, p *testfile.Proof, result 
 	claim := s.claimOf(p)
 	proof := dataflow.Prove(ctx, s.unit.Result.Blueprint, claim)
 	var d diag.Diagnostic
-	switch result.Status = report.TestStatus(proof.Status.String()); proof.Status {
+	switch result.Status = proofStatuses[proof.Status]; proof.Status {
 	case dataflow.Proved:
 		return
 	case dataflow.Vacuous:
@@ -62,7 +66,7 @@ func (s *subject) prove(ctx context.Context, f *file, p *testfile.Proof, result 
 		}
 		d.Help = "see what `bpc check` says of the Blueprint, and whether the proof's `launch` lacks an input; " +
 			"to claim that a step is never called, bound it by 0 in `most_calls`"
-	case dataflow.Undecided:
+	case dataflow.Unproved:
 		d = syntax.Problem(nameOf(p.Src), "undecided", "the claim could be neither proved nor refuted: %s", proof.Reason)
 		d.Help = "narrow it with a `launch`, or declare what the launch and the agents give; or test the runs that matter with cases"
 	default:

@@ -117,7 +117,7 @@ func (w *walker) walk(v *Value, a Alternative, settled bool) {
 		}
 		w.walk(v.b, no, settled)
 		w.walk(v.a, a, settled)
-	case v.form == optional && w.traits == input:
+	case v.form == optional && w.traits == Passed:
 		a.input = v.sym
 		w.found = append(w.found, a)
 	case v.form == optional:
@@ -163,4 +163,24 @@ func (v *Value) Items() []*Value {
 		return nil
 	}
 	return v.list.items
+}
+
+// IsTested reports whether anything may depend on v.
+func (s *Space) IsTested(v *Value) bool { return v.form != unknown || v.sym.Tested() }
+
+// Strings returns the strings that v is listed as having, or has been compared with.
+func (s *Space) Strings(v *Value) (texts []string) {
+	for _, a := range s.alternatives(v, Always, String) {
+		switch y := a.Value.sym; {
+		case a.Value.form == constant:
+			texts = append(texts, a.Value.src.Text)
+		case s.domain(y) != nil:
+			texts = append(texts, s.domain(y)...)
+		case y.Measured() && y.tests.more.strings != nil:
+			for point := range y.tests.more.strings.points {
+				texts = append(texts, point.src.Text)
+			}
+		}
+	}
+	return texts
 }

@@ -68,6 +68,18 @@ func (m *Model) Resolve(v *Value) Alternative {
 	}
 }
 
+// Symbol returns the symbol that v, which is a choice between symbols, is in the run.
+func (m *Model) Symbol(v *Value) *Symbol {
+	for v.form == choice {
+		if m.Holds(v.cond) {
+			v = v.a
+		} else {
+			v = v.b
+		}
+	}
+	return v.sym
+}
+
 // Number returns the number that v is in the run.
 func (m *Model) Number(v *Value) float64 {
 	v = m.Resolve(v).Value

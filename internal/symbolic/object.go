@@ -177,9 +177,9 @@ func (s *Space) Inputs(inputs []Input, found *Value) []Input {
 		return inputs
 	}
 	if only != several {
-		return append(inputs, Input{only, s.Has(found, input)})
+		return append(inputs, Input{only, s.Has(found, Passed)})
 	}
-	for _, alternative := range s.alternatives(found, Always, input) {
+	for _, alternative := range s.alternatives(found, Always, Passed) {
 		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.Symbol == alternative.input }) {
 			inputs = append(inputs, Input{alternative.input, s.leadsTo(found, alternative.input, map[*Value]Cond{})})
 		}
@@ -190,7 +190,7 @@ func (s *Space) Inputs(inputs []Input, found *Value) []Input {
 func (s *Space) leadsTo(v *Value, m *Symbol, done map[*Value]Cond) Cond {
 	switch v = v.bare(); {
 	case v.input() == m:
-		return s.Has(v, input)
+		return s.Has(v, Passed)
 	case v.input() != several:
 		return Never
 	}

@@ -95,6 +95,12 @@ func (y *Symbol) Value() *Value { return &y.value }
 // Tested reports whether anything depends on the symbol's value.
 func (y *Symbol) Tested() bool { return y != nil && (y.tests != nil || y.value.opened != nil) }
 
+// IsCoarse reports whether the symbol stands for what was not worked out. It accepts nil.
+func (y *Symbol) IsCoarse() bool { return y != nil && y.coarse }
+
+// Measured reports whether the symbol as a whole has been measured or compared.
+func (y *Symbol) Measured() bool { return y.tests != nil && y.tests.more != nil }
+
 // longestListedEnum is the most values of an enum of strings that are spelt out. A longer one gets a variable for each that is tested.
 const longestListedEnum = 16
 
@@ -260,7 +266,8 @@ func (s *Space) is(y *Symbol, kind syntax.Kind) Cond {
 		// Otherwise `exists` would never tell which of two steps had run.
 		taken = s.Unlikely()
 	default:
-		taken = s.variable(y.class)
+		// A false variable is the usual case, in which a value is of the first kind that it is taken for.
+		taken = s.variable(y.class) ^ bdd.Of(kind != syntax.Null)
 	}
 	t.is[kind], t.rest = s.And(t.rest, taken), s.And(t.rest, taken.Not())
 	return t.is[kind]
@@ -338,7 +345,7 @@ func (s *Space) optional(c Cond, v *Value, m *Symbol) *Value {
 		o.traits |= Absent
 	}
 	if isInput {
-		o.traits, o.sym = o.traits|input, m
+		o.traits, o.sym = o.traits|Passed, m
 	}
 	return s.newValue(o)
 }

@@ -36,8 +36,8 @@ const (
 	Overflow
 	// FromLaunch is a symbol that the launch passes.
 	FromLaunch
-	// input is a member of a symbol of the launch, just as a lookup found it.
-	input
+	// Passed is a member of a symbol of the launch, just as a lookup found it, whether it is there or not.
+	Passed
 	fraction
 
 	Bool     = False | True
@@ -152,7 +152,7 @@ func like(f form, v *Value) Value {
 }
 
 func (v *Value) input() *Symbol {
-	if !v.May(input) {
+	if !v.May(Passed) {
 		return nil
 	}
 	return v.sym
@@ -345,7 +345,7 @@ func (s *Space) Has(v *Value, traits Traits) Cond {
 		return Never
 	case v.traits&classes&^traits == 0:
 		return Always
-	case v.form == optional && traits&input != 0:
+	case v.form == optional && traits&Passed != 0:
 		return Always
 	case v.form == optional:
 		return s.Ite(v.cond, s.Has(v.a, traits), bdd.Of(traits&Absent != 0))
@@ -369,9 +369,9 @@ func (s *Space) Has(v *Value, traits Traits) Cond {
 }
 
 // Present returns v for the runs in which it is set, or nil if there are none.
-func (s *Space) Present(v *Value) *Value { return s.without(v, Unset|input) }
+func (s *Space) Present(v *Value) *Value { return s.without(v, Unset|Passed) }
 
-// without takes the alternatives that have one of the traits out of v; of an input, only that mark.
+// without takes the alternatives that have one of the traits out of v; of Passed, only that mark.
 func (s *Space) without(v *Value, traits Traits) *Value {
 	switch {
 	case !v.May(traits):

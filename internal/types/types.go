@@ -238,6 +238,15 @@ func (t *Type) At(keys ...string) Field {
 	return found
 }
 
+// Has reports whether a value of the type may have something at some keys.
+func (t *Type) Has(keys ...string) bool { return t.At(keys...).Presence != Absent }
+
+// Names reports whether a type that is no union has a field of that name.
+func (t *Type) Names(key string) bool {
+	presence := t.Field(key).Presence
+	return presence == Optional || presence == Required
+}
+
 // Keys returns the keys that any variant names, each once.
 func (t *Type) Keys() []string {
 	var keys []string

@@ -19,7 +19,8 @@ func (m *Modules) Explain(err *interp.Error, d *diag.Diagnostic) {
 		m.explainMissing(err.Missing, err.Owner, d)
 	case err.Operator == nil || !m.isExpr(err.Operands[0]) && !m.isExpr(err.Operands[1]):
 	case *err.Operator == ast.Join:
-		d.Help = "an expression value is not text: join the strings first, as in `F.p(\"$.\" .. name)`"
+		d.Help = "the engine cannot join text. To give an agent two values, `F.assign` each under one parent, such as `$.job.task` and `$.job.plan`, " +
+			"and pass `F.p\"$.job\"`. To build a path, join its strings first, as in `F.p(\"$.\" .. name)`"
 	case *err.Operator >= ast.Less:
 		words := methodFor[*err.Operator]
 		d.Help = fmt.Sprintf("Lua's `%s` cannot compare expression values: write `%s`", words[0], words[1])
