@@ -13,3 +13,9 @@ cases:
     answers: {reviewer: BLOCKED}
     expect:
       order: [writer, reviewer]
+
+# A proof is about every run, whatever the agents answer.
+proofs:
+  - name: nothing is published without a pass
+    before: publisher
+    holds: $.review.parts.verdict == "PASS"

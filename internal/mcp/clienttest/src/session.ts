@@ -14,7 +14,7 @@ export type Arguments = Record<string, unknown>;
 export interface Found {
   diagnostics?: { rule: string; message: string }[];
   files?: { file: string; text: string }[];
-  results?: { status: string }[];
+  results?: { status: string; witness?: unknown }[];
   changes?: { kind: string }[];
   cut?: { message: string; next_offset?: number; left_out?: string[] };
   [member: string]: unknown;

@@ -67,8 +67,9 @@ await test("bp-mcp", async (t) => {
       assert.match(text, /error\[wrong-type\]/);
     }
     const ungated = edited("value: PASS", "value: BLOCKED");
-    assert.ok((await s.call("test", ungated)).found.results?.some((result) => result.status === "failed"));
-    assert.notDeepEqual((await s.call("diff", { ...ungated, against: "HEAD" })).found.changes, []);
+    const refuted = (await s.call("test", ungated)).found.results?.find((result) => result.status === "refuted");
+    assert.deepEqual((await s.call("simulate", { ...ungated, run: refuted?.witness })).found.calls, { writer: 1, reviewer: 1, publisher: 1 });
+    assert.ok((await s.call("diff", { ...ungated, against: "HEAD" })).found.changes?.some((change) => change.kind === "gate-removed"));
     const fromWindows = { text: "\uFEFF" + saved.replaceAll("\n", "\r\n"), filename: path, path: null };
     assert.deepEqual((await s.call("build", fromWindows)).found, (await s.call("build", { path })).found);
   });
