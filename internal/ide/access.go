@@ -60,6 +60,14 @@ func (v *View) sources(accesses []symbols.Access) []diag.Span {
 	return spans
 }
 
+// overwritten reports whether all of some accesses are reads that find only what the flow wrote, and no schema covers that.
+func (v *View) overwritten(accesses []symbols.Access) bool {
+	return len(accesses) > 0 && !slices.ContainsFunc(accesses, func(a symbols.Access) bool {
+		fact := v.result.Flow.At(a.PathExpr).Lookup(a.Path)
+		return a.Writes || fact.FromLaunch || fact.Declared != nil || len(fact.Writers) == 0
+	})
+}
+
 // targetSpan returns the place in n that writes a path, or above or below it.
 func targetSpan(n blueprint.Node, path blueprint.Path) diag.Span {
 	span := syntax.Mark(n.Source())

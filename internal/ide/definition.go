@@ -40,7 +40,7 @@ func (v *View) definition(f *diag.File, offset int) []diag.Span {
 		return []diag.Span{nameSpan(at.kind, v.symbols().Declaration(symbols.Name{Kind: at.kind, Text: at.text}))}
 	}
 	group := v.survey(f, true).gatherAt(found[0])
-	if declared := definitions(group, func(h *hit) bool { return h.inSchema }); len(declared) > 0 {
+	if declared := definitions(group, func(h *hit) bool { return h.inSchema }); len(declared) > 0 && !v.overwritten(accesses) {
 		return declared
 	}
 	if len(accesses) > 0 {

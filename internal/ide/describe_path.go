@@ -9,6 +9,7 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/types"
 )
 
 // describePath tells of all the reads and writes that one piece of text stands for.
@@ -129,15 +130,14 @@ func sentenceOf(items []string) prose {
 	return prose(listed(firstOfEach(items, func(item string) string { return item }), flatten))
 }
 
+// describeType tells what the values of some facts can be, with what their schemas say of them.
 func describeType(p *page, facts []dataflow.Fact) {
 	var kinds []string
 	var values codes
 	anyKind, allKnown := false, true
 	for _, fact := range facts {
 		anyKind, allKnown = anyKind || len(fact.Kinds) == 0, allKnown && len(fact.Values) > 0
-		for _, kind := range fact.Kinds {
-			kinds = append(kinds, kind.String())
-		}
+		kinds = append(kinds, kindsOf(fact)...)
 		for _, value := range fact.Values {
 			values = append(values, string(jsonOf(value)))
 		}
@@ -147,10 +147,25 @@ func describeType(p *page, facts []dataflow.Fact) {
 	}
 	kinds, values = firstOfEach(kinds, strings.Clone), firstOfEach(values, strings.Clone)
 	if !allKnown {
-		p.add("Type: %s.", strings.Join(kinds, " or "))
+		p.addOnce("Type: %s.", prose(strings.Join(kinds, " or ")))
 	} else {
-		p.add("Type: %s. Values: %s.", strings.Join(kinds, " or "), values)
+		p.addOnce("Type: %s. Values: %s.", prose(strings.Join(kinds, " or ")), values)
 	}
+	for _, fact := range facts {
+		p.addOnce("%s", prose(descriptionOfType(fact.Declared)))
+	}
+}
+
+// kindsOf words the kinds of a fact. A schema may know more, such as what a list holds.
+func kindsOf(fact dataflow.Fact) (kinds []string) {
+	// A guard may have left fewer kinds than the schema allows.
+	if t := fact.Declared; t != nil && fact.Values == nil && len(fact.Kinds) == 1 && t.Kinds == types.KindsOf(fact.Kinds[0]) {
+		return []string{t.String()}
+	}
+	for _, kind := range fact.Kinds {
+		kinds = append(kinds, kind.String())
+	}
+	return kinds
 }
 
 func (v *View) describeWrites(p *page, writes []symbols.Access) {

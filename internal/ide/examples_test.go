@@ -2,6 +2,7 @@ package ide_test
 
 import (
 	"context"
+	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/corpus"
 	"github.com/bpc/bpc/internal/ide"
 	"github.com/bpc/bpc/internal/memfs"
 	"github.com/bpc/bpc/internal/symbols"
@@ -65,9 +67,16 @@ func cursorOn(a symbols.Access) (offset int, ok bool) {
 // unsetRules are those that say that a read finds nothing in some run.
 var unsetRules = []string{"read-before-write", "maybe-unset-read", "misspelt-read", "impossible-read", "undeclared-input", "lane-write-escapes"}
 
+// mayGoUnwarned reports whether a read that finds nothing is no mistake: no run gets there, or a try or a lane takes the failure.
+func mayGoUnwarned(result *compiler.Result, a symbols.Access) bool {
+	return !result.Flow.At(a.PathExpr).Reached() || slices.ContainsFunc(result.Flow.Faults, func(f dataflow.Fault) bool {
+		return f.Expr == blueprint.Expr(a.PathExpr) && f.TakenBy != nil
+	})
+}
+
 func TestHoverAgreesWithDiagnosticsAndInputs(t *testing.T) {
 	asked, warned := 0, 0
-	eachExample(t, func(t *testing.T, result *compiler.Result, v *ide.View) {
+	check := func(t *testing.T, result *compiler.Result, v *ide.View) {
 		for _, a := range symbols.New(result.Blueprint, result.Names).Places().Accesses {
 			offset, ok := cursorOn(a)
 			if !ok {
@@ -107,9 +116,23 @@ func TestHoverAgreesWithDiagnosticsAndInputs(t *testing.T) {
 			agree("Passed by the launch", slices.ContainsFunc(result.Flow.Inputs(), func(in dataflow.Input) bool {
 				return slices.ContainsFunc(in.Readers, func(r dataflow.Reader) bool { return r.Expr.At.Span == a.At.Span })
 			}))
-			agree("Never set", false)
+			if !mayGoUnwarned(result, a) {
+				agree("Never set", false)
+				agree("Not set", false)
+			}
 		}
-	})
+	}
+	eachExample(t, check)
+	for _, suite := range []string{"findings", "runs", "typed", "ways"} {
+		for _, c := range corpus.Load[struct {
+			ID        string
+			Blueprint json.RawMessage
+		}](t, suite) {
+			w := workspace{c.ID + ".bp.json", memfs.FS{c.ID + ".bp.json": string(c.Blueprint)}}
+			result := w.compile(nil)
+			check(t, result, ide.New(result, ide.Host{}))
+		}
+	}
 	if asked < 50 || warned < 4 {
 		t.Errorf("only %d paths were tried, %d of them with a warning", asked, warned)
 	}

@@ -54,7 +54,7 @@ type occurrence struct {
 	placed bool
 	// symbols are those that do not follow from the place.
 	symbols []symbol
-	// access is set on a key of one of the flow's paths, and step on a step's `ref`.
+	// access is set on a key of one of the flow's paths, and step on a variable of that step's prompt.
 	access *symbols.Access
 	step   *blueprint.Step
 	// variable marks a key in a prompt, which must be a name of the template's language.

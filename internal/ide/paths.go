@@ -136,7 +136,9 @@ func (c *completer) readable(scope dataflow.Scope) []offer {
 			slices.SortStableFunc(facts, func(a, b dataflow.Fact) int { return int(b.Presence) - int(a.Presence) })
 			level = nil
 			for _, fact := range facts {
-				offers, level = append(offers, c.pathOffer(fact.Path, originText(fact))), append(level, fact.Path)
+				o := c.pathOffer(fact.Path, originText(fact))
+				o.doc = escape(descriptionOfType(fact.Declared))
+				offers, level = append(offers, o), append(level, fact.Path)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/prompt"
@@ -30,7 +31,7 @@ func (s *search) inPrompts() {
 			for _, key := range use {
 				at = at.Child(key.Name)
 				if o := inString(keyKind, text, key.From, key.To).at(at); o.text == key.Name {
-					o.variable = true
+					o.variable, o.step = true, d.Step
 					s.add(o)
 				}
 			}
@@ -93,14 +94,29 @@ func (v *View) variablesOf(d symbols.Dispatch, under []string) []offer {
 
 // describeVariable tells what a variable of a prompt stands for in one step.
 func (v *View) describeVariable(p *page, o occurrence) {
-	input := cmp.Or(o.place.Root.Get("in"), o.place.Root)
-	at := p.where(syntax.Mark(input))
-	if path, err := blueprint.ParsePath(textAt(input, "at")); err != nil {
-		p.addOnce("A key of the input at %s.", prose(at))
-	} else if o.text == prompt.Directive && len(o.place.Keys) == 1 {
-		p.addOnce("All of %s, the input at %s, if that is no object.", code(path.String()), prose(at))
-	} else {
-		p.addOnce("It reads %s, in the input at %s.", code(path.Child(o.place.Keys...).String()), prose(at))
+	step, keys := o.step, o.place.Keys
+	at := prose(p.where(syntax.Mark(cmp.Or(step.Src.Get("in"), step.Src))))
+	read, isPath := step.In.(*blueprint.PathExpr)
+	if !isPath {
+		p.addOnce("A key of the input at %s.", at)
+		return
 	}
-	v.describeDeclared(p, o.place)
+	scope := v.result.Flow.At(read)
+	input, isDirective := scope.Lookup(read.Path), o.text == prompt.Directive && len(keys) == 1
+	noObject := len(input.Kinds) > 0 && !slices.Contains(input.Kinds, syntax.Object)
+	switch {
+	case isDirective && noObject:
+		p.addOnce("All of %s, the input at %s.", code(read.Path.String()), at)
+		describeType(p, []dataflow.Fact{input})
+	case isDirective && len(input.Kinds) != 1:
+		p.addOnce("All of %s, the input at %s, if that is no object.", code(read.Path.String()), at)
+	case noObject:
+		p.addOnce("It is undefined for %s, the input at %s, which is no object.", code(read.Path.String()), at)
+	default:
+		path := read.Path.Child(keys...)
+		p.addOnce("It reads %s, in the input at %s.", code(path.String()), at)
+		if fact := scope.Lookup(path); fact.Presence != dataflow.Unset && len(fact.Kinds) > 0 {
+			describeType(p, []dataflow.Fact{fact})
+		}
+	}
 }

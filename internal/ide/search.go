@@ -103,9 +103,7 @@ func (s *search) inMention(m symbols.Mention) {
 	if m.InKey {
 		o = asKey(m.Kind, m.Node)
 	}
-	if o.defines = m.Declares; m.Kind == symbols.Agent {
-		o.step = m.Step
-	}
+	o.defines = m.Declares
 	if s.file == nil && o.text != s.text {
 		return
 	}

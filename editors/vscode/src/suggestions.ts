@@ -1,4 +1,4 @@
-// Opens the list of suggestions where VS Code would not: inside strings, and at a
+// Opens the list of suggestions where VS Code would not: inside Lua's strings, and at a
 // snippet's stops. A setting could do the first only for all files of a language.
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
@@ -7,9 +7,6 @@ import { suggestCommand, withFeatures } from "./client";
 /** How long VS Code is given to open the list by itself. */
 const delayMilliseconds = 40;
 
-/** Matches the characters after which the server may have a list: those of a word or a path, and quotes. */
-const opensList = /^[\p{L}\p{N}_$./:"'-]/u;
-
 export class Suggestions implements vscode.Disposable {
   /** Whether the list has been opened for the word that is being typed. */
   private offered = false;
@@ -17,9 +14,10 @@ export class Suggestions implements vscode.Disposable {
   private filling: vscode.TextDocument | undefined;
   /** Whether the next move of the cursor comes from an edit. */
   private edited = false;
-  /** How many edits have ended a word, and the text of the last edit. */
+  /** How many edits have ended a word. */
   private wordsEnded = 0;
-  private lastTyped = "";
+  /** Whether the list that is opening was meant for a word that has ended. */
+  private overtaken = false;
   private timer: NodeJS.Timeout | undefined;
 
   private readonly subscriptions = vscode.Disposable.from(
@@ -46,6 +44,11 @@ export class Suggestions implements vscode.Disposable {
         this.offered = false;
         this.offerSoon();
       }
+      // Enter would accept from a list that opened late. It can be closed only once it is shown.
+      if (this.overtaken) {
+        this.overtaken = this.offered = false;
+        setTimeout(() => void vscode.commands.executeCommand("hideSuggestWidget"), delayMilliseconds);
+      }
       return list;
     },
   };
@@ -62,10 +65,11 @@ export class Suggestions implements vscode.Disposable {
       return;
     }
     this.edited = true;
-    this.lastTyped = contentChanges[0].text;
-    if (reason === undefined && /^[\p{L}\p{N}_-]$/u.test(this.lastTyped)) {
-      this.offerSoon();
-    } else if (this.lastTyped !== "") {
+    if (reason === undefined && /^[\p{L}\p{N}_-]$/u.test(contentChanges[0].text)) {
+      if (!listsOpenInStrings(document)) {
+        this.offerSoon();
+      }
+    } else if (contentChanges[0].text !== "") {
       this.wordsEnded++;
       this.offered = false;
       clearTimeout(this.timer);
@@ -110,20 +114,9 @@ export class Suggestions implements vscode.Disposable {
     const items = Array.isArray(list) ? list : (list?.items ?? []);
     const stillThere = editor === vscode.window.activeTextEditor && document.version === version && editor.selection.isEqual(selection);
     if (items.length > 0 && stillThere) {
-      await this.openList();
-    }
-  }
-
-  /** Typing may overtake the command. The list then opens after a colon, say, where Enter would accept it. */
-  private async openList(): Promise<void> {
-    const words = this.wordsEnded;
-    await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
-    if (this.wordsEnded !== words) {
-      await vscode.commands.executeCommand("hideSuggestWidget");
-      this.offered = false;
-      if (opensList.test(this.lastTyped)) {
-        this.offerSoon();
-      }
+      const words = this.wordsEnded;
+      await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+      this.overtaken = this.wordsEnded !== words;
     }
   }
 }
@@ -131,4 +124,10 @@ export class Suggestions implements vscode.Disposable {
 /** Is false for a user who has turned off the lists that open unprompted. */
 function wantsLists(document: vscode.TextDocument): boolean {
   return vscode.workspace.getConfiguration("editor", document).get("suggestOnTriggerCharacters", true);
+}
+
+/** Is true by default in JSON and YAML. VS Code's own opening is better, since typing cannot overtake it. */
+function listsOpenInStrings(document: vscode.TextDocument): boolean {
+  const strings = vscode.workspace.getConfiguration("editor", document).get<unknown>("quickSuggestions.strings");
+  return strings === true || strings === "on";
 }

@@ -117,3 +117,24 @@ test("a save fixes what the terminal would, and no more", withVendor, async (win
     });
   }
 });
+
+const maybeUnset = `id: a
+flow:
+  kind: seq
+  children:
+    - kind: branch
+      cond: {op: path, at: $.urgent}
+      then: {kind: step, ref: coder, in: {op: lit, value: go}, out: {op: path, at: $.patch}}
+      else: {kind: seq, children: []}
+    - {kind: let, at: $.done, value: {op: path, at: "$.patch"}}
+agents: [{name: coder, kind: rust_fn, spec: {fn_id: c}}]
+`;
+
+test("a warning's witness starts a test file", { "a.bp.yaml": maybeUnset }, async (window) => {
+  await window.open("a.bp.yaml");
+  await window.hasProblems("0 1");
+  await window.goTo('"$.pa‸tch"');
+  await window.quickFix("add a test case");
+  await window.open("a.bptest.yaml");
+  await window.shows("launch: {urgent: false}");
+});

@@ -266,10 +266,16 @@ export class Window {
 
   /** Takes the quick fix at the cursor whose title holds a text. */
   async quickFix(title: string): Promise<void> {
-    const row = this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
     await eventually(async () => {
       await this.press("Escape", "Control+.");
       await row.waitFor({ timeout: 5000 });
+    });
+    await eventually(async () => {
+      if (!(await row.getAttribute("class"))?.split(" ").includes("focused")) {
+        await this.press("ArrowDown");
+        assert.fail(`${title} is not selected`);
+      }
     });
     await this.press("Enter");
   }
