@@ -40,35 +40,52 @@ func isLaneItem(a symbols.Access) bool {
 
 // A reading is what some reads of one path find, taken together.
 type reading struct {
-	writers    []blueprint.Node
-	fromLaunch bool
+	writers []blueprint.Node
+	// fromLaunch is set if a launch could give the value, and isInput if `bpc inputs` counts on that.
+	fromLaunch, isInput bool
 	// presences are those that any of the reads has.
 	presences map[dataflow.Presence]bool
 	// found are the facts of the reads that may find a value.
 	found []dataflow.Fact
-	// faults are the reads that fail in some run.
+	// faults are the reads at which some run fails, and misses is set if one fails for finding nothing.
 	faults    []symbols.Access
+	misses    bool
 	unreached bool
 }
 
 func (v *View) read(reads []symbols.Access) reading {
 	flow := v.result.Flow
 	reached := slices.DeleteFunc(slices.Clone(reads), func(a symbols.Access) bool { return !flow.At(a.PathExpr).Reached() })
+	inputs := inputReads(flow)
 	r := reading{presences: map[dataflow.Presence]bool{}, unreached: len(reached) == 0}
 	if r.unreached {
 		reached = reads
 	}
 	for _, a := range reached {
 		fact := flow.At(a.PathExpr).Lookup(a.Path)
-		if slices.ContainsFunc(flow.Faults, func(f dataflow.Fault) bool { return f.Expr == blueprint.Expr(a.PathExpr) }) {
-			r.faults = append(r.faults, a)
+		for _, fault := range flow.Faults {
+			if fault.Expr == blueprint.Expr(a.PathExpr) {
+				r.faults, r.misses = append(r.faults, a), r.misses || fault.Kind <= dataflow.Impossible
+			}
 		}
 		r.writers, r.fromLaunch, r.presences[fact.Presence] = append(r.writers, fact.Writers...), r.fromLaunch || fact.FromLaunch, true
+		r.isInput = r.isInput || inputs[a.PathExpr]
 		if fact.Presence != dataflow.Unset {
 			r.found = append(r.found, fact)
 		}
 	}
 	return r
+}
+
+// inputReads returns the reads that `bpc inputs` lists.
+func inputReads(flow *dataflow.Flow) map[*blueprint.PathExpr]bool {
+	reads := map[*blueprint.PathExpr]bool{}
+	for _, in := range flow.Inputs() {
+		for _, reader := range in.Readers {
+			reads[reader.Expr] = !in.Written
+		}
+	}
+	return reads
 }
 
 func (v *View) describeReads(p *page, reads []symbols.Access) {
@@ -80,9 +97,12 @@ func (v *View) describeReads(p *page, reads []symbols.Access) {
 	if len(writers) > 0 {
 		p.add("Written by %s.", sentenceOf(writers))
 	}
-	if given := v.defaultAt(path); given != nil && r.fromLaunch {
+	switch given := v.defaultAt(path); {
+	case given != nil && r.isInput:
 		p.add("Passed by the launch, or by default %s.", jsonOf(given))
-	} else if r.fromLaunch && len(r.faults) == 0 {
+	case given != nil && r.fromLaunch:
+		p.add("By default %s.", jsonOf(given))
+	case r.isInput && !r.misses && len(r.found) > 0:
 		p.add("Passed by the launch.")
 	}
 	if len(r.found) > 0 {
@@ -107,9 +127,9 @@ func (r *reading) presence() string {
 	switch {
 	case only(dataflow.Unset):
 		return "**Never set** here."
-	case len(r.faults) > 0 && len(r.writers) == 0 && !r.presences[dataflow.Set] && !r.presences[dataflow.MaybeSet]:
+	case r.misses && len(r.writers) == 0 && !r.presences[dataflow.Set] && !r.presences[dataflow.MaybeSet]:
 		return "**Not set** here, unless the launch passes it."
-	case r.presences[dataflow.Unset], r.presences[dataflow.MaybeSet], len(r.faults) > 0:
+	case r.presences[dataflow.Unset], r.presences[dataflow.MaybeSet], r.misses:
 		return "**May be unset** here."
 	case only(dataflow.Set):
 		return "Always set here."

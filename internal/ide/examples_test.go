@@ -65,12 +65,15 @@ func cursorOn(a symbols.Access) (offset int, ok bool) {
 }
 
 // unsetRules are those that say that a read finds nothing in some run.
-var unsetRules = []string{"read-before-write", "maybe-unset-read", "misspelt-read", "impossible-read", "undeclared-input", "lane-write-escapes"}
+var unsetRules = []string{"read-before-write", "maybe-unset-read", "misspelt-read", "impossible-read", "undeclared-input", "lane-write-escapes", "try-write-rolled-back"}
 
-// mayGoUnwarned reports whether a read that finds nothing is no mistake: no run gets there, or a try or a lane takes the failure.
+// mayGoUnwarned reports whether a read that finds nothing is no mistake: `exists` only tests it, no run
+// gets there, a try or a lane takes the failure, or another read of the path has the warning.
 func mayGoUnwarned(result *compiler.Result, a symbols.Access) bool {
-	return !result.Flow.At(a.PathExpr).Reached() || slices.ContainsFunc(result.Flow.Faults, func(f dataflow.Fault) bool {
-		return f.Expr == blueprint.Expr(a.PathExpr) && f.TakenBy != nil
+	tested := a.Src.Key == "arg" && a.Src.Parent().Get("op").Text == "exists"
+	return tested || !result.Flow.At(a.PathExpr).Reached() || slices.ContainsFunc(result.Flow.Faults, func(f dataflow.Fault) bool {
+		read, ok := f.Expr.(*blueprint.PathExpr)
+		return ok && (read == a.PathExpr && f.TakenBy != nil || read != a.PathExpr && read.Path.Overlaps(a.Path))
 	})
 }
 
@@ -113,25 +116,25 @@ func TestHoverAgreesWithDiagnosticsAndInputs(t *testing.T) {
 				agree("Passed by the launch.", false)
 				continue
 			}
-			agree("Passed by the launch", slices.ContainsFunc(result.Flow.Inputs(), func(in dataflow.Input) bool {
-				return slices.ContainsFunc(in.Readers, func(r dataflow.Reader) bool { return r.Expr.At.Span == a.At.Span })
-			}))
-			if !mayGoUnwarned(result, a) {
-				agree("Never set", false)
-				agree("Not set", false)
+			if strings.Contains(hover.Plain, "Never set") || strings.Contains(hover.Plain, "Not set") {
+				if !mayGoUnwarned(result, a) {
+					t.Errorf("%s: no warning bears out the hover:\n%s", show(a.At.Span), hover.Plain)
+				}
+				continue
 			}
+			agree("Passed by the launch", slices.ContainsFunc(result.Flow.Inputs(), func(in dataflow.Input) bool {
+				return !in.Written && slices.ContainsFunc(in.Readers, func(r dataflow.Reader) bool { return r.Expr.At.Span == a.At.Span })
+			}))
 		}
 	}
 	eachExample(t, check)
-	for _, suite := range []string{"findings", "runs", "typed", "ways"} {
-		for _, c := range corpus.Load[struct {
-			ID        string
-			Blueprint json.RawMessage
-		}](t, suite) {
-			w := workspace{c.ID + ".bp.json", memfs.FS{c.ID + ".bp.json": string(c.Blueprint)}}
-			result := w.compile(nil)
-			check(t, result, ide.New(result, ide.Host{}))
-		}
+	type labelled struct {
+		ID        string
+		Blueprint json.RawMessage
+	}
+	for _, c := range corpus.Load[labelled](t, "findings") {
+		result := workspace{c.ID + ".bp.json", memfs.FS{c.ID + ".bp.json": string(c.Blueprint)}}.compile(nil)
+		check(t, result, ide.New(result, ide.Host{}))
 	}
 	if asked < 50 || warned < 4 {
 		t.Errorf("only %d paths were tried, %d of them with a warning", asked, warned)

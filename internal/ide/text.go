@@ -54,5 +54,8 @@ func nodeCalled(n blueprint.Node) string {
 	if _, bad := n.(*blueprint.BadNode); bad {
 		return "a node that cannot be read"
 	}
+	if textAt(n.Source(), "kind") == "assign" {
+		return "an assign node"
+	}
 	return "a " + textAt(n.Source(), "kind") + " node"
 }
