@@ -18,34 +18,38 @@ type command struct {
 	env  string
 	// exit is the status that shows that it did its job.
 	exit int
-	// rewrites is a file that the command changes, and that is put back after each run. The command runs in its folder.
+	// rewrites is a pattern of files that the command changes, which are put back after each run. It runs in their folder.
 	rewrites string
 }
 
-// A cost is a process's wall time and peak resident memory.
+// A cost is a process's time and peak resident memory.
 type cost struct{ milliseconds, megabytes float64 }
 
 func (c cost) String() string {
 	return fmt.Sprintf("%.4g ms, %.0f MB", float64(int(c.milliseconds*10))/10, c.megabytes)
 }
 
-func (c command) run(dir string) (cost, error) {
+func (b *bench) measureOnce(c command) (cost, error) {
 	cmd := exec.Command(c.args[0], c.args[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), c.env)
+	cmd.Dir, cmd.Env = filepath.Join(b.dir, filepath.Dir(c.rewrites)), append(os.Environ(), c.env)
 	if c.rewrites != "" {
-		path := filepath.Join(dir, c.rewrites)
-		cmd.Dir = filepath.Dir(path)
-		original, err := os.ReadFile(path)
-		if err != nil {
-			return cost{}, err
+		paths, _ := filepath.Glob(filepath.Join(b.dir, c.rewrites)) // the patterns are valid
+		for _, path := range paths {
+			original, err := os.ReadFile(path)
+			if err != nil {
+				return cost{}, err
+			}
+			defer func() { _ = os.WriteFile(path, original, 0o644) }() // it was just written, so it can be
 		}
-		defer func() { _ = os.WriteFile(path, original, 0o644) }() // it was just written, so it can be
 	}
 	start := time.Now()
 	err := cmd.Run()
 	elapsed := time.Since(start)
 	if cmd.ProcessState.ExitCode() != c.exit {
 		return cost{}, fmt.Errorf("%q should exit with %d: %w", c.args, c.exit, err)
+	}
+	if b.cpu {
+		elapsed = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS != "darwin" {
@@ -55,11 +59,11 @@ func (c command) run(dir string) (cost, error) {
 }
 
 // measure runs two commands by turns, so that noise falls on both, and returns their medians.
-func measure(dir string, runs int, a, b command) (costA, costB cost, err error) {
+func (b *bench) measure(first, second command) (cost, cost, error) {
 	var costs [2][]cost
-	for start := time.Now(); len(costs[0]) < runs || time.Since(start) < 3*time.Second; {
-		for i, c := range []command{a, b} {
-			one, err := c.run(dir)
+	for start := time.Now(); len(costs[0]) < b.runs || time.Since(start) < time.Second; {
+		for i, c := range []command{first, second} {
+			one, err := b.measureOnce(c)
 			if err != nil {
 				return cost{}, cost{}, err
 			}

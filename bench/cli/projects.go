@@ -6,11 +6,20 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+
+	"github.com/bpc/bpc/internal/workload"
 )
 
-// numbered gives a workload an id of its own.
-func numbered(blueprint []byte, i int) []byte {
-	return bytes.Replace(blueprint, []byte(`"workload"`), fmt.Appendf(nil, `"workload-%d"`, i), 1)
+// addFolders adds a folder of n small Blueprints, and a copy for each command that needs something else of them.
+func addFolders(files map[string][]byte, n int) {
+	for i := range n {
+		text := workload.Blueprint(workload.Options{Steps: 20, Seed: uint64(i)}).JSON()
+		files[fmt.Sprintf("files-%d/w%d.bp.json", n, i)] = text
+		files[fmt.Sprintf("files-%d-changed/w%d.bp.json", n, i)] = withOneChange(text)
+		files[fmt.Sprintf("files-%d-commas/w%d.bp.json", n, i)] = withTrailingCommas(text)
+		files[fmt.Sprintf("files-%d-tests/w%d.bp.json", n, i)] = text
+		files[fmt.Sprintf("files-%d-tests/w%d.bptest.yaml", n, i)] = caseAndProof("{}")
+	}
 }
 
 // addProjects adds the workloads that are about files, and not about flows.
@@ -22,16 +31,16 @@ operators: [{name: main}]
 `
 	agent := []byte("---\nname: writer\n---\n" + strings.Repeat("Write in plain, full sentences, and say why, too.\n", 20_000))
 	for _, n := range []int{100, 1000} {
-		files[fmt.Sprintf("%d-sharing/writer.md", n)] = agent
+		files[fmt.Sprintf("sharing-%d/writer.md", n)] = agent
 		for i := range n {
-			files[fmt.Sprintf("%d-sharing/w%d.bp.yaml", n, i)] = fmt.Appendf(nil, sharing, i)
+			files[fmt.Sprintf("sharing-%d/w%d.bp.yaml", n, i)] = fmt.Appendf(nil, sharing, i)
 		}
 	}
 
 	const row = `{"id": 1, "flow": "inbound", "agents": 2, "bytes": 1024}`
 	data := []byte(`{"rows": [` + strings.Repeat(row+",\n", 1_000_000/len(row)) + row + "]}")
 	for i := range 100 {
-		files[fmt.Sprintf("among-data/w%d.bp.json", i)] = files[fmt.Sprintf("100-files/w%d.bp.json", i)]
+		files[fmt.Sprintf("among-data/w%d.bp.json", i)] = files[fmt.Sprintf("files-100/w%d.bp.json", i)]
 		files[fmt.Sprintf("among-data/data%d.json", i)] = data
 	}
 

@@ -22,6 +22,11 @@ func testingWorkloads() map[string][]byte {
 	}
 }
 
+// caseAndProof returns a test file for any flow of package workload: one run from its start to its end, and one claim about all runs.
+func caseAndProof(launch string) []byte {
+	return fmt.Appendf(nil, "cases: [{name: runs, launch: %s, expect: {ctx: {$.issue: Fix the flaky test}}}]\nproofs: [{holds: 'exists($.issue)'}]\n", launch)
+}
+
 // gatedStages returns stages of two steps each, a writer and its reviewer, which run only while no reviewer has blocked.
 func gatedStages(stages, retries int) []byte {
 	var flow, agents strings.Builder

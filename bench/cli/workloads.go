@@ -21,27 +21,22 @@ func writeWorkloads(dir string) error {
 		"minified.bp.json":    big.Minified(),
 		"misspelt.bp.json":    workload.Blueprint(workload.Options{Steps: 10_000, Faults: 1000}).JSON(),
 		"shape-error.bp.json": bytes.Replace(big.JSON(), []byte(`"join"`), []byte(`"joins"`), 1),
-		"changed.bp.json":     bytes.Replace(big.JSON(), []byte(`"join": "all"`), []byte(`"join": "all_settled"`), 1),
 		"steps-10000.bp.lua":  []byte(luaScript),
 		"schema.json":         schema.Blueprint(blueprint.Engine{}),
 	}
-	for _, n := range []int{20, 1000, 10_000} {
-		b := workload.Blueprint(workload.Options{Steps: n})
-		files[fmt.Sprintf("steps-%d.bp.json", n)] = b.JSON()
-		files[fmt.Sprintf("steps-%d.bp.yaml", n)] = b.YAML()
-	}
+	small, medium := workload.Blueprint(workload.Options{Steps: 20}), workload.Blueprint(workload.Options{Steps: 4000}).JSON()
+	files["steps-20.bp.json"], files["steps-20.bp.yaml"] = small.JSON(), small.YAML()
+	files["steps-4000.bp.json"], files["steps-4000-commas/a.bp.json"] = medium, withTrailingCommas(medium)
 	for _, n := range []int{1000, 10_000} {
+		steps := workload.Blueprint(workload.Options{Steps: n})
+		addFlow(files, fmt.Sprint("steps-", n), steps.JSON(), "{}")
+		addFlow(files, fmt.Sprint("routes-", n), workload.Router(n).JSON(), "{}")
+		addFlow(files, fmt.Sprint("inputs-", n), workload.Inputs(n).JSON(), launchOfInputs(n))
+		addFolders(files, n/10)
+		files[fmt.Sprintf("steps-%d.bp.yaml", n)] = steps.YAML()
 		files[fmt.Sprintf("names-%d.bp.json", n)] = workload.Names(n).JSON()
 		files[fmt.Sprintf("branches-%d.bp.json", n)] = workload.Branches(n).JSON()
-		files[fmt.Sprintf("faults-%d.bp.json", n)] = workload.Blueprint(workload.Options{Steps: n, Faults: n / 2}).JSON()
-		for i := range n / 10 {
-			files[fmt.Sprintf("%d-files/w%d.bp.json", n/10, i)] = numbered(workload.Blueprint(workload.Options{Steps: 20, Seed: uint64(i)}).JSON(), i)
-		}
-	}
-	for _, n := range []int{400, 4000} {
-		clean := workload.Blueprint(workload.Options{Steps: n}).JSON()
-		files[fmt.Sprintf("agents-%d.bp.json", n)] = clean
-		files[fmt.Sprintf("commas-%d/a.bp.json", n)] = withTrailingCommas(clean)
+		files[fmt.Sprintf("faults-%d.bp.json", n/2)] = workload.Blueprint(workload.Options{Steps: n, Faults: n / 2}).JSON()
 	}
 	addProjects(files)
 	maps.Copy(files, testingWorkloads())
@@ -56,6 +51,30 @@ func writeWorkloads(dir string) error {
 		}
 	}
 	return nil
+}
+
+// addFlow adds a Blueprint, and what each command needs beside it. Its tests have a folder of their own, since a check would read them too.
+func addFlow(files map[string][]byte, stem string, text []byte, launch string) {
+	files[stem+".bp.json"] = text
+	files[stem+"-launch.json"] = []byte(launch)
+	files[stem+"-changed.bp.json"] = withOneChange(text)
+	files[stem+"-commas/a.bp.json"] = withTrailingCommas(text)
+	files[stem+"-tests/a.bp.json"], files[stem+"-tests/a.bptest.yaml"] = text, caseAndProof(launch)
+}
+
+// launchOfInputs returns the launch that workload.Inputs reads.
+func launchOfInputs(n int) string {
+	members := make([]string, n)
+	for i := range members {
+		members[i] = fmt.Sprintf(`"key%d": "text"`, i)
+	}
+	return `{"given": {` + strings.Join(members, ", ") + "}}"
+}
+
+// withOneChange adds a node to the start of the flow, so that a comparison has to look at both flows.
+func withOneChange(text []byte) []byte {
+	const start = `"children": [`
+	return bytes.Replace(text, []byte(start), []byte(start+`{"kind": "let", "at": "ctx.changed", "value": {"op": "lit", "value": true}},`), 1)
 }
 
 // withTrailingCommas puts a comma before the brace that closes each agent of an indented Blueprint.

@@ -72,6 +72,27 @@ func Branches(n int) Object {
 	return b.root(append(writes, reads...))
 }
 
+// Router returns one step whose answer picks one of n routes, each with a step of its own.
+func Router(n int) Object {
+	b := new(builder)
+	nodes := []any{b.step("router", "$.issue", "$.route")}
+	for i := range n {
+		cond := object("op", "eq", "lhs", path("$.route"), "rhs", lit(fmt.Sprint("route-", i)))
+		nodes = append(nodes, branch(cond, b.step("handler", "$.issue", fmt.Sprint("$.r", i)), object("kind", "seq", "children", []any{})))
+	}
+	return b.root(nodes)
+}
+
+// Inputs returns n steps, each of which reads another key of the launch.
+func Inputs(n int) Object {
+	b := new(builder)
+	var nodes []any
+	for i := range n {
+		nodes = append(nodes, b.step("reader", fmt.Sprint("$.given.key", i), fmt.Sprint("$.s", i)))
+	}
+	return b.root(nodes)
+}
+
 func (b *builder) root(nodes []any) Object {
 	return object(
 		"id", fmt.Sprint("workload-", b.Seed),
