@@ -15,7 +15,10 @@ import (
 // to its first claimant.
 func FromBlueprint(b *blueprint.Blueprint) (*StepNaming, []StepNamingWarning, error) {
 	t := &StepNaming{byRef: make(map[string]*Entry, len(b.Agents)), names: make(map[string]*contest, 2*len(b.Agents))}
-	agents := b.AgentsByName()
+	var agents map[string]*blueprint.Agent // only a projection_name needs them
+	if slices.ContainsFunc(b.Agents, func(a *blueprint.Agent) bool { return a.ProjectionName() != nil }) {
+		agents = b.AgentsByName()
+	}
 	blueprint.Walk(b.Flow, func(n blueprint.Node) bool {
 		if step, ok := n.(*blueprint.Step); ok && step.Ref != nil {
 			t.addStep(step, agents[step.Ref.Text])
@@ -29,15 +32,17 @@ func FromBlueprint(b *blueprint.Blueprint) (*StepNaming, []StepNamingWarning, er
 				c = new(contest)
 				t.names[claim.Name] = c
 			}
-			c.claims = append(c.claims, claim)
+			c.claims, claim.contest = append(c.claims, claim), c
 		}
 	}
 	var s settlement
 	for _, e := range t.entries {
 		s.settle(t, e)
 	}
-	for _, c := range t.names {
-		c.sealFates()
+	for _, e := range t.entries {
+		for _, claim := range e.Claims {
+			claim.sealFate()
+		}
 	}
 	if len(s.errors) > 0 {
 		return t, s.warnings, s.errors
@@ -49,7 +54,7 @@ func (t *StepNaming) addStep(step *blueprint.Step, agent *blueprint.Agent) {
 	ref := step.Ref.Text
 	e := t.byRef[ref]
 	if e == nil {
-		e = &Entry{Ref: ref, Canonical: ref}
+		e = &Entry{Ref: ref, Canonical: ref, Claims: make([]*Claim, 0, 2), Aliases: make([]string, 0, 2)} // a ref and an out
 		if name := agent.ProjectionName(); name != nil {
 			e.Canonical, e.Declared = name.Text, true
 			e.claim(name.Text, FromProjectionName, name.Src)
@@ -93,8 +98,8 @@ func (s *settlement) settle(t *StepNaming, e *Entry) {
 	})
 	var lead *Claim
 	for _, claim := range s.sorted {
-		c := t.names[claim.Name]
-		if lead == nil || lead.Name != claim.Name {
+		c := claim.contest
+		if lead == nil || lead.contest != c {
 			lead = claim
 			if claim.Strength == Weak && c.shared() {
 				continue
@@ -130,15 +135,13 @@ func (s *settlement) take(t *StepNaming, c *contest, claim *Claim) {
 // shared reports whether more than one ref claims the name.
 func (c *contest) shared() bool { return c.claims[0].Ref != c.claims[len(c.claims)-1].Ref }
 
-func (c *contest) sealFates() {
-	for _, claim := range c.claims {
-		switch {
-		case c.owner != nil && c.owner.Ref == claim.Ref:
-			claim.Fate = Stands
-		case claim.Strength == Weak:
-			claim.Fate = Dropped
-		default:
-			claim.Fate = Lost
-		}
+func (c *Claim) sealFate() {
+	switch owner := c.contest.owner; {
+	case owner != nil && owner.Ref == c.Ref:
+		c.Fate = Stands
+	case c.Strength == Weak:
+		c.Fate = Dropped
+	default:
+		c.Fate = Lost
 	}
 }

@@ -62,7 +62,8 @@ type Claim struct {
 	Span diag.Span
 
 	// unseen marks a claim through a bracketed key, which the engine misreads.
-	unseen bool
+	unseen  bool
+	contest *contest
 }
 
 // An Entry is all the steps of one ref. It belongs to its table and must not be changed.

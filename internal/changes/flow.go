@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/meaning"
@@ -126,11 +127,13 @@ func (c *comparison) nodeRemoved(n *node) {
 }
 
 // pathInText finds a path in the text of an expression, or else a string, which is to be left alone.
-var pathInText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(?:\$|ctx)(?:\.[^\s.,()\[\]]+|\["[^"]*"\])+`)
+var pathInText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(?:\$|ctx)(?:\.[^\s.,()\[\]]+|\["[^"]*"\])+`)
+})
 
 // follows reports whether an expression changed only in that it reads the moved paths at their new places.
 func follows(was, now string, moved map[string]string) bool {
-	return len(moved) > 0 && now == pathInText.ReplaceAllStringFunc(was, func(path string) string {
+	return len(moved) > 0 && now == pathInText().ReplaceAllStringFunc(was, func(path string) string {
 		for end := len(path); end > 0 && path[0] != '"'; end = strings.LastIndexAny(path[:end], ".[") {
 			if to, ok := moved[path[:end]]; ok {
 				return to + path[end:]

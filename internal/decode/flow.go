@@ -2,6 +2,7 @@ package decode
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
@@ -81,6 +82,7 @@ func (o *object) children() []blueprint.Node {
 		children = append(children, o.nodeOf("children", nil))
 	}
 	if list != nil {
+		children = slices.Grow(children, len(list.Children))
 		for _, item := range list.Children {
 			if o.flooded() {
 				return append(children, o.nodeOf("children", nil))
@@ -142,8 +144,8 @@ func (o *object) exprOf(key string, n *syntax.Node) blueprint.Expr {
 func (d *decoder) expression(n *syntax.Node) blueprint.Expr {
 	var part blueprint.Part
 	o := d.open(n, &part)
-	bad := new(blueprint.BadExpr)
-	expr, home := blueprint.Expr(bad), &bad.Part
+	var expr blueprint.Expr
+	var home *blueprint.Part
 	switch op := blueprint.Op(o.tag("op")); op {
 	case "path":
 		if at := o.typed("at", required, syntax.String); at != nil {
@@ -178,6 +180,9 @@ func (d *decoder) expression(n *syntax.Node) blueprint.Expr {
 		return &blueprint.BadExpr{Part: part}
 	}
 	o.close()
+	if expr == nil {
+		return &blueprint.BadExpr{Part: part}
+	}
 	*home = part
 	return expr
 }

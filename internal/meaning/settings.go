@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bpc/bpc/analysis/placement"
 	"github.com/bpc/bpc/blueprint"
@@ -111,11 +112,11 @@ func (f form) object(v *blueprint.Value) *blueprint.Value {
 	return withMembers(v, members)
 }
 
-var digest = regexp.MustCompile(`^[0-9a-f]{64}$`)
+var digest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{64}$`) })
 
 // isPromptDigest reports whether member is the hash that an agent file gets, which only repeats its prompt.
 func isPromptDigest(member *blueprint.Value) bool {
-	return member.Key == "version_hash" && digest.MatchString(member.Text)
+	return member.Key == "version_hash" && digest().MatchString(member.Text)
 }
 
 // declarations turns a list into an object with a member for each name. A name that

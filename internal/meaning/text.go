@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/analysis/dataflow"
@@ -73,7 +74,7 @@ func (w *writer) declarations(byName *blueprint.Value) {
 }
 
 // lineNumber finds a line in the message of a reader, or of Lua's `error`.
-var lineNumber = regexp.MustCompile(`(\bline |\.lua:)\d+`)
+var lineNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\bline |\.lua:)\d+`) })
 
 // diagnostics are sorted by their text, since their places depend on the order of declarations.
 func (d *Description) diagnostics() []string {
@@ -84,7 +85,7 @@ func (d *Description) diagnostics() []string {
 		}
 		message := found.Message
 		if rules.Hides(found) >= rules.HidesText {
-			message = lineNumber.ReplaceAllString(message, "${1}N")
+			message = lineNumber().ReplaceAllString(message, "${1}N")
 		}
 		for _, file := range []*diag.File{found.Span.File, d.Compiled.File} {
 			if file != nil && file.Name != "" {

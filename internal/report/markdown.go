@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A code host finds mentions, issue numbers and links in Markdown after it has undone the
@@ -42,17 +43,19 @@ func longestBackticks(text string) (longest int) {
 
 var (
 	// messagePart is a part of a message in backticks or in quotes, a space, or any other word.
-	messagePart = regexp.MustCompile("`[^`]+`" + `|"(?:[^"\\]|\\.)*"| |[(]|[^ ]+`)
+	messagePart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]+`" + `|"(?:[^"\\]|\\.)*"| |[(]|[^ ]+`) })
 	// inertWord can be no markup, link, emoji or reference to an issue or a commit.
-	inertWord = regexp.MustCompile(`^(?:[A-Za-z]+(?:['-][A-Za-z]+)*|'s|[0-9]{1,6}(?:\.[0-9]+)*|[ (])?[.,;:)?]*$`)
+	inertWord = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[A-Za-z]+(?:['-][A-Za-z]+)*|'s|[0-9]{1,6}(?:\.[0-9]+)*|[ (])?[.,;:)?]*$`)
+	})
 )
 
 // prose writes a message, which may quote an author, for the middle of a line. What it has in backticks
 // or in quotes becomes code, and so does any other word that is not plainly a word.
 func prose(message string) string {
 	var out strings.Builder
-	for _, part := range messagePart.FindAllString(message, -1) {
-		if inertWord.MatchString(part) {
+	for _, part := range messagePart().FindAllString(message, -1) {
+		if inertWord().MatchString(part) {
 			out.WriteString(part)
 			continue
 		}

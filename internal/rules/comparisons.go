@@ -60,6 +60,7 @@ type verdictUses struct {
 
 func (p *Pass) findVerdictUses() {
 	v := &p.verdicts
+	v.comparisons = make([]comparison, 0, len(p.conds))
 	for _, cond := range p.conds {
 		blueprint.WalkExpr(cond, v.noteTest)
 	}

@@ -26,6 +26,8 @@ type lookups struct {
 	assigns []*blueprint.Assign
 	// unresolved counts the steps whose ref names no agent.
 	unresolved int
+	// undeclared are the uses of operators and metas that are not declared.
+	undeclared []symbols.Mention
 	// lostNodes are the nodes that could not be read, and the steps whose ref could not.
 	lostNodes loss
 
@@ -68,7 +70,15 @@ func (p *Pass) buildLookups() {
 	p.dispatches = make([]dispatch, len(t.Dispatches))
 	for i, d := range t.Dispatches {
 		p.dispatches[i] = dispatch{d.Step, d.Agent}
+		if d.Ref != nil && d.Agent == nil {
+			p.unresolved++
+		}
 	}
+	t.Mentions(func(m symbols.Mention) {
+		if m.Kind == symbols.Operator && p.operators.Lacks(m.Text) || m.Kind == symbols.Meta && p.metas.Lacks(m.Text) {
+			p.undeclared = append(p.undeclared, m)
+		}
+	})
 	blueprint.Walk(b.Flow, p.noteNode)
 	p.audited = map[string]bool{}
 	for _, audit := range b.Audits {
@@ -85,8 +95,6 @@ func (l *lookups) noteNode(n blueprint.Node) bool {
 	case *blueprint.Step:
 		if n.Ref == nil {
 			l.lostNodes.addNode(n, l.agents)
-		} else if l.agents.Get(n.Ref.Text) == nil {
-			l.unresolved++
 		}
 	case *blueprint.Branch:
 		l.conds = append(l.conds, n.Cond)

@@ -72,11 +72,11 @@ var unresolvedOperatorRef = &Rule{
 	Bad:     operatorExample.with("operator_ref: main", "operator_ref: mian"),
 	Good:    operatorExample,
 	Check: func(p *Pass) {
-		p.symbols.Mentions(func(m symbols.Mention) {
-			if m.Kind == symbols.Operator && p.operators.Lacks(m.Text) && m.Agent.Kind == blueprint.AgentOperator {
+		for _, m := range p.undeclared {
+			if m.Kind == symbols.Operator && m.Agent.Kind == blueprint.AgentOperator {
 				p.operators.advise(p.Report(m.Node, "no operator is named %s", syntax.Quote(m.Text)).About(m.Agent), m.Node)
 			}
-		})
+		}
 	},
 }
 
@@ -93,12 +93,12 @@ var unresolvedMetaRef = &Rule{
 	Bad:  metaExample.with("meta_ref: house-style", "meta_ref: house_style"),
 	Good: metaExample,
 	Check: func(p *Pass) {
-		p.symbols.Mentions(func(m symbols.Mention) {
+		for _, m := range p.undeclared {
 			// The engine does not look at an operator's `meta_ref`.
-			if m.Kind == symbols.Meta && p.metas.Lacks(m.Text) && (m.Agent != nil || m.Step != nil) {
+			if m.Kind == symbols.Meta && (m.Agent != nil || m.Step != nil) {
 				p.metas.advise(p.Report(m.Node, "no entry of `metas` is named %s", syntax.Quote(m.Text)).About(m.Agent), m.Node)
 			}
-		})
+		}
 	},
 }
 

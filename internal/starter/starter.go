@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
@@ -27,13 +28,13 @@ var templates embed.FS
 type File struct{ Path, Text string }
 
 // notInName matches what is kept out of the id and the agents' folder, so that neither needs an escape in any format.
-var notInName = regexp.MustCompile(`[^\pL\pM\pN_]+`)
+var notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\pL\pM\pN_]+`) })
 
 // Files returns the Blueprint at path, its agent files, its test file and, if none governs it, a bpc.yaml.
 func Files(p *project.Project, path string) ([]File, error) {
 	dir, base := filepath.Split(path)
 	format, known := syntax.FormatOfName(path)
-	name := strings.Trim(notInName.ReplaceAllString(project.Stem(base), "-"), "-")
+	name := strings.Trim(notInName().ReplaceAllString(project.Stem(base), "-"), "-")
 	// A search finds a script only by its name.
 	if !known || name == "" || format == syntax.Lua && !project.NamedAsBlueprint(path) || config.IsConfig(path) || testfile.IsName(path) {
 		return nil, errors.New("name it as NAME.bp.lua, NAME.bp.yaml or NAME.bp.json")

@@ -4,6 +4,8 @@
 package symbols
 
 import (
+	"slices"
+
 	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/blueprint"
 )
@@ -78,6 +80,7 @@ type List[T any] struct {
 
 func newList[T any](b *blueprint.Blueprint, kind Kind, items []*T, nameOf func(*T) *blueprint.String) *List[T] {
 	l := &List[T]{Kind: kind, NameOf: nameOf, Incomplete: b.Unknown(kind.ListKey()), first: make(map[string]*T, len(items))}
+	l.Names = slices.Grow(l.Names, len(items))
 	for _, item := range items {
 		switch name := nameOf(item); {
 		case name == nil:

@@ -20,7 +20,7 @@ func Mark(n *Node) diag.Span {
 	if lineEnd < 0 && text != "" {
 		return span
 	}
-	if key := n.KeySpan; key.File == span.File && key.End > key.Start && n.format != Computed && ViaOf(n) == nil {
+	if key := n.KeySpan; key.File == span.File && key.End > key.Start && FormatOf(n) != Computed && ViaOf(n) == nil {
 		return key
 	}
 	if lineEnd < 0 {

@@ -44,9 +44,9 @@ type Node struct {
 	// Partial marks a container that may have lost children to a reading error.
 	Partial bool
 
-	format, keyFormat Format
-	quote             uint8 // bytes of Span before, and after, a verbatim string's text
-	index             int32
+	formats formats
+	quote   uint8 // bytes of Span before, and after, a verbatim string's text
+	index   int32
 
 	// Text is a string's value, a number as JSON (so 1 and 1.0 differ), "true" or "false".
 	Text string
@@ -141,7 +141,7 @@ func Adopt(n *Node, children []*Node) {
 
 // Replace puts with where old stands, under old's key.
 func Replace(old, with *Node) {
-	with.Key, with.KeySpan, with.keyFormat = old.Key, old.KeySpan, old.keyFormat
+	SetKey(with, old.Key, old.KeySpan, KeyFormatOf(old))
 	with.parent, with.index = old.parent, old.index
 	if old.parent != nil {
 		old.parent.Children[old.index] = with

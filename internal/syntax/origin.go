@@ -6,19 +6,25 @@ import (
 	"github.com/bpc/bpc/diag"
 )
 
+// formats holds the Format of a value and that of its key. One byte for both keeps
+// a Node at 128 bytes, and nodes are the largest part of a compile's memory.
+type formats uint8
+
+func formatsOf(value, key Format) formats { return formats(value | key<<4) }
+
 // SetFormat records that n's span is a literal in format f.
-func SetFormat(n *Node, f Format) { n.format = f }
+func SetFormat(n *Node, f Format) { n.formats = formatsOf(f, KeyFormatOf(n)) }
 
 // FormatOf returns the format of n's literal, or Computed.
-func FormatOf(n *Node) Format { return n.format }
+func FormatOf(n *Node) Format { return Format(n.formats & 0xF) }
 
 // SetKey makes n the member named key, which is written at span in format f.
 func SetKey(n *Node, key string, span diag.Span, f Format) {
-	n.Key, n.KeySpan, n.keyFormat = key, span, f
+	n.Key, n.KeySpan, n.formats = key, span, formatsOf(FormatOf(n), f)
 }
 
 // KeyFormatOf returns the format of n's key, or Computed.
-func KeyFormatOf(n *Node) Format { return n.keyFormat }
+func KeyFormatOf(n *Node) Format { return Format(n.formats >> 4) }
 
 // SetQuote records that the string n stands in the file byte for byte, between
 // quotes of the given width. A string that does not needs SetShifts instead.
@@ -35,7 +41,7 @@ func SetShifts(n *Node, shifts []Shift) { n.ensureRare().shifts = shifts }
 // Within returns where bytes from up to to of the string n were written. For a
 // computed string, that is all of its span.
 func Within(n *Node, from, to int) diag.Span {
-	if n.Kind != String || n.format == Computed {
+	if n.Kind != String || FormatOf(n) == Computed {
 		return n.Span
 	}
 	source := func(at int) int {

@@ -100,7 +100,7 @@ func (p *parser) fix(title string, safe bool, start, end int, text string) diag.
 
 func (p *parser) node(kind syntax.Kind, start, end int) *syntax.Node {
 	if len(p.nodes) == 0 {
-		p.nodes = make([]syntax.Node, min(63+p.count, 255))
+		p.nodes = make([]syntax.Node, min(63+p.count, 256))
 	}
 	n := &p.nodes[0]
 	p.nodes = p.nodes[1:]
