@@ -33,10 +33,10 @@ func (b *bench) comparisons() []comparison {
 	faulty := func(path string) command { return command{args: check(path).args, exit: 1} }
 	cores := func(n string) command { return command{args: check("files-1000").args, env: "GOMAXPROCS=" + n} }
 	run := func(args ...string) command { return command{args: args} }
-	ungated := bpc("diff", "--fail-on", "none", "gated-200.bp.yaml", "ungated-200.bp.yaml")
-	actionlint := run("actionlint", "-shellcheck=", "-pyflakes=", "workflow.yml")
-	ajv := run("ajv", "validate", "--strict=false", "-s", "schema.json", "-d", "steps-20.bp.json")
+	actionlint := run("actionlint", "-shellcheck=", "-pyflakes=", "small/.github/workflows/a.yml")
+	ajv := run("ajv", "validate", "--strict=false", "-s", "schema.json", "-d", "small/a.bp.json")
 	const big, bigYAML, control = "steps-10000.bp.json", "steps-10000.bp.yaml", "control/a.bp.json"
+	const gated, ungated = "gated-200.bp.yaml", "ungated-200.bp.yaml"
 	return []comparison{
 		{"10,000 steps, JSON", "encoding/json", "1.2; memory 2", check(big), run(b.self, "-job", "json", big)},
 		{"10,000 steps, YAML", "goccy's parser", "1.3", check(bigYAML), run(b.self, "-job", "yaml", bigYAML)},
@@ -45,9 +45,9 @@ func (b *bench) comparisons() []comparison {
 		{"10,000 steps on one line", "the indented file", "", check("minified.bp.json"), check(big)},
 		{"10,000 steps built by Lua", "the JSON file", "", check("steps-10000.bp.lua"), check(big)},
 		{"a router of 10,000 routes", "1,000", "12; 200 MB", check("routes-10000.bp.json"), check("routes-1000.bp.json")},
-		{"20 steps, YAML", "actionlint", "1.1", check("steps-20.bp.yaml"), actionlint},
-		{"20 steps, JSON", "actionlint", "1.1", check("steps-20.bp.json"), actionlint},
-		{"20 steps, JSON", "ajv-cli", "0.033", check("steps-20.bp.json"), ajv},
+		{"20 steps, YAML", "actionlint", "1.1", check("small/a.bp.yaml"), actionlint},
+		{"20 steps, JSON", "actionlint", "1.1", check("small/a.bp.json"), actionlint},
+		{"20 steps, JSON", "ajv-cli", "0.033", check("small/a.bp.json"), ajv},
 		{"1,000 files that share a 1 MB agent file", "100", "12; 150 MB", check("sharing-1000"), check("sharing-100")},
 		{"100 files among 100 MB of data", "the files alone", "", check("among-data"), check("files-100")},
 		{"1,000 files on two cores", "one core", "0.59", cores("2"), cores("1")},
@@ -56,10 +56,10 @@ func (b *bench) comparisons() []comparison {
 		{"building 64 MiB of control characters", "a check", "2 GiB", bpc("build", control), check(control)},
 		{"drawing 64 MiB of control characters", "a check", "", bpc("graph", control), check(control)},
 		{"testing 1,000 cases on 20 steps", "a check of that Blueprint", "10", bpc("test", "cases-1000"), check("gated-10.bp.yaml")},
-		{"testing a proof over 200 gated stages with retries", "a check of that Blueprint", "3", bpc("test", "proof"), check("gated-200.bp.yaml")},
-		{"comparing 10,000 steps, one of them changed", "a check of one side", "3", bpc("diff", big, "steps-10000-changed.bp.json"), check(big)},
-		{"comparing 200 gated stages, one gate removed", "a check of one side", "3", ungated, check("gated-200.bp.yaml")},
-		{"comparing 1,000 files with themselves", "a check of one side", "3", bpc("diff", "files-1000", "files-1000"), check("files-1000")},
+		{"testing a proof over 200 gated stages with retries", "a check of that Blueprint", "3", bpc("test", "proof"), check(gated)},
+		{"comparing 10,000 steps, one of them changed", "a check of both files", "3", bpc("diff", big, "changed.bp.json"), bpc("check", big, "changed.bp.json")},
+		{"comparing 200 gated stages, one gate removed", "a check of both files", "3", bpc("diff", "--fail-on", "none", gated, ungated), bpc("check", gated, ungated)},
+		{"comparing 1,000 files, each changed", "a check of one side", "3", bpc("diff", "files-1000", "files-1000-changed"), check("files-1000")},
 	}
 }
 

@@ -29,11 +29,12 @@ func (b *bench) growths() []growth {
 		return map[string]command{"check": b.command("check", folder), "test": b.command("test", folder)}
 	}
 	return []growth{
-		{"10,000 steps", 10_000, b.onFlow("steps")},
+		{"10,000 steps with no fanout", 10_000, b.onFlow("playable")},
 		{"10,000 routes", 10_000, b.onFlow("routes")},
 		{"10,000 inputs", 10_000, b.onFlow("inputs")},
 		{"1,000 files", 1000, b.onFiles},
 		{"10,000 cases", 10_000, cases},
+		{"10,000 steps in JSON", 10_000, checkOnly("steps-%d.bp.json", 0)},
 		{"10,000 steps in YAML", 10_000, checkOnly("steps-%d.bp.yaml", 0)},
 		{"10,000 contested names", 10_000, checkOnly("names-%d.bp.json", 0)},
 		{"10,000 branches", 10_000, checkOnly("branches-%d.bp.json", 0)},

@@ -24,7 +24,9 @@ func testingWorkloads() map[string][]byte {
 
 // caseAndProof returns a test file for any flow of package workload: one run from its start to its end, and one claim about all runs.
 func caseAndProof(launch string) []byte {
-	return fmt.Appendf(nil, "cases: [{name: runs, launch: %s, expect: {ctx: {$.issue: Fix the flaky test}}}]\nproofs: [{holds: 'exists($.issue)'}]\n", launch)
+	return fmt.Appendf(nil, `cases: [{name: runs, launch: %s, expect: {ctx: {$.issue: Fix the flaky test}}}]
+proofs: [{launch: %[1]s, holds: '$.issue == "Fix the flaky test"'}]
+`, launch)
 }
 
 // gatedStages returns stages of two steps each, a writer and its reviewer, which run only while no reviewer has blocked.

@@ -21,26 +21,26 @@ func writeWorkloads(dir string) error {
 		"minified.bp.json":    big.Minified(),
 		"misspelt.bp.json":    workload.Blueprint(workload.Options{Steps: 10_000, Faults: 1000}).JSON(),
 		"shape-error.bp.json": bytes.Replace(big.JSON(), []byte(`"join"`), []byte(`"joins"`), 1),
+		"changed.bp.json":     bytes.Replace(big.JSON(), []byte(`"join": "all"`), []byte(`"join": "all_settled"`), 1),
 		"steps-10000.bp.lua":  []byte(luaScript),
 		"schema.json":         schema.Blueprint(blueprint.Engine{}),
 	}
-	small, medium := workload.Blueprint(workload.Options{Steps: 20}), workload.Blueprint(workload.Options{Steps: 4000}).JSON()
-	files["steps-20.bp.json"], files["steps-20.bp.yaml"] = small.JSON(), small.YAML()
+	medium := workload.Blueprint(workload.Options{Steps: 4000}).JSON()
 	files["steps-4000.bp.json"], files["steps-4000-commas/a.bp.json"] = medium, withTrailingCommas(medium)
 	for _, n := range []int{1000, 10_000} {
 		steps := workload.Blueprint(workload.Options{Steps: n})
-		addFlow(files, fmt.Sprint("steps-", n), steps.JSON(), "{}")
+		addFlow(files, fmt.Sprint("playable-", n), workload.Blueprint(workload.Options{Steps: n, NoFanouts: true}).JSON(), "{}")
 		addFlow(files, fmt.Sprint("routes-", n), workload.Router(n).JSON(), "{}")
 		addFlow(files, fmt.Sprint("inputs-", n), workload.Inputs(n).JSON(), launchOfInputs(n))
 		addFolders(files, n/10)
-		files[fmt.Sprintf("steps-%d.bp.yaml", n)] = steps.YAML()
+		files[fmt.Sprintf("steps-%d.bp.json", n)], files[fmt.Sprintf("steps-%d.bp.yaml", n)] = steps.JSON(), steps.YAML()
 		files[fmt.Sprintf("names-%d.bp.json", n)] = workload.Names(n).JSON()
 		files[fmt.Sprintf("branches-%d.bp.json", n)] = workload.Branches(n).JSON()
 		files[fmt.Sprintf("faults-%d.bp.json", n/2)] = workload.Blueprint(workload.Options{Steps: n, Faults: n / 2}).JSON()
 	}
 	addProjects(files)
 	maps.Copy(files, testingWorkloads())
-	files["workflow.yml"] = workflow(len(files["steps-20.bp.yaml"]))
+	addSmallRepository(files)
 	for name, data := range files {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
@@ -51,6 +51,14 @@ func writeWorkloads(dir string) error {
 		}
 	}
 	return nil
+}
+
+// addSmallRepository adds what bpc and actionlint are started on.
+func addSmallRepository(files map[string][]byte) {
+	b := workload.Blueprint(workload.Options{Steps: 20})
+	files["small/.git/HEAD"] = []byte("ref: refs/heads/main\n")
+	files["small/a.bp.json"], files["small/a.bp.yaml"] = b.JSON(), b.YAML()
+	files["small/.github/workflows/a.yml"] = workflow(len(b.YAML()))
 }
 
 // addFlow adds a Blueprint, and what each command needs beside it. Its tests have a folder of their own, since a check would read them too.
@@ -74,7 +82,7 @@ func launchOfInputs(n int) string {
 // withOneChange adds a node to the start of the flow, so that a comparison has to look at both flows.
 func withOneChange(text []byte) []byte {
 	const start = `"children": [`
-	return bytes.Replace(text, []byte(start), []byte(start+`{"kind": "let", "at": "ctx.changed", "value": {"op": "lit", "value": true}},`), 1)
+	return bytes.Replace(text, []byte(start), []byte(start+`{"kind": "let", "at": "$.changed", "value": {"op": "lit", "value": true}},`), 1)
 }
 
 // withTrailingCommas puts a comma before the brace that closes each agent of an indented Blueprint.

@@ -18,6 +18,8 @@ type Options struct {
 	Seed   uint64
 	// Assign writes `assign` nodes, for older engines, in place of `let`.
 	Assign bool
+	// NoFanouts makes a long flow one that can be played: each fanout copies the whole ctx into its result.
+	NoFanouts bool
 }
 
 type builder struct {
@@ -142,6 +144,9 @@ func (b *builder) stage(in, out string) []any {
 	is := func(value string) Object { return object("op", "eq", "lhs", path(own("v")), "rhs", lit(value)) }
 	switch b.rng.IntN(6) {
 	case 0:
+		if b.NoFanouts {
+			break
+		}
 		return []any{
 			object("kind", "fanout", "items", lit([]any{"a", "b", "c"}), "bind", path(own("item")),
 				"body", b.step("checker", own("item"), own("lane")), "join", "all", "out", path(own("lanes"))),
