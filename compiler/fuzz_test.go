@@ -19,7 +19,8 @@ func FuzzCompile(f *testing.F) {
 	names := []string{"a.bp.yaml", "a.bp.json", "a.bp.lua"}
 	files := memfs.FS{"agent.md": "---\nname: a\ntools: Read\n---\nHello {{ x }}\n", "prompt.txt": "Hello"}
 	for _, rule := range rules.All() {
-		f.Add(rule.Bad.Text, map[syntax.Format]uint8{syntax.JSON: 1, syntax.Lua: 2}[rule.Bad.Format], false)
+		bad, _ := rule.Examples()
+		f.Add(bad.Text, map[syntax.Format]uint8{syntax.JSON: 1, syntax.Lua: 2}[bad.Format], false)
 	}
 	for i, text := range corpusBlueprints(f, 25) {
 		f.Add(text, uint8(1), i%2 == 0)

@@ -21,11 +21,12 @@ func TestEveryRulesExamples(t *testing.T) {
 			if rule.Summary == "" || rule.Why == "" || rule.Category == "" || rules.Named(rule.Name) != rule {
 				t.Error("a rule needs a name of its own, a category, a summary and a reason")
 			}
-			bad := compileExample(t, rule, rule.Bad)
+			badExample, goodExample := rule.Examples()
+			bad := compileExample(t, rule, badExample)
 			if len(bad) == 0 || slices.ContainsFunc(bad, func(d diag.Diagnostic) bool { return d.Rule != rule.Name }) {
 				t.Errorf("the bad example should raise this rule and no other:\n%s", dump(bad))
 			}
-			if good := compileExample(t, rule, rule.Good); len(good) > 0 {
+			if good := compileExample(t, rule, goodExample); len(good) > 0 {
 				t.Errorf("the good example should be clean:\n%s", dump(good))
 			}
 		})

@@ -19,7 +19,7 @@ func TestOneSlipIsOneDiagnostic(t *testing.T) {
 	}
 	var tried []string
 	for _, rule := range rules.All() {
-		good := rule.Good
+		_, good := rule.Examples()
 		if good.Format == syntax.Lua || good.Files != nil || good.Engine != "" || slices.Contains(tried, good.Text) {
 			continue
 		}

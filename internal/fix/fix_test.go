@@ -188,9 +188,10 @@ agents: [{name: x, kind: rust_fn, spec: {fn_id: f}}, {name: y, kind: rust_fn, sp
 func TestTheSafeFixesOfTheRulesPass(t *testing.T) {
 	tried := 0
 	for _, rule := range rules.All() {
-		name := "a.bp." + strings.ToLower(cmp.Or(rule.Bad.Format, syntax.YAML).String())
-		f := newFolder(t).with(name, rule.Bad.Text)
-		for file, text := range rule.Bad.Files {
+		bad, _ := rule.Examples()
+		name := "a.bp." + strings.ToLower(cmp.Or(bad.Format, syntax.YAML).String())
+		f := newFolder(t).with(name, bad.Text)
+		for file, text := range bad.Files {
 			f = f.with(file, text)
 		}
 		claimed := offers(f.compile(name).Result.Diagnostics)
@@ -334,9 +335,10 @@ func TestAStringWithAnAnchorOrATagStaysAString(t *testing.T) {
 func FuzzFix(f *testing.F) {
 	names := []string{"a.bp.yaml", "a.bp.json", "a.bp.lua"}
 	for _, rule := range rules.All() {
-		format := map[syntax.Format]uint8{syntax.JSON: 1, syntax.Lua: 2}[rule.Bad.Format]
-		f.Add(rule.Bad.Text, format, true)
-		f.Add(strings.ReplaceAll(rule.Bad.Text, "\n", "\r\n"), format, false)
+		bad, _ := rule.Examples()
+		format := map[syntax.Format]uint8{syntax.JSON: 1, syntax.Lua: 2}[bad.Format]
+		f.Add(bad.Text, format, true)
+		f.Add(strings.ReplaceAll(bad.Text, "\n", "\r\n"), format, false)
 	}
 	f.Fuzz(func(t *testing.T, text string, format uint8, guess bool) {
 		name := names[int(format)%len(names)]

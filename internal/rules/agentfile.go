@@ -14,8 +14,10 @@ var agentMDOverride = &Rule{
 	Why: "A key beside `$agent_md` replaces the file's key as a whole, so a `profile` there drops the prompt. Front matter " +
 		"keys such as `verdict`, `projection_name`, `runner` and `max_concurrency` are only stored in `profile.extras`, and " +
 		"work only in the Blueprint. And any runner but `subprocess` brings its own `tools`: if it lists none, the file's are lost.",
-	Bad:  plannerInFile(plannerMarkdown, "\n    profile: {model: opus}"),
-	Good: plannerInFile(strings.Replace(plannerMarkdown, "name: planner\n", "name: planner\nmodel: opus\n", 1), ""),
+	Examples: func() (bad, good Example) {
+		return plannerInFile(plannerMarkdown, "\n    profile: {model: opus}"),
+			plannerInFile(strings.Replace(plannerMarkdown, "name: planner\n", "name: planner\nmodel: opus\n", 1), "")
+	},
 	Check: func(p *Pass) {
 		if len(p.References) == 0 {
 			return

@@ -25,8 +25,9 @@ var verdictIgnored = &Rule{
 	Why: "Nothing tests this step's verdict or passes it on, and more agents run after it, whatever it answers. The engine " +
 		"sees only that the agent's verdict is tested somewhere. Usually a stage lacks `gate = true`, or a copied `branch` " +
 		"still reads the first step's `out`.",
-	Bad:  twoReviews.with(`"security" { agent = "judge", gate = true }`, `"security" { agent = "judge" }`),
-	Good: twoReviews,
+	Examples: func() (bad, good Example) {
+		return twoReviews.with(`"security" { agent = "judge", gate = true }`, `"security" { agent = "judge" }`), twoReviews
+	},
 	Check: func(p *Pass) {
 		for _, v := range p.ignoredVerdicts() {
 			f := p.Report(v.Ref.Src, "nothing tests the verdict of %s, so %s runs whatever it answers", writerCalled(v.Step), writerCalled(v.next)).
@@ -97,8 +98,9 @@ var fixDiscarded = &Rule{
 	Why: "A fixer writes to its own `out`, and the judge goes on reading the first answer. Every round judges the same text, and " +
 		"the steps after it get the unfixed one. Let the fixer write to the path that is judged. Nothing is said of a fixer " +
 		"that may edit files instead: a command, a script, or an agent with tools other than those that only read.",
-	Bad:  fixedDraft.with(`, out = "$.draft"`, ""),
-	Good: fixedDraft,
+	Examples: func() (bad, good Example) {
+		return fixedDraft.with(`, out = "$.draft"`, ""), fixedDraft
+	},
 	Check: func(p *Pass) {
 		for _, r := range p.idleRetries() {
 			if r.discards {
@@ -256,8 +258,9 @@ var unreadAnswer = &Rule{
 	Why: "The answer is paid for and lost. Usually a copied step still has the first one's `out`. An answer that is never read " +
 		"and never replaced is part of the run's result, and is not reported. The rule is pedantic because an agent may do " +
 		"its work in files.",
-	Bad:  twoSearches.with("$.found.second", "$.found.first"),
-	Good: twoSearches,
+	Examples: func() (bad, good Example) {
+		return twoSearches.with("$.found.second", "$.found.first"), twoSearches
+	},
 	Check: func(p *Pass) {
 		if p.wiringInDoubt() {
 			return

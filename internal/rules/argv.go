@@ -20,8 +20,9 @@ var commandInOneString = &Rule{
 	Summary: "`argv[0]` or `spec.program` holds a command together with its arguments.",
 	Why: "No shell reads the command, so nothing splits it: the engine looks for a program with that whole name, and the step " +
 		"fails to start. Give each argument an item of its own in `argv`, or in `spec.args`. A path with a space in it is not reported.",
-	Bad:  splitCommand.with("[claude, -p]", "[claude -p]"),
-	Good: splitCommand,
+	Examples: func() (bad, good Example) {
+		return splitCommand.with("[claude, -p]", "[claude -p]"), splitCommand
+	},
 	Check: func(p *Pass) {
 		var reported memo[*blueprint.Subprocess, *Finding]
 		for _, c := range p.commands {
@@ -106,8 +107,9 @@ var inputNeverPassed = &Rule{
 	Why: "The engine gives a command its input only where the template has `{prompt}`: in `argv`, `stdin`, `env` or `cwd`. " +
 		"Nothing is said if the input can arrive through the variables of a prompt that is passed as `{system}` or " +
 		"`{system_file}`, or if the step's input is an empty literal. The rule is pedantic because a command may need no input.",
-	Bad:  splitCommand.with("\n    stdin: \"{prompt}\"", ""),
-	Good: splitCommand,
+	Examples: func() (bad, good Example) {
+		return splitCommand.with("\n    stdin: \"{prompt}\"", ""), splitCommand
+	},
 	Check: func(p *Pass) {
 		if len(p.commands) == 0 {
 			return

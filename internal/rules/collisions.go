@@ -21,8 +21,10 @@ var stepNamingCollision = &Rule{
 		"and to `T` if its `out` is exactly `$.T`. When two steps claim one name and either declares a `projection_name`, even " +
 		"another one, the engine refuses the Blueprint. Write to another path, or change the name. Steps may share a parent, as " +
 		"in `$.plan.first` and `$.plan.second`.",
-	Bad:  twoWriters("\n    meta: {projection_name: plan}", "$.draft", "$.plan"),
-	Good: twoWriters("\n    meta: {projection_name: plan}", "$.draft", "$.revised"),
+	Examples: func() (bad, good Example) {
+		return twoWriters("\n    meta: {projection_name: plan}", "$.draft", "$.plan"),
+			twoWriters("\n    meta: {projection_name: plan}", "$.draft", "$.revised")
+	},
 	Check: func(p *Pass) {
 		for _, e := range p.NamingErrors {
 			// Without strict refs this is the engine's first error, whatever caused it.
@@ -49,8 +51,9 @@ var stepNamingAmbiguous = &Rule{
 		"`ref` it is gets it, or else the first. Whoever asks for that name, in a context policy or through the server, gets " +
 		"that step's output even after the other step has run. If one answer is to replace the other, as a fixer's replaces a " +
 		"draft, keep both writes and move them one key down, to `$.T.text`. Otherwise give each its own path.",
-	Bad:  twoWriters("", "$.plan", "$.plan"),
-	Good: twoWriters("", "$.plan.text", "$.plan.text"),
+	Examples: func() (bad, good Example) {
+		return twoWriters("", "$.plan", "$.plan"), twoWriters("", "$.plan.text", "$.plan.text")
+	},
 	Check: func(p *Pass) {
 		for _, w := range p.NamingWarnings {
 			if p.eitherMisspelt(w.First, w.Second) {

@@ -13,8 +13,9 @@ var removedSpawnerHint = &Rule{
 	Name: "removed-spawner-hint", Category: Migration, Standing: Refused,
 	Summary: "`spawner_hints.layers` holds `operator_delegate`, which the engine has removed.",
 	Why:     "That layer sent every step to one operator. Now each agent of kind `operator` names its own seat: declare the seat in `operators`, and name it in the agent's `spec.operator_ref`.",
-	Bad:     plannerExample(plainPlanner + "\nspawner_hints:\n  layers: [operator_delegate]"),
-	Good:    operatorExample,
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner + "\nspawner_hints:\n  layers: [operator_delegate]"), operatorExample
+	},
 	Check: func(p *Pass) {
 		for _, layer := range p.Blueprint.SpawnerHints.Layers {
 			if layer.Text == "operator_delegate" {
@@ -29,8 +30,10 @@ var invalidMaxConcurrency = &Rule{
 	Name: "invalid-max-concurrency", Category: Correctness, Standing: Refused,
 	Summary: "An agent's `max_concurrency` is 0.",
 	Why:     "`max_concurrency` is how many dispatches of the agent may run at once, so with 0 none ever could. Leave the key out for no limit.",
-	Bad:     plannerExample(plainPlanner + "\n    max_concurrency: 0"),
-	Good:    plannerExample(plainPlanner + "\n    max_concurrency: 1"),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner + "\n    max_concurrency: 0"),
+			plannerExample(plainPlanner + "\n    max_concurrency: 1")
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
 			if a.MaxConcurrency != nil && *a.MaxConcurrency == 0 {
@@ -47,8 +50,10 @@ var flowNodeRenamed = &Rule{
 	Summary: "The node `assign` is called `let` from engine " + blueprint.FeatureLet.Since().String() + ".",
 	Why: "`let` does what `assign` does, and takes its `at` as a plain path string. Newer engines still read `assign`, with a " +
 		"warning. Older ones do not read `let`: if you run one, say so with `--engine` or in `bpc.yaml`.",
-	Bad:  yamlExample("agents: []", "kind: assign\nat: {op: path, at: $.ready}\nvalue: {op: lit, value: true}"),
-	Good: yamlExample("agents: []", "kind: let\nat: $.ready\nvalue: {op: lit, value: true}"),
+	Examples: func() (bad, good Example) {
+		return yamlExample("agents: []", "kind: assign\nat: {op: path, at: $.ready}\nvalue: {op: lit, value: true}"),
+			yamlExample("agents: []", "kind: let\nat: $.ready\nvalue: {op: lit, value: true}")
+	},
 	Check: func(p *Pass) {
 		for _, n := range p.assigns {
 			target, ok := n.At.(*blueprint.PathExpr)

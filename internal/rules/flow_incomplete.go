@@ -6,8 +6,9 @@ var analysisIncomplete = &Rule{
 	Why: "bpc does not call clean what it has not decided. This is said once for a Blueprint, at the first such place, with " +
 		"the reason: usually a condition that multiplies unknown numbers, or one that depends on a round very late in a " +
 		"long loop. Guard the place with `exists`, simplify the condition, or lower the loop's `max`.",
-	Bad:  squareTested("2"),
-	Good: squareTested("2").with("in: {op: path, at: $.note}", "in: {op: path, at: $.issue}"),
+	Examples: func() (bad, good Example) {
+		return squareTested("2"), squareTested("2").with("in: {op: path, at: $.note}", "in: {op: path, at: $.issue}")
+	},
 	Check: func(p *Pass) {
 		if open := p.Flow.Undecided; open != nil {
 			p.Report(exprPlace(open.Expr), "bpc could not decide whether a run fails at %s: %s", shownExpr(open.Expr), open.Reason).

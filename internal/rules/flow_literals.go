@@ -14,8 +14,9 @@ var pathAsLiteral = &Rule{
 		"expression belongs is a literal too. Make it a `path` expression. Nothing is filled in inside a literal either, " +
 		"so `${summary}`, `{{ $.summary }}` and a `$.summary` in a literal object or list stay as they are. To pass several " +
 		"values, assign each under one parent, and pass the parent.",
-	Bad:  summarised.with("in: {op: path, at: $.summary}", "in: {op: lit, value: $.summary}"),
-	Good: summarised,
+	Examples: func() (bad, good Example) {
+		return summarised.with("in: {op: path, at: $.summary}", "in: {op: lit, value: $.summary}"), summarised
+	},
 	Check: func(p *Pass) {
 		for _, q := range p.quotedPaths().inOrder {
 			p.Report(q.Value, "this is the text %s, not the value at that path", syntax.Quote(q.Value.Text)).

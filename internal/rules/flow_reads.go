@@ -24,9 +24,11 @@ var readBeforeWrite = &Rule{
 	Why: "Reading a path that is not set ends the run with `PathNotFound`. Every node that writes this one runs later. " +
 		"Often it is a loop's `cond`, which is tested before the first round, reading what the body writes. Write the path " +
 		"first, or give it a value in `default_init_ctx`. If the launch passes it, declare it in a `launch_schema`.",
-	Bad: flowExample(yamlLoop(yamlEquals("$.review", "BLOCKED"), yamlStep("reviewer", "$.patch", "$.review"))),
-	Good: flowExample("{kind: let, at: $.review, value: {op: lit, value: BLOCKED}}",
-		yamlLoop(yamlEquals("$.review", "BLOCKED"), yamlStep("reviewer", "$.patch", "$.review"))),
+	Examples: func() (bad, good Example) {
+		return flowExample(yamlLoop(yamlEquals("$.review", "BLOCKED"), yamlStep("reviewer", "$.patch", "$.review"))),
+			flowExample("{kind: let, at: $.review, value: {op: lit, value: BLOCKED}}",
+				yamlLoop(yamlEquals("$.review", "BLOCKED"), yamlStep("reviewer", "$.patch", "$.review")))
+	},
 	Check: failedReads(dataflow.WrittenLater, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		path, writer := shownPath(read.Path), fault.Writers[0]
 		var f *Finding
@@ -77,8 +79,9 @@ var maybeUnsetRead = &Rule{
 	Why: "The run ends with `PathNotFound` whenever it takes a way that does not write the path: the other arm of a " +
 		"`branch`, a loop of no rounds, or a `try` that failed. Write the path on that way too, or guard the read with " +
 		"`exists` or with the condition that guards the write.",
-	Bad:  triageExample(yamlNothing),
-	Good: triageExample("{kind: let, at: $.patch, value: {op: lit, value: null}}"),
+	Examples: func() (bad, good Example) {
+		return triageExample(yamlNothing), triageExample("{kind: let, at: $.patch, value: {op: lit, value: null}}")
+	},
 	Check: failedReads(dataflow.MaybeUnset, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		path, skips := shownPath(read.Path), fault.Skips[:min(len(fault.Skips), mostRelated)]
 		var when []string
@@ -177,8 +180,9 @@ var laneWriteEscapes = &Rule{
 	Why: "Each lane works on its own copy of the ctx, and nothing that it writes reaches the rest of the flow, `bind` " +
 		"included. Only the fanout's `out` is written: under `all` and `all_settled` a list with each lane's ctx, and under " +
 		"`any` and `race` the ctx of one lane.",
-	Bad:  lintedFiles("$.report"),
-	Good: lintedFiles("$.lanes"),
+	Examples: func() (bad, good Example) {
+		return lintedFiles("$.report"), lintedFiles("$.lanes")
+	},
 	Check: failedReads(dataflow.LaneOnly, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		f := p.reportFault(fault, read.At, "%s is written only in the lanes of a fanout, each on its own copy of the ctx", shownPath(read.Path)).
 			Labelled("not set outside the lanes").relateWriters(fault.Writers, read.Path, ", for one lane only")
@@ -206,8 +210,10 @@ var tryWriteRolledBack = &Rule{
 	Summary: "A `catch` reads a path that only the failed `body` writes.",
 	Why: "When the body of a `try` fails, all its writes are undone before `catch` runs, even those of steps that " +
 		"succeeded. Move the write in front of the `try`.",
-	Bad:  flowExample(sendOrSave(yamlSeq(yamlStep("writer", "$.issue", "$.draft"), yamlStep("sender", "$.draft", "$.sent")))),
-	Good: flowExample(yamlStep("writer", "$.issue", "$.draft"), sendOrSave(yamlStep("sender", "$.draft", "$.sent"))),
+	Examples: func() (bad, good Example) {
+		return flowExample(sendOrSave(yamlSeq(yamlStep("writer", "$.issue", "$.draft"), yamlStep("sender", "$.draft", "$.sent")))),
+			flowExample(yamlStep("writer", "$.issue", "$.draft"), sendOrSave(yamlStep("sender", "$.draft", "$.sent")))
+	},
 	Check: failedReads(dataflow.RolledBack, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		p.reportFault(fault, read.At, "when the `try` fails, its write of %s is undone before `catch` reads it", shownPath(read.Path)).
 			Labelled("rolled back").relateWriters(fault.Writers, read.Path, ", in the body").
@@ -224,8 +230,9 @@ var misspeltRead = &Rule{
 		"case alone, or by one slip in a key of five letters or more. A doubled root, as in `$.$.plan`, counts too. " +
 		"If the launch does pass it, declare it in a `launch_schema`, " +
 		"or give it a value in `default_init_ctx`.",
-	Bad:  summarised.with("in: {op: path, at: $.summary}", "in: {op: path, at: $.summry}"),
-	Good: summarised,
+	Examples: func() (bad, good Example) {
+		return summarised.with("in: {op: path, at: $.summary}", "in: {op: path, at: $.summry}"), summarised
+	},
 	Check: func(p *Pass) {
 		failedReads(dataflow.Misspelt, reportMisspelt)(p)
 		p.reportDoubledRoots()
@@ -243,8 +250,9 @@ var missingInput = &Rule{
 	Summary: "With the given launch, a path is read that neither the launch nor a node sets.",
 	Why: "Only with `--init-ctx`, or `init_ctx` in `bpc.yaml`. The launch is merged over `default_init_ctx` one level deep, " +
 		"so a launch's `d` replaces all of a default `d`. `bpc inputs` lists what a launch has to pass.",
-	Bad:  summarised.launchedWith(`{"title": "Fix the build"}`),
-	Good: summarised.launchedWith(`{"issue": "Fix the build"}`),
+	Examples: func() (bad, good Example) {
+		return summarised.launchedWith(`{"title": "Fix the build"}`), summarised.launchedWith(`{"issue": "Fix the build"}`)
+	},
 	Check: failedReads(dataflow.NotPassed, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		f := p.reportFault(fault, read.At, "the launch does not pass %s, and nothing writes it before this", shownPath(read.Path)).
 			Labelled("not in the launch").Helped("add it to the launch, or give it a value in `default_init_ctx`")
@@ -267,8 +275,9 @@ var impossibleRead = &Rule{
 	Why: "The run ends with `PathNotFound`. No path can look inside a list, which is what a fanout joins its lanes into " +
 		"under `all` and `all_settled`. An agent with a `body` verdict answers a bare string, and one with a `part` verdict " +
 		"gives it at `<out>.parts.verdict`. A write replaces all that was under its path.",
-	Bad:  lintedFiles("$.lanes.report"),
-	Good: lintedFiles("$.lanes"),
+	Examples: func() (bad, good Example) {
+		return lintedFiles("$.lanes.report"), lintedFiles("$.lanes")
+	},
 	Check: failedReads(dataflow.Impossible, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		holder := fault.Got[0]
 		rest := read.Path.Keys[len(holder.Path.Keys):]

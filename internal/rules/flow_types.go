@@ -20,8 +20,10 @@ var typeMismatch = &Rule{
 	Why: "The engine converts nothing. A `branch` takes only `true` or `false`; arithmetic takes numbers; `lt` and its like " +
 		"take two numbers or two strings; `in` and a fanout take a list, which under `any` and `race` must not be empty; " +
 		"a divisor must not be zero; and a write cannot go through a string, a number, a boolean or a list.",
-	Bad:  ifAnyBugs("{op: len, arg: " + yamlPath("$.bugs") + "}"),
-	Good: ifAnyBugs("op: gt\nlhs: {op: len, arg: " + yamlPath("$.bugs") + "}\nrhs: {op: lit, value: 0}"),
+	Examples: func() (bad, good Example) {
+		return ifAnyBugs("{op: len, arg: " + yamlPath("$.bugs") + "}"),
+			ifAnyBugs("op: gt\nlhs: {op: len, arg: " + yamlPath("$.bugs") + "}\nrhs: {op: lit, value: 0}")
+	},
 	Check: func(p *Pass) {
 		p.eachFault(p.reportMismatch, dataflow.WrongType, dataflow.ZeroDivisor, dataflow.Overflow,
 			dataflow.NotBoolean, dataflow.NotList, dataflow.NoItems, dataflow.BlockedWrite)
@@ -128,8 +130,9 @@ var writeTargetNotPath = &Rule{
 	Summary: "A node writes to something that is not a `path` expression.",
 	Why: "`out`, `bind`, `counter` and `err_at` must be `path` expressions. The engine accepts any expression there, and " +
 		"fails with `InvalidPath` on reaching it; for a step, after its agent has run.",
-	Bad:  summarised.with("out: {op: path, at: $.summary}", "out: {op: lit, value: $.summary}"),
-	Good: summarised,
+	Examples: func() (bad, good Example) {
+		return summarised.with("out: {op: path, at: $.summary}", "out: {op: lit, value: $.summary}"), summarised
+	},
 	Check: func(p *Pass) {
 		p.eachFault(func(fault *dataflow.Fault) {
 			when := "the run fails here"

@@ -12,8 +12,9 @@ var verdictWithoutContract = &Rule{
 	Why: "Nothing then holds the agent to giving that part, or to any spelling of it. If it leaves it out, the run ends " +
 		"with `PathNotFound`; if it answers `Blocked`, a test for `BLOCKED` lets the work through. Declare " +
 		"`verdict: {channel: part, values: […]}` on the agent.",
-	Bad:  gatedReview.with("\n    verdict: {channel: part, values: [PASS, BLOCKED]}", ""),
-	Good: gatedReview,
+	Examples: func() (bad, good Example) {
+		return gatedReview.with("\n    verdict: {channel: part, values: [PASS, BLOCKED]}", ""), gatedReview
+	},
 	Check: func(p *Pass) {
 		reported := map[*blueprint.Agent]bool{}
 		for _, cond := range p.conds {

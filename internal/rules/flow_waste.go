@@ -18,8 +18,9 @@ var constantCondition = &Rule{
 	Why: "Part of the flow never runs, whatever the launch passes and the agents answer. The rule leaves alone what is " +
 		"usually meant: a loop on `true`, a switch that the flow sets itself, and the last test of a chain that handles " +
 		"each of a verdict's values.",
-	Bad:  bugOrDocs("bug"),
-	Good: bugOrDocs("docs"),
+	Examples: func() (bad, good Example) {
+		return bugOrDocs("bug"), bugOrDocs("docs")
+	},
 	Check: func(p *Pass) {
 		for _, c := range p.Flow.Constants {
 			cond := blueprint.Input(c.Node)
@@ -82,8 +83,10 @@ var loopNeverProgresses = &Rule{
 	Summary: "Nothing in a loop changes what its `cond` reads.",
 	Why: "Such a loop runs no round, or all `max` of them, whatever its agents achieve. Usually the step that decides is " +
 		"missing from the body, or writes to another path. A write in a fanout's lane does not count: it never leaves the lane.",
-	Bad:  reviewLoop(yamlStep("fixer", "$.patch", "$.patch")),
-	Good: reviewLoop(yamlSeq(yamlStep("fixer", "$.patch", "$.patch"), yamlStep("reviewer", "$.patch", "$.review"))),
+	Examples: func() (bad, good Example) {
+		return reviewLoop(yamlStep("fixer", "$.patch", "$.patch")),
+			reviewLoop(yamlSeq(yamlStep("fixer", "$.patch", "$.patch"), yamlStep("reviewer", "$.patch", "$.review")))
+	},
 	Check: func(p *Pass) {
 		for _, loop := range p.loops {
 			reads := stuckReads(loop)
@@ -138,8 +141,10 @@ var fanoutItemUnused = &Rule{
 	Summary: "No lane of a fanout reads its item.",
 	Why: "A lane is told which item is its own only through `bind`. If nothing reads that path, or a parent of it, every " +
 		"lane makes the same agent calls on the same input. To run different agents side by side, branch on the item.",
-	Bad:  flowExample(yamlFanout(yamlStep("linter", "$.files", "$.report"))),
-	Good: flowExample(yamlFanout(yamlStep("linter", "$.file", "$.report"))),
+	Examples: func() (bad, good Example) {
+		return flowExample(yamlFanout(yamlStep("linter", "$.files", "$.report"))),
+			flowExample(yamlFanout(yamlStep("linter", "$.file", "$.report")))
+	},
 	Check: func(p *Pass) {
 		for _, fanout := range p.fanouts {
 			bind, ok := fanout.Bind.(*blueprint.PathExpr)

@@ -25,8 +25,10 @@ var haltFallsThrough = &Rule{
 	Why: "A gate skips only the rest of its own pipeline, and writes the stage's id to `halted_at`. What follows the pipeline " +
 		"still runs. Put all the stages in one pipeline, or run the second only if `halted_at` is not set. Nothing is said " +
 		"once the flow reads `halted_at` or `done`, or tests a gated stage's answer again.",
-	Bad:  twoPipelines(commitPipeline),
-	Good: twoPipelines(`F.branch { cond = F.p("$.halted_at"):exists(), on_true = F.seq {}, on_false = ` + commitPipeline + " }"),
+	Examples: func() (bad, good Example) {
+		return twoPipelines(commitPipeline),
+			twoPipelines(`F.branch { cond = F.p("$.halted_at"):exists(), on_true = F.seq {}, on_false = ` + commitPipeline + " }")
+	},
 	Check: func(p *Pass) {
 		if format, _ := syntax.FormatOfName(p.File.Name); format == syntax.Lua && !p.wiringInDoubt() {
 			p.followHalts(p.Blueprint.Flow, nil)

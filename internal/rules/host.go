@@ -38,8 +38,9 @@ var bindingTargetMissing = &Rule{
 	Why: "The engine compiles the Blueprint, but its server then refuses every launch: it asks an operator about each agent " +
 		"with such a runner, whatever the agent's kind and whether or not a step uses it. Usually `default_runner` has reached " +
 		"a script, since it applies to every agent with no runner of its own. Give the operator agents a `runner_ref` instead.",
-	Bad:  scriptBesideOperator("", "\ndefault_runner: claude"),
-	Good: scriptBesideOperator("\n    runner_ref: claude", ""),
+	Examples: func() (bad, good Example) {
+		return scriptBesideOperator("", "\ndefault_runner: claude"), scriptBesideOperator("\n    runner_ref: claude", "")
+	},
 	Check: func(p *Pass) {
 		var reached []*blueprint.Agent
 		for _, a := range p.Blueprint.Agents {
@@ -142,8 +143,9 @@ var invalidBlockName = &Rule{
 	Summary: "An `agent-block` runner is to run a block whose name it refuses.",
 	Why: "An operator agent whose runner has the variant `agent-block` runs the block of its own name or, from engine 0.30, " +
 		"the one in `meta.ctx.block`. The step fails if that name is empty, starts with `.`, or holds `/`, `\\` or `..`.",
-	Bad:  blockExample.with("block: planner", "block: blocks/planner"),
-	Good: blockExample,
+	Examples: func() (bad, good Example) {
+		return blockExample.with("block: planner", "block: blocks/planner"), blockExample
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
 			runner := p.bindingOf(a).runner
@@ -205,8 +207,9 @@ var missingScript = &Rule{
 	Why: "The engine opens the script only when the step runs, and from its own working folder. bpc looks from the Blueprint's " +
 		"folder, each folder of the project above it, the include folders and `spec.project_root`. The rule is pedantic because " +
 		"the script may exist only where the engine runs. Nothing is said of a path outside the project.",
-	Bad:  scriptExample("planner.lua"),
-	Good: scriptExample("plan.lua"),
+	Examples: func() (bad, good Example) {
+		return scriptExample("planner.lua"), scriptExample("plan.lua")
+	},
 	Check: func(p *Pass) {
 		var missing memo[[2]string, bool]
 		for _, a := range p.Blueprint.Agents {
@@ -270,8 +273,9 @@ var unknownFnID = &Rule{
 	Why: "The engine's own server knows the `rust_fn` id `identity` and, with `enable_enhance_flow`, the `lua` ids " +
 		"`patch-applier`, `verifier-router` and `committer`. It refuses any other, and since it has no externs, every " +
 		"`call_extern` fails. If your host registers more, list them in `fn_ids` in `bpc.yaml`. Setting that key switches this rule on.",
-	Bad:  plannerExample(plainPlanner).with("fn_id: identity", "fn_id: plan"),
-	Good: plannerExample(plainPlanner),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner).with("fn_id: identity", "fn_id: plan"), plannerExample(plainPlanner)
+	},
 	Check: func(p *Pass) {
 		listed, index := make(map[string]bool, len(p.FnIDs)), near.NewIndex(p.FnIDs)
 		for _, id := range p.FnIDs {

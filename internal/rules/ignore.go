@@ -11,6 +11,8 @@ var unusedIgnore = &Rule{
 		"A reason may follow the names, and other tools' comments may share the line. A comment that has outlived " +
 		"its finding would hide the next mistake there, so remove it. No comment silences what the engine refuses. Comments in " +
 		"agent files and Lua modules may serve other Blueprints, so only their rule names are checked.",
-	Bad:  plannerExample(plainPlanner).with("ref: planner", "ref: planner # bpc:ignore step-naming-ambiguous"),
-	Good: plannerExample(plainPlanner),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner).with("ref: planner", "ref: planner # bpc:ignore step-naming-ambiguous"),
+			plannerExample(plainPlanner)
+	},
 }

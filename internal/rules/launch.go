@@ -16,8 +16,9 @@ var launchMismatch = &Rule{
 	Why: "The engine does not enforce the schema, so the run starts, and meets a value that the flow was not checked for. " +
 		"The launch is validated as it is passed, before `default_init_ctx` is merged under it. Each default is validated " +
 		"against the key of its name, if the schema declares one.",
-	Bad:  declaredIssue.launchedWith(`{"issue": 42}`),
-	Good: declaredIssue.launchedWith(`{"issue": "Login fails"}`),
+	Examples: func() (bad, good Example) {
+		return declaredIssue.launchedWith(`{"issue": 42}`), declaredIssue.launchedWith(`{"issue": "Login fails"}`)
+	},
 	Check: func(p *Pass) {
 		p.checkLaunch()
 		p.checkDefaults()

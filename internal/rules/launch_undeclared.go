@@ -17,8 +17,9 @@ var undeclaredInput = &Rule{
 	Summary: "A path is read that no node writes, no default gives, and the `launch_schema` lacks.",
 	Why: "A launch that keeps to the schema does not pass it, so the run ends with `PathNotFound`. Often the step that " +
 		"wrote it was renamed or removed. Read the path that is meant, or declare this one.",
-	Bad:  declaredIssue.with("in: {op: path, at: $.issue}", "in: {op: path, at: $.isue}"),
-	Good: declaredIssue,
+	Examples: func() (bad, good Example) {
+		return declaredIssue.with("in: {op: path, at: $.issue}", "in: {op: path, at: $.isue}"), declaredIssue
+	},
 	Check: failedReads(dataflow.Undeclared, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		f := p.reportFault(fault, read.At, "nothing writes %s, and the `launch_schema` does not declare it", shownPath(read.Path)).
 			Labelled("not declared").Helped("read a path that a step writes, or add this one to the `launch_schema`")
@@ -44,8 +45,9 @@ var launchUndeclared = &Rule{
 	Why: "Without one, any read of what no node writes is taken for a launch input, so a renamed step silently turns its " +
 		"readers into inputs. The fix writes the schema that `bpc inputs --schema` infers. It is unsafe, because a read " +
 		"that is broken already would be declared too: look over the keys.",
-	Bad:  plannerExample(plainPlanner),
-	Good: declaredIssue,
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner), declaredIssue
+	},
 	Check: func(p *Pass) {
 		if p.Blueprint.LaunchSchema != nil || p.Blueprint.Unknown("hints") || p.mayLackReads() {
 			return

@@ -15,8 +15,10 @@ var unusedInput = &Rule{
 	Summary: "The `launch_schema` declares a key that the flow never reads.",
 	Why: "Callers pass it for nothing: either a step was meant to read it, or it is left over. A read of its parent, or of " +
 		"anything under it, counts. `work_dir` and `project_root` are exempt, since the engine itself reads them.",
-	Bad:  declaredLaunch("type: object", "required: [issue]", "properties:", "  issue: {type: string}", "  dry_run: {type: boolean}"),
-	Good: declaredIssue,
+	Examples: func() (bad, good Example) {
+		return declaredLaunch("type: object", "required: [issue]", "properties:", "  issue: {type: string}", "  dry_run: {type: boolean}"),
+			declaredIssue
+	},
 	Check: func(p *Pass) {
 		schema := p.Blueprint.LaunchSchema
 		if !schema.Usable() || p.mayLackReads() {

@@ -26,8 +26,9 @@ var unknownLintKind = &Rule{
 	Name: "unknown-lint-kind", Category: Suspicious,
 	Summary: "A key of a `lints` map is not a rule's name, `category:<c>` or `all`.",
 	Why:     "The entry sets no level. Rule names are in lower case, with hyphens. The categories are `correctness`, `suspicious`, `style`, `contract` and `migration`.",
-	Bad:     withLints("agent_md_size: allow"),
-	Good:    withLints("agent-md-size: allow"),
+	Examples: func() (bad, good Example) {
+		return withLints("agent_md_size: allow"), withLints("agent-md-size: allow")
+	},
 	Check: func(p *Pass) {
 		p.eachLint(func(lint blueprint.Lint, a *blueprint.Agent) {
 			if p.catalogue.knownKey(lint.Key) {
@@ -48,8 +49,9 @@ var nonSuppressibleLint = &Rule{
 	Name: "non-suppressible-lint", Category: Suspicious,
 	Summary: "A `lints` map sets `allow` or `warn` on an error that cannot be lowered.",
 	Why:     "The engine refuses a Blueprint for that mistake whatever its `lints` say, so the entry does nothing. `all` and `category:<c>` pass over such errors in silence.",
-	Bad:     withLints("duplicate-agent-name: allow"),
-	Good:    withLints("unused-agent: allow"),
+	Examples: func() (bad, good Example) {
+		return withLints("duplicate-agent-name: allow"), withLints("unused-agent: allow")
+	},
 	Check: func(p *Pass) {
 		p.eachLint(func(lint blueprint.Lint, a *blueprint.Agent) {
 			r := p.catalogue.named(lint.Key)

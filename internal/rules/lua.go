@@ -40,8 +40,10 @@ var luaError = &Rule{
 		"holds a function or a cycle, leaves it with no Blueprint. The diagnostic is at the expression that failed, with the " +
 		"calls that led there. A script also fails here if it needs what bpc's sandbox withholds, such as a process or a " +
 		"file outside its folder.",
-	Bad:  luaFlow(`F.assign { at = F.path("$.ready"), value = true }`),
-	Good: luaFlow(`F.assign { at = F.p("$.ready"), value = true }`),
+	Examples: func() (bad, good Example) {
+		return luaFlow(`F.assign { at = F.path("$.ready"), value = true }`),
+			luaFlow(`F.assign { at = F.p("$.ready"), value = true }`)
+	},
 }
 
 var dslUnknownKey = &Rule{
@@ -50,11 +52,13 @@ var dslUnknownKey = &Rule{
 	Why: "The builders read the keys that they know and drop the others without a word, so a misspelt option leaves its " +
 		"default in force. The same goes for a known key where it has no effect, such as `lane_out` beside `lanes`, or " +
 		"`gate = \"yes\"`. Correct the key, or remove it.",
-	Bad: luaPipeline(`
+	Examples: func() (bad, good Example) {
+		return luaPipeline(`
     B.stage "draft" { agent = "writer" },
     B.stage "review" { agent = "judge", inptu = B.from "draft", gate = true },
     halt_on = { "BLOCKED" },`),
-	Good: luaGated,
+			luaGated
+	},
 }
 
 var dslNilHole = &Rule{
@@ -62,14 +66,16 @@ var dslNilHole = &Rule{
 	Summary: "A `nil` in a Lua list cuts off the entries after it.",
 	Why: "A list is read up to its first `nil`, so a misspelt variable, or an optional node that is left out, silently drops " +
 		"everything after it. Add optional entries with `table.insert`, or let `F.seq {}` stand for a node that does nothing.",
-	Bad: luaFlow(`F.seq {
+	Examples: func() (bad, good Example) {
+		return luaFlow(`F.seq {
     os.getenv("TRACE") and F.assign { at = F.p("$.trace"), value = true },
     F.assign { at = F.p("$.ready"), value = true },
   }`),
-	Good: luaFlow(`F.seq {
+			luaFlow(`F.seq {
     os.getenv("TRACE") and F.assign { at = F.p("$.trace"), value = true } or F.seq {},
     F.assign { at = F.p("$.ready"), value = true },
-  }`),
+  }`)
+	},
 }
 
 var dslLuaOperator = &Rule{
@@ -78,8 +84,10 @@ var dslLuaOperator = &Rule{
 	Why: "Lua works these out while the script runs, long before the flow does: `F.p(\"$.size\") == 3` is just `false`, and " +
 		"`a and b` is just `b`. Write `:eq`, `:ne`, `:And`, `:Or` or `:Not`, which build an expression for the engine. Tests " +
 		"of whether a value is there, such as `opts.cond or F.lit(true)` and `cond == nil`, are not reported.",
-	Bad:  luaFlow(`F.assign { at = F.p("$.small"), value = F.p("$.size") == 3 }`),
-	Good: luaFlow(`F.assign { at = F.p("$.small"), value = F.p("$.size"):eq(3) }`),
+	Examples: func() (bad, good Example) {
+		return luaFlow(`F.assign { at = F.p("$.small"), value = F.p("$.size") == 3 }`),
+			luaFlow(`F.assign { at = F.p("$.small"), value = F.p("$.size"):eq(3) }`)
+	},
 }
 
 var dslExprInLiteral = &Rule{
@@ -88,11 +96,13 @@ var dslExprInLiteral = &Rule{
 	Why: "A table that is given where an expression belongs is a literal as a whole. A path inside it is never read: the agent " +
 		"gets the builder's own table, such as `{\"ast\": …}`, in place of the value. To pass several values, assign each " +
 		"under one path and pass that. `B.from` is understood only by a pipeline's stages; elsewhere, write the path with `F.p`.",
-	Bad: luaFlow(`F.assign { at = F.p("$.task"), value = { issue = F.p("$.issue"), tries = 3 } }`),
-	Good: luaFlow(`F.seq {
+	Examples: func() (bad, good Example) {
+		return luaFlow(`F.assign { at = F.p("$.task"), value = { issue = F.p("$.issue"), tries = 3 } }`),
+			luaFlow(`F.seq {
     F.assign { at = F.p("$.task.issue"), value = F.p("$.issue") },
     F.assign { at = F.p("$.task.tries"), value = 3 },
-  }`),
+  }`)
+	},
 }
 
 var dslHaltWithoutGate = &Rule{
@@ -100,11 +110,13 @@ var dslHaltWithoutGate = &Rule{
 	Summary: "A pipeline has `halt_on` but no gated stage, so it can never halt.",
 	Why: "A pipeline's `halt_on` only names the verdicts. A stage tests them only if it has `gate = true`, `retry` or its own " +
 		"`halt_on`, or if the pipeline has `gate_default = \"auto\"`. With none of those, every stage runs whatever the agents answer.",
-	Bad: luaPipeline(`
+	Examples: func() (bad, good Example) {
+		return luaPipeline(`
     B.stage "draft" { agent = "writer" },
     B.stage "review" { agent = "judge", input = B.from "draft" },
     halt_on = { "BLOCKED" },`),
-	Good: luaGated,
+			luaGated
+	},
 }
 
 var dslGateOnFanout = &Rule{
@@ -112,14 +124,16 @@ var dslGateOnFanout = &Rule{
 	Summary: "A fanout stage is gated, although its result has no verdict.",
 	Why: "The `out` of a fanout is the joined result of its lanes, not an agent's answer, so the gate has no verdict to read. " +
 		"Add a stage that reads the result with `B.from`, and gate that one.",
-	Bad: luaPipeline(`
+	Examples: func() (bad, good Example) {
+		return luaPipeline(`
     B.stage "drafts" { fanout = { agent = "writer" }, gate = true },
     B.stage "review" { agent = "judge", input = B.from "drafts", gate = true },
     halt_on = { "BLOCKED" },`),
-	Good: luaPipeline(`
+			luaPipeline(`
     B.stage "drafts" { fanout = { agent = "writer" } },
     B.stage "review" { agent = "judge", input = B.from "drafts", gate = true },
-    halt_on = { "BLOCKED" },`),
+    halt_on = { "BLOCKED" },`)
+	},
 }
 
 var dslDuplicateName = &Rule{
@@ -128,8 +142,9 @@ var dslDuplicateName = &Rule{
 	Why: "Two stages of one id write to the same default `out`, `B.from` means the later one, and `halted_at` cannot tell them " +
 		"apart. Of two lanes with one name, the first runs twice and the second never. A retry's fixer may share an id, which " +
 		"is one way to let it replace an answer.",
-	Bad:  luaPipeline(twoLanes("draft")),
-	Good: luaPipeline(twoLanes("second")),
+	Examples: func() (bad, good Example) {
+		return luaPipeline(twoLanes("draft")), luaPipeline(twoLanes("second"))
+	},
 }
 
 func twoLanes(second string) string {

@@ -15,8 +15,10 @@ var projectionNameUnsafe = &Rule{
 	Why: "A step's output is saved as `<name>.md`, where the name is its agent's `meta.projection_name` or else its `ref`. The " +
 		"engine uses the name as it is: one with `/` or `\\` lands in another folder, `_ctx` replaces the file of the whole " +
 		"ctx, and an empty one or one with a control character is hard to find.",
-	Bad:  plannerExample(plainPlanner + "\n    meta: {projection_name: plans/first}"),
-	Good: plannerExample(plainPlanner + "\n    meta: {projection_name: first-plan}"),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner + "\n    meta: {projection_name: plans/first}"),
+			plannerExample(plainPlanner + "\n    meta: {projection_name: first-plan}")
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
 			name, help := a.ProjectionName(), "choose a plain file name"
@@ -53,8 +55,9 @@ var dirTemplateUnknownPlaceholder = &Rule{
 	Name: "dir-template-unknown-placeholder", Category: Suspicious,
 	Summary: "`dir_template` has a placeholder other than `{task_id}`.",
 	Why:     "The engine fills in only `{task_id}`. Anything else, such as `{run_id}`, becomes a folder of that very name, braces included.",
-	Bad:     placedAt("out/{task_id}/{run_id}"),
-	Good:    placedAt("out/{task_id}"),
+	Examples: func() (bad, good Example) {
+		return placedAt("out/{task_id}/{run_id}"), placedAt("out/{task_id}")
+	},
 	Check: func(p *Pass) {
 		spec := p.Blueprint.ProjectionPlacement
 		// Without {task_id} the template is an error, and another placeholder probably stands for it.
@@ -75,8 +78,9 @@ var auditStepUnknown = &Rule{
 	Name: "audit-step-unknown", Category: Suspicious,
 	Summary: "An audit's `steps` has an entry that is neither a step's `ref` nor `*`.",
 	Why:     "The audit never runs for that entry. Only the `ref` of a step counts here: not its `projection_name`, nor the key that it writes.",
-	Bad:     auditExample.with("steps: [planner]", "steps: [plan]"),
-	Good:    auditExample,
+	Examples: func() (bad, good Example) {
+		return auditExample.with("steps: [planner]", "steps: [plan]"), auditExample
+	},
 	Check: func(p *Pass) {
 		var refs *near.Index
 		var meantByRefs map[string]bool
@@ -126,8 +130,9 @@ var ctxRootOutput = &Rule{
 	Summary: "A step's `out` starts with `ctx`.",
 	Why: "At run time `ctx.plan` is `$.plan`. But the engine's compiler compares paths as they are spelt, so the step does not " +
 		"get the name `plan`, and conditions on `$.plan` are not checked against its verdict. Start the path with `$`.",
-	Bad:  plannerExample(plainPlanner).with("$.plan", "ctx.plan"),
-	Good: plannerExample(plainPlanner),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner).with("$.plan", "ctx.plan"), plannerExample(plainPlanner)
+	},
 	Check: func(p *Pass) {
 		for _, d := range p.dispatches {
 			if out, ok := d.Out.(*blueprint.PathExpr); ok && out.Path.Ctx {

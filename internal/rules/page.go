@@ -17,7 +17,8 @@ func page(r *Rule, heading string) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s %s\n\n%s\n\n%s\n\n", heading, r.Name, r.Summary, r.Why)
 	fmt.Fprintf(&out, "Category: `%s`. Level: %s.\n", r.Category, r.Standing.explained())
-	fmt.Fprintf(&out, "\n%s# Bad\n%s\n%s# Good\n%s", heading, r.Bad.markdown(), heading, r.Good.markdown())
+	bad, good := r.Examples()
+	fmt.Fprintf(&out, "\n%s# Bad\n%s\n%s# Good\n%s", heading, bad.markdown(), heading, good.markdown())
 	return out.String()
 }
 

@@ -18,8 +18,9 @@ var invalidProjectionPlacement = &Rule{
 	Why: "Each step's output is written to `<root>/<dir_template>/<name>.md`. `root` must be `work_dir` or `project_root`. " +
 		"`dir_template` must hold `{task_id}`, so that tasks do not overwrite each other's files, and must stay below the " +
 		"root: no leading `/` and no `..` segment.",
-	Bad:  placedAt("out/ctx"),
-	Good: placedAt("out/{task_id}/ctx"),
+	Examples: func() (bad, good Example) {
+		return placedAt("out/ctx"), placedAt("out/{task_id}/ctx")
+	},
 	Check: func(p *Pass) {
 		for _, e := range p.PlacementErrors {
 			if e.Kind == placement.InvalidRoot {

@@ -71,8 +71,9 @@ var contextPolicyStripsRoots = &Rule{
 	Summary: "An agent's context policy filters out both `work_dir` and `project_root`.",
 	Why: "The engine writes a step's output to a file below one of those folders, and takes them from what the agent is told. " +
 		"With neither, the file is not written. An `include` list filters out all that it does not name.",
-	Bad:  withPolicy("{include: [task_metadata]}"),
-	Good: withPolicy("{include: [task_metadata, work_dir]}"),
+	Examples: func() (bad, good Example) {
+		return withPolicy("{include: [task_metadata]}"), withPolicy("{include: [task_metadata, work_dir]}")
+	},
 	Check: func(p *Pass) {
 		var reported memo[*blueprint.ContextPolicy, *Finding]
 		for _, a := range p.Blueprint.Agents {
@@ -99,8 +100,10 @@ var projectionRootSeedMissing = &Rule{
 	Summary: "The launch gives no folder that an agent's context policy lets through.",
 	Why: "With `--work-dir` or `--project-root`, bpc knows the launch's folders. If the agent's policy filters out each one " +
 		"that is given and not empty, its output is saved to no file.",
-	Bad:  withPolicy("{include: [project_root]}").launchedIn("work"),
-	Good: withPolicy("{include: [project_root, work_dir]}").launchedIn("work"),
+	Examples: func() (bad, good Example) {
+		return withPolicy("{include: [project_root]}").launchedIn("work"),
+			withPolicy("{include: [project_root, work_dir]}").launchedIn("work")
+	},
 	Check: func(p *Pass) {
 		var given []string
 		if p.WorkDir != nil && *p.WorkDir != "" {
@@ -129,8 +132,9 @@ var contextStepUnknown = &Rule{
 	Why: "The entry matches nothing, so the agent misses an output or sees one that it should not. These lists may also name " +
 		"parts, such as `plan.md`, and `audit:<ref>`, so only three things are reported: a near miss of a step's name, a " +
 		"parent that several steps write under, and `*`, which is not a wildcard here.",
-	Bad:  withPolicy("{steps_exclude: [planer]}"),
-	Good: withPolicy("{steps_exclude: [planner]}"),
+	Examples: func() (bad, good Example) {
+		return withPolicy("{steps_exclude: [planer]}"), withPolicy("{steps_exclude: [planner]}")
+	},
 	Check: func(p *Pass) {
 		if p.agents.Incomplete {
 			return

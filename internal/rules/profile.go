@@ -25,8 +25,10 @@ var agentMDSize = &Rule{
 	Summary: "An agent's `system_prompt` has reached 25 KiB or 200 lines.",
 	Why: "The whole prompt is sent with every dispatch, where it costs money and crowds out the task. Keep the role and the " +
 		"form of the answer, and move reference material to files that the agent reads when it needs them.",
-	Bad:  withProfile(`system_prompt: "Plan the change.` + strings.Repeat("\\\n  "+strings.Repeat(`\n`, longPromptLines/5), 5) + `"`),
-	Good: withProfile("system_prompt: Plan the change. The conventions are in docs/style.md."),
+	Examples: func() (bad, good Example) {
+		return withProfile(`system_prompt: "Plan the change.` + strings.Repeat("\\\n  "+strings.Repeat(`\n`, longPromptLines/5), 5) + `"`),
+			withProfile("system_prompt: Plan the change. The conventions are in docs/style.md.")
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
 			prompt := promptOf(a)
@@ -68,8 +70,10 @@ var toolUnknownMCPRef = &Rule{
 	Name: "tool-unknown-mcp-ref", Category: Contract,
 	Summary: "`profile.tools` names an `mcp__mse__` tool that the engine does not have.",
 	Why:     "The agent is granted a tool that does not exist, and goes without the one that was meant. Tools of other MCP servers are not checked.",
-	Bad:     withProfile("tools: [Read, mcp__mse__worker_submit]"),
-	Good:    withProfile("tools: [Read, mcp__mse__mse_worker_submit]"),
+	Examples: func() (bad, good Example) {
+		return withProfile("tools: [Read, mcp__mse__worker_submit]"),
+			withProfile("tools: [Read, mcp__mse__mse_worker_submit]")
+	},
 	Check: func(p *Pass) {
 		known := mcpTools
 		if p.Engine.Has(blueprint.FeatureRunTools) {
@@ -112,8 +116,10 @@ var outputContractMissing = &Rule{
 	Why: "`expected_output` tells tools what form the agent's answer has. It is an object whose `kind` is `literal_enum`, " +
 		"`inline_markdown` or `file_sentinel`. A malformed one is a warning by default. Few Blueprints declare one at all, so " +
 		"only its absence waits to be switched on.",
-	Bad:  withProfile("extras: {expected_output: markdown}"),
-	Good: withProfile("extras: {expected_output: {kind: inline_markdown}}"),
+	Examples: func() (bad, good Example) {
+		return withProfile("extras: {expected_output: markdown}"),
+			withProfile("extras: {expected_output: {kind: inline_markdown}}")
+	},
 	Check: func(p *Pass) {
 		help := "write an object whose `kind` is " + syntax.QuoteList(outputKinds, "or")
 		for _, a := range p.Blueprint.Agents {

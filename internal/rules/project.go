@@ -8,8 +8,10 @@ var outsideProject = &Rule{
 	Why: "bpc runs on strangers' pull requests, so what a project holds does not decide which of the machine's other files are " +
 		"read. A file must lie in the Blueprint's git work tree, and never in a `.git`. To use a folder elsewhere, name it " +
 		"yourself with `--include` or in `MSE_BLUEPRINT_INCLUDES`. The engine has no such limit.",
-	Bad:  plannerInFile(plannerMarkdown, "").with("id: example", "id: example\nblueprint_ref_includes: [../../agents]").with("planner.md", "lead.md"),
-	Good: plannerInFile(plannerMarkdown, ""),
+	Examples: func() (bad, good Example) {
+		return plannerInFile(plannerMarkdown, "").with("id: example", "id: example\nblueprint_ref_includes: [../../agents]").with("planner.md", "lead.md"),
+			plannerInFile(plannerMarkdown, "")
+	},
 }
 
 var duplicateBlueprintID = &Rule{
@@ -19,8 +21,10 @@ var duplicateBlueprintID = &Rule{
 	Why: "The engine registers a Blueprint under its `id`, so whichever is registered last takes the other's place. This usually " +
 		"follows from copying a file. bpc compares the Blueprints that one run checks, if they have the same `bpc.yaml` or none. " +
 		"A source and its own build are one Blueprint.",
-	Bad:  plannerExample(plainPlanner).besideID("example"),
-	Good: plannerExample(plainPlanner).besideID("example").with("id: example", "id: example-plan"),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner).besideID("example"),
+			plannerExample(plainPlanner).besideID("example").with("id: example", "id: example-plan")
+	},
 	Check: func(p *Pass) {
 		if id := p.Blueprint.Src.Get("id"); id.Is(syntax.String) {
 			p.Report(id, "the id %s is taken", syntax.Quote(id.Text)).

@@ -25,8 +25,10 @@ var promptSyntax = &Rule{
 		"dispatch, and a syntax error fails the step. `{{`, `{%` and `{#` start a tag or a comment wherever they stand: in " +
 		"JSON, in a shell's `${#list[@]}`, in a code fence. Put such text between `{% raw %}` and `{% endraw %}`, as the unsafe " +
 		"fix does. A prompt is rendered alone, so it cannot `include` another template.",
-	Bad:  promptExample(`Plan a fix, and end with {{"done": true}}.`),
-	Good: promptExample(`Plan a fix, and end with {% raw %}{{"done": true}}{% endraw %}.`),
+	Examples: func() (bad, good Example) {
+		return promptExample(`Plan a fix, and end with {{"done": true}}.`),
+			promptExample(`Plan a fix, and end with {% raw %}{{"done": true}}{% endraw %}.`)
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
 			if template := p.templateOf(a); template != nil && p.isUsed(a) {
@@ -94,8 +96,9 @@ var promptVariableUndefined = &Rule{
 		"just `directive`. What the input has is known from literals, from what the flow writes, and from declared launches " +
 		"and answers. Guard an optional variable with `x is defined` or `x | default(\"\")`. Neither `{% if x %}` nor " +
 		"`x or \"\"` is a guard, and `x.key | default(\"\")` still needs `x`.",
-	Bad:  promptExample("Plan a fix for {{ ticket }}."),
-	Good: promptExample("Plan a fix for {{ issue }}."),
+	Examples: func() (bad, good Example) {
+		return promptExample("Plan a fix for {{ ticket }}."), promptExample("Plan a fix for {{ issue }}.")
+	},
 	Check: func(p *Pass) {
 		// steps counts an agent's dispatches, and found those that have a miss.
 		steps, found := map[*blueprint.Agent]int{}, map[missID]*agentMiss{}

@@ -34,8 +34,9 @@ var syntaxError = &Rule{
 	Why: "The engine cannot read the file at all. In JSON the usual causes are a trailing comma and a comment; in YAML, a tab " +
 		"in the indentation, a second document, and a value that starts with `{` and has no quotes. An empty file, and bytes " +
 		"that are not UTF-8, count too. bpc reads on past the mistake where it can, and checks the rest.",
-	Bad:  emptyInJSON.with("[]}", "[]},"),
-	Good: emptyInJSON,
+	Examples: func() (bad, good Example) {
+		return emptyInJSON.with("[]}", "[]},"), emptyInJSON
+	},
 }
 
 var unknownField = &Rule{
@@ -44,8 +45,9 @@ var unknownField = &Rule{
 	Why: "The engine refuses every key that it does not know, so this is most often a slip in spelling or in indentation. It " +
 		"goes for `$schema` too, and for YAML's `<<`, which the engine does not merge. Data of your own belongs where any " +
 		"value is allowed, such as `spec`, `meta.ctx` or `profile.extras`.",
-	Bad:  plannedInYAML.with("ref:", "reff:"),
-	Good: plannedInYAML,
+	Examples: func() (bad, good Example) {
+		return plannedInYAML.with("ref:", "reff:"), plannedInYAML
+	},
 }
 
 var missingField = &Rule{
@@ -53,8 +55,9 @@ var missingField = &Rule{
 	Summary: "An object lacks a key that it must have.",
 	Why: "Every key of a flow node or an expression is required, except the `err_at` of a `try`: a `branch` needs its `else` " +
 		"even when there is nothing to do. An agent that is written in place needs a `kind`, whatever `default_agent_kind` says.",
-	Bad:  plannedInYAML.with("    kind: rust_fn\n", ""),
-	Good: plannedInYAML,
+	Examples: func() (bad, good Example) {
+		return plannedInYAML.with("    kind: rust_fn\n", ""), plannedInYAML
+	},
 }
 
 var wrongType = &Rule{
@@ -63,8 +66,9 @@ var wrongType = &Rule{
 	Why: "The engine converts nothing: `\"3\"` is not a number, and one string is not a list. Where an expression belongs, a path is " +
 		"written `{op: path, at: $.x}` and any other value `{op: lit, value: …}`. Some keys that may be left out may not be " +
 		"`null`, which in YAML is what a key with nothing after it holds.",
-	Bad:  plannedInYAML.with("{op: path, at: $.issue}", "$.issue"),
-	Good: plannedInYAML,
+	Examples: func() (bad, good Example) {
+		return plannedInYAML.with("{op: path, at: $.issue}", "$.issue"), plannedInYAML
+	},
 }
 
 var invalidValue = &Rule{
@@ -72,8 +76,9 @@ var invalidValue = &Rule{
 	Summary: "A value has the right type, but is not one that its key takes.",
 	Why: "Keys such as `kind`, `op` and `join` take one of a fixed set of words, in lower case. Counts such as a loop's `max` are " +
 		"whole numbers from 0, written with no point or exponent, and `schema_version` is a version of three parts.",
-	Bad:  plannedInYAML.with("rust_fn", "rust-fn"),
-	Good: plannedInYAML,
+	Examples: func() (bad, good Example) {
+		return plannedInYAML.with("rust_fn", "rust-fn"), plannedInYAML
+	},
 }
 
 var invalidPath = &Rule{
@@ -81,8 +86,9 @@ var invalidPath = &Rule{
 	Summary: "A path into the ctx is malformed.",
 	Why: "A path is `$` followed by `.key` and `[\"key\"]` segments. It looks like JSONPath but is much smaller: there are no " +
 		"list indices, wildcards, single quotes or empty keys. To use the items of a list, fan out over it or hand it to an agent.",
-	Bad:  plannedInYAML.with("$.issue", `"$.issues[0]"`),
-	Good: plannedInYAML.with("$.issue", "$.issues"),
+	Examples: func() (bad, good Example) {
+		return plannedInYAML.with("$.issue", `"$.issues[0]"`), plannedInYAML.with("$.issue", "$.issues")
+	},
 }
 
 var unresolvedFileRef = &Rule{
@@ -91,8 +97,9 @@ var unresolvedFileRef = &Rule{
 	Why: "The name must be relative, with no `..` segment. It is looked for in the Blueprint's folder, then in each of " +
 		"`blueprint_ref_includes`, `MSE_BLUEPRINT_INCLUDES` and `--include`; the first hit is taken. An engine's server may " +
 		"search folders of its own, which bpc cannot see: pass those with `--include`.",
-	Bad:  plannerInFile(plannerMarkdown, "").with("planner.md", "agents/planner.md"),
-	Good: plannerInFile(plannerMarkdown, ""),
+	Examples: func() (bad, good Example) {
+		return plannerInFile(plannerMarkdown, "").with("planner.md", "agents/planner.md"), plannerInFile(plannerMarkdown, "")
+	},
 }
 
 var invalidAgentMD = &Rule{
@@ -100,8 +107,9 @@ var invalidAgentMD = &Rule{
 	Summary: "An agent's Markdown file has no front matter, or none that names the agent.",
 	Why: "The file's first line must be `---`. YAML follows, with at least a `name`, up to the next line that starts with `---`; " +
 		"the rest is the prompt. A `description` that holds a colon and a space needs quotes to be valid YAML.",
-	Bad:  plannerInFile(strings.Replace(plannerMarkdown, "name:", "title:", 1), ""),
-	Good: plannerInFile(plannerMarkdown, ""),
+	Examples: func() (bad, good Example) {
+		return plannerInFile(strings.Replace(plannerMarkdown, "name:", "title:", 1), ""), plannerInFile(plannerMarkdown, "")
+	},
 }
 
 var nestingTooDeep = &Rule{
@@ -109,8 +117,10 @@ var nestingTooDeep = &Rule{
 	Summary: "Lists and objects are nested more than 127 deep.",
 	Why: "The engine stops reading at that depth. Generated flows get there by putting each node inside the one before, as a " +
 		"Lua pipeline does with its stages: 42 gated or 63 plain ones are too many. Make the nodes the children of one `seq`.",
-	Bad:  luaSeqs("flow = F.seq { flow, F.assign { at = F.p(\"$.n\"), value = i } }", "local flow = F.seq {}", "flow"),
-	Good: luaSeqs("nodes[i] = F.assign { at = F.p(\"$.n\"), value = i }", "local nodes = {}", "F.seq(nodes)"),
+	Examples: func() (bad, good Example) {
+		return luaSeqs("flow = F.seq { flow, F.assign { at = F.p(\"$.n\"), value = i } }", "local flow = F.seq {}", "flow"),
+			luaSeqs("nodes[i] = F.assign { at = F.p(\"$.n\"), value = i }", "local nodes = {}", "F.seq(nodes)")
+	},
 }
 
 // luaSeqs is an example that builds its flow in seventy rounds.
@@ -123,8 +133,10 @@ var needsNewerEngine = &Rule{
 	Summary: "The Blueprint uses something that the chosen engine does not read yet.",
 	Why: "An engine refuses the nodes, keys and path roots that a later release added, and the message names that release. " +
 		"Write the older form, or raise `--engine` once your server is upgraded.",
-	Bad:  Example{Engine: "0.26", Text: "id: example\nflow:\n  kind: let\n  at: $.ready\n  value: {op: lit, value: true}\n"},
-	Good: Example{Engine: "0.26", Text: "id: example\nflow:\n  kind: assign\n  at: {op: path, at: $.ready}\n  value: {op: lit, value: true}\n"},
+	Examples: func() (bad, good Example) {
+		return Example{Engine: "0.26", Text: "id: example\nflow:\n  kind: let\n  at: $.ready\n  value: {op: lit, value: true}\n"},
+			Example{Engine: "0.26", Text: "id: example\nflow:\n  kind: assign\n  at: {op: path, at: $.ready}\n  value: {op: lit, value: true}\n"}
+	},
 }
 
 var limitExceeded = &Rule{
@@ -133,8 +145,9 @@ var limitExceeded = &Rule{
 	Why: "bpc bounds the size of a file, the values that aliases and file references expand to, and the work of a Lua script, " +
 		"so that a runaway input gets a quick answer. The limits are far above what a real Blueprint needs. The message names " +
 		"the one that was reached; look for something that repeats without end.",
-	Bad:  luaFlow("F.seq {}").with(`"example"`, `("x"):rep(1 << 40)`),
-	Good: luaFlow("F.seq {}"),
+	Examples: func() (bad, good Example) {
+		return luaFlow("F.seq {}").with(`"example"`, `("x"):rep(1 << 40)`), luaFlow("F.seq {}")
+	},
 }
 
 var fileEncoding = &Rule{
@@ -143,8 +156,9 @@ var fileEncoding = &Rule{
 	Why: "Some Windows tools save files this way, and nothing shows it. bpc reads them as if they were clean, but the engine " +
 		"reads only plain UTF-8: it refuses UTF-16, and a mark at the start of a JSON or agent file. `bpc check --fix` saves " +
 		"the file properly. In the bad example, the invisible mark comes before the first `{`.",
-	Bad:  emptyInJSON.with("{", "\uFEFF{"),
-	Good: emptyInJSON,
+	Examples: func() (bad, good Example) {
+		return emptyInJSON.with("{", "\uFEFF{"), emptyInJSON
+	},
 }
 
 var duplicateKey = &Rule{
@@ -152,6 +166,7 @@ var duplicateKey = &Rule{
 	Summary: "An object has the same key twice, so the first is lost.",
 	Why: "In JSON, in Lua and in an agent's front matter the last one silently wins, which is rarely what a merge or a paste " +
 		"was meant to do. Keep one of them. (In a YAML Blueprint the engine refuses the file, so there it is a `syntax-error`.)",
-	Bad:  emptyInJSON.with(`"id": "example",`, `"id": "draft",`+"\n"+`  "id": "example",`),
-	Good: emptyInJSON,
+	Examples: func() (bad, good Example) {
+		return emptyInJSON.with(`"id": "example",`, `"id": "draft",`+"\n"+`  "id": "example",`), emptyInJSON
+	},
 }

@@ -12,8 +12,9 @@ var unresolvedAgentRef = &Rule{
 	Why: "A step dispatches the entry of `agents` whose `name` is exactly its `ref`. An operator's name or a `projection_name` " +
 		"does not serve. With `strategy.strict_refs: false` the engine accepts the Blueprint and leaves the name to its host, " +
 		"so this is then a warning.",
-	Bad:  plannerExample(plainPlanner).with("ref: planner", "ref: planer"),
-	Good: plannerExample(plainPlanner),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner).with("ref: planner", "ref: planer"), plannerExample(plainPlanner)
+	},
 	Check: func(p *Pass) {
 		var projected map[string]*blueprint.Agent
 		for _, d := range p.dispatches {
@@ -69,8 +70,9 @@ var unresolvedOperatorRef = &Rule{
 	Name: "unresolved-operator-ref", Category: Correctness, Standing: Refused,
 	Summary: "An operator agent's `spec.operator_ref` names no entry of `operators`.",
 	Why:     "An agent of kind `operator` is answered by whoever takes the seat that it names. Declare that seat in `operators`.",
-	Bad:     operatorExample.with("operator_ref: main", "operator_ref: mian"),
-	Good:    operatorExample,
+	Examples: func() (bad, good Example) {
+		return operatorExample.with("operator_ref: main", "operator_ref: mian"), operatorExample
+	},
 	Check: func(p *Pass) {
 		for _, m := range p.undeclared {
 			if m.Kind == symbols.Operator && m.Agent.Kind == blueprint.AgentOperator {
@@ -90,8 +92,9 @@ var unresolvedMetaRef = &Rule{
 	Summary: "A `meta_ref`, or a `$step_meta.ref`, names no entry of `metas`.",
 	Why: "An agent's `meta.meta_ref`, and `$step_meta.ref` in a step's literal input, add a named block of context to what the " +
 		"agent is told. Declare the block in `metas`.",
-	Bad:  metaExample.with("meta_ref: house-style", "meta_ref: house_style"),
-	Good: metaExample,
+	Examples: func() (bad, good Example) {
+		return metaExample.with("meta_ref: house-style", "meta_ref: house_style"), metaExample
+	},
 	Check: func(p *Pass) {
 		for _, m := range p.undeclared {
 			// The engine does not look at an operator's `meta_ref`.
@@ -111,8 +114,9 @@ var unresolvedAuditAgent = &Rule{
 	Name: "unresolved-audit-agent", Category: Correctness, Standing: Refused, Hides: HidesFindings,
 	Summary: "An audit's `agent` names no agent.",
 	Why:     "An audit dispatches an entry of `agents` after the steps that it watches. `strategy.strict_refs: false` does not excuse a missing one.",
-	Bad:     auditExample.with("agent: auditor", "agent: auditer"),
-	Good:    auditExample,
+	Examples: func() (bad, good Example) {
+		return auditExample.with("agent: auditor", "agent: auditer"), auditExample
+	},
 	Check: func(p *Pass) {
 		for _, audit := range p.Blueprint.Audits {
 			if name := audit.Agent; name != nil && p.agents.Lacks(name.Text) {
@@ -126,8 +130,10 @@ var duplicateAgentName = &Rule{
 	Name: "duplicate-agent-name", Category: Correctness, Standing: Refused,
 	Summary: "Two agents share a name.",
 	Why:     "Steps find agents by name, so each name must be declared once. An agent from `$agent_md` has the name in its file, unless a `name` stands beside the reference.",
-	Bad:     plannerExample(plainPlanner + "\n  - {name: planner, kind: rust_fn, spec: {fn_id: identity}}"),
-	Good:    plannerExample(plainPlanner),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner + "\n  - {name: planner, kind: rust_fn, spec: {fn_id: identity}}"),
+			plannerExample(plainPlanner)
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.agents.Repeats {
 			f := p.Report(a.Name.Src, "a second agent is named %s", syntax.Quote(a.Name.Text)).

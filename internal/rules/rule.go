@@ -51,8 +51,9 @@ type Rule struct {
 	Summary string
 	// Why is a short paragraph of Markdown: what goes wrong, and what to do.
 	Why string
-	// Bad raises the rule and no other. Good is Bad mended, and raises nothing.
-	Bad, Good Example
+	// Examples returns one that raises the rule and no other, and that one mended, which raises nothing.
+	// It is a function so that a run which shows none builds none.
+	Examples func() (bad, good Example)
 	// Check is nil for a rule that a reader or the driver raises.
 	Check func(*Pass)
 }

@@ -19,8 +19,9 @@ var boundAgentResolution = &Rule{
 	Summary: "The `runner_ref` or `default_runner` that an agent falls to names no entry of `runners`.",
 	Why: "An agent's runner is the first of its `runner`, its `runner_ref`, its `profile.worker_binding` and the Blueprint's " +
 		"`default_runner`. The engine checks the name that an agent arrives at, even for an agent that no step uses.",
-	Bad:  namedRunnerExample.with("runner_ref: claude", "runner_ref: cluade"),
-	Good: namedRunnerExample,
+	Examples: func() (bad, good Example) {
+		return namedRunnerExample.with("runner_ref: claude", "runner_ref: cluade"), namedRunnerExample
+	},
 	Check: func(p *Pass) {
 		defaultReported := false
 		for _, a := range p.Blueprint.Agents {
@@ -44,8 +45,9 @@ var workerBindingMissing = &Rule{
 	Why: "The runner tells the operator which worker variant to start, and the engine's server refuses an operator agent " +
 		"without one. Give the agent a `runner`, or a `runner_ref` to one that agents share. A host that runs operators in its " +
 		"own process may need none: lower the rule there with `--allow` or in `bpc.yaml`.",
-	Bad:  operatorExample.with("\n    runner: {backend: ws_operator, variant: claude}", ""),
-	Good: operatorExample,
+	Examples: func() (bad, good Example) {
+		return operatorExample.with("\n    runner: {backend: ws_operator, variant: claude}", ""), operatorExample
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
 			// An agent that is set up as another kind has an error that says so.
@@ -87,8 +89,10 @@ var legacyWorkerBinding = &Rule{
 	Summary: "An agent's runner comes from `profile.worker_binding`.",
 	Why: "`worker_binding` is the old way to name a worker variant. It acts as a `ws_claude_code` runner with the profile's " +
 		"tools. Declare that runner instead, and list the tools in it, since a runner's tools replace the profile's.",
-	Bad:  operatorExample.with("runner: {backend: ws_operator, variant: claude}", "profile: {worker_binding: claude}"),
-	Good: operatorExample.with("ws_operator", "ws_claude_code"),
+	Examples: func() (bad, good Example) {
+		return operatorExample.with("runner: {backend: ws_operator, variant: claude}", "profile: {worker_binding: claude}"),
+			operatorExample.with("ws_operator", "ws_claude_code")
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
 			if legacy := workerBinding(a); legacy != nil && p.bindingOf(a).legacy != nil {
@@ -105,8 +109,10 @@ var strictBindingWithoutRunners = &Rule{
 	Name: "strict-binding-without-runners", Category: Suspicious,
 	Summary: "`strategy.strict_binding` is set, and no agent has a runner that it applies to.",
 	Why:     "`strict_binding` makes a launch fail unless the host vouches for each runner. With no runner, or only `subprocess` ones, it checks nothing.",
-	Bad:     plannerExample(plainPlanner + strictBinding),
-	Good:    operatorExample.with("\noperators:", strictBinding+"\noperators:"),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner + strictBinding),
+			operatorExample.with("\noperators:", strictBinding+"\noperators:")
+	},
 	Check: func(p *Pass) {
 		b := p.Blueprint
 		if b.Strategy.StrictBinding && !p.agents.Incomplete && !slices.ContainsFunc(b.Agents, func(a *blueprint.Agent) bool {
@@ -123,8 +129,9 @@ var bindingRequirementsInfo = &Rule{
 	Name: "binding-requirements-info", Category: Contract, Standing: OptInInfo,
 	Summary: "Lists the variant, tools and model that an agent needs from its host.",
 	Why:     "This is not a mistake. Switch it on to see what whoever hosts the Blueprint must provide for each agent that has a runner.",
-	Bad:     operatorExample,
-	Good:    plannerExample(plainPlanner),
+	Examples: func() (bad, good Example) {
+		return operatorExample, plannerExample(plainPlanner)
+	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
 			if !p.Levels.askedFor(p.rule, a) {

@@ -22,8 +22,9 @@ var invalidSchema = &Rule{
 	Why: "The engine does not read these schemas, so it accepts the Blueprint. But until the schema is mended, bpc checks nothing " +
 		"against it. A keyword that is a near miss counts too, since JSON Schema would pass over it in silence. A `$ref` may " +
 		"lead only into the same schema: bpc loads no file and no URL.",
-	Bad:  declaredIssue.with("required", "requried"),
-	Good: declaredIssue,
+	Examples: func() (bad, good Example) {
+		return declaredIssue.with("required", "requried"), declaredIssue
+	},
 	Check: func(p *Pass) {
 		p.reportProblems(p.Blueprint.LaunchSchema, nil)
 		for _, a := range p.Blueprint.Agents {

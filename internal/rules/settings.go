@@ -22,8 +22,10 @@ var ignoredSetting = &Rule{
 		"- a `submit_format` other than `json` or `text`, or one that the agent's context policy filters out;\n" +
 		"- an `allow_file_submit` that is not a boolean, or either key outside a block of context;\n" +
 		"- an `agent_block` agent's tool `mcp__S__x`, with no server `S` in `spec.mcp_servers`.",
-	Bad:  plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planer: {retries: 2}"),
-	Good: plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planner: {retries: 2}"),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planer: {retries: 2}"),
+			plannerExample(plainPlanner + "\nhints:\n  per_agent:\n    planner: {retries: 2}")
+	},
 	Check: func(p *Pass) {
 		for _, hint := range p.Blueprint.Hints.PerAgent {
 			// If a step has the name too, the agent is what is missing.
@@ -141,8 +143,10 @@ var unusedAgent = &Rule{
 	Name: "unused-agent", Category: Style,
 	Summary: "No step and no audit names an agent.",
 	Why:     "The agent never runs: either a step is missing, or the agent is left over. Nothing is said while a step's `ref` does not resolve, since that step may mean it.",
-	Bad:     plannerExample(plainPlanner + "\n  - {name: reviser, kind: rust_fn, spec: {fn_id: identity}}"),
-	Good:    plannerExample(plainPlanner),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner + "\n  - {name: reviser, kind: rust_fn, spec: {fn_id: identity}}"),
+			plannerExample(plainPlanner)
+	},
 	Check: func(p *Pass) {
 		if p.unresolved > 0 || p.Blueprint.Unknown("audits") || p.readerRaised(dslNilHole, dslUnknownKey, dslLuaOperator) {
 			return

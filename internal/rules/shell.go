@@ -13,8 +13,10 @@ var shellInjection = &Rule{
 	Summary: "`{prompt}` or `{system}` stands inside the script of `sh -c` or the like.",
 	Why: "The engine pastes the text in with no quoting, so a quote or a `$(…)` in an agent's answer or in a launch's input is " +
 		"run as code. Pass the text through `stdin`, through `env`, or as an argument after the script.",
-	Bad:  commandExample("", `argv: [sh, -c, "llm '{prompt}' | tee plan.md"]`),
-	Good: commandExample("", "argv: [sh, -c, 'llm \"$TASK\" | tee plan.md']\nenv: {TASK: \"{prompt}\"}"),
+	Examples: func() (bad, good Example) {
+		return commandExample("", `argv: [sh, -c, "llm '{prompt}' | tee plan.md"]`),
+			commandExample("", "argv: [sh, -c, 'llm \"$TASK\" | tee plan.md']\nenv: {TASK: \"{prompt}\"}")
+	},
 	Check: func(p *Pass) {
 		var uses memo[*blueprint.Subprocess, *use]
 		for _, c := range p.commands {

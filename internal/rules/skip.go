@@ -45,8 +45,9 @@ var skipOnMissing = &Rule{
 	Summary: "An agent may answer `SKIP`, `NOT_APPLICABLE` or `N/A`, and no skip list has that value.",
 	Why: "Such a verdict says that the next work is not needed, yet nothing skips it. A skip list is the literal list of an " +
 		"`in` on a path that ends in `.parts.verdict`; a Lua stage's `skip_on` makes one.",
-	Bad:  reviewExample("PASS, BLOCKED, SKIP", verdictIs("BLOCKED"), verdictIs("PASS")),
-	Good: skippingReview,
+	Examples: func() (bad, good Example) {
+		return reviewExample("PASS, BLOCKED, SKIP", verdictIs("BLOCKED"), verdictIs("PASS")), skippingReview
+	},
 	Check: func(p *Pass) {
 		for _, c := range p.verdicts.contracts {
 			for _, value := range c.Values {
@@ -75,8 +76,10 @@ var skipOnUnmatched = &Rule{
 	Name: "skip-on-declared-but-no-matching-verdict-value", Category: Suspicious,
 	Summary: "A skip list has a string that no agent declares as a verdict.",
 	Why:     "No contract lets an agent answer that string, so the skip never happens. Correct the spelling, or declare the value in the agent's `verdict.values`.",
-	Bad:     reviewExample("PASS, BLOCKED", strings.Replace(verdictIn("SKIP"), "review", "earlier", 1), verdictIs("BLOCKED")),
-	Good:    skippingReview,
+	Examples: func() (bad, good Example) {
+		return reviewExample("PASS, BLOCKED", strings.Replace(verdictIn("SKIP"), "review", "earlier", 1), verdictIs("BLOCKED")),
+			skippingReview
+	},
 	Check: func(p *Pass) {
 		if len(p.verdicts.skipped) == 0 || p.agents.Incomplete {
 			return
@@ -113,8 +116,9 @@ var skipOnConflict = &Rule{
 	Summary: "One verdict is both in a skip list and tested by a gate.",
 	Why: "A verdict in a skip list means \"go on without this work\", and one tested with `eq` or `ne`, as a Lua pipeline's " +
 		"`halt_on` is, means \"stop\". Whichever test comes first decides. Give each meaning a value of its own.",
-	Bad:  skippingReview.with("value: [SKIP]", "value: [SKIP, BLOCKED]"),
-	Good: skippingReview,
+	Examples: func() (bad, good Example) {
+		return skippingReview.with("value: [SKIP]", "value: [SKIP, BLOCKED]"), skippingReview
+	},
 	Check: func(p *Pass) {
 		gates := map[string]*syntax.Node{}
 		for c, literal := range p.verdicts.partLiterals(false) {

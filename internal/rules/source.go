@@ -23,8 +23,9 @@ var agentSourceSyntax = &Rule{
 	Summary: "A `lua` agent's `spec.source` is not Lua.",
 	Why: "The engine first parses the code when a step dispatches the agent, so the run fails there, after the steps before " +
 		"it have been paid for. In YAML, write the code under `|`: other styles join its lines, so that a comment takes the rest.",
-	Bad:  luaAgentExample.with("        end\n", ""),
-	Good: luaAgentExample,
+	Examples: func() (bad, good Example) {
+		return luaAgentExample.with("        end\n", ""), luaAgentExample
+	},
 	Check: func(p *Pass) {
 		var problems memo[string, *diag.Diagnostic]
 		for _, a := range p.Blueprint.Agents {

@@ -23,8 +23,9 @@ var subprocessPlaceholderUnbound = &Rule{
 	Name: "subprocess-placeholder-unbound", Category: Correctness,
 	Summary: "A command template uses `{model}` or `{system_file}`, and the agent has nothing to fill it with.",
 	Why:     "The engine accepts the Blueprint, and the step then fails to start its command. `{model}` comes from the runner's `overrides.model` or else `profile.model`, and `{system_file}` needs a `profile.system_prompt`.",
-	Bad:     commandExample("", modelTemplate),
-	Good:    commandExample("\n    profile: {model: small}", modelTemplate),
+	Examples: func() (bad, good Example) {
+		return commandExample("", modelTemplate), commandExample("\n    profile: {model: small}", modelTemplate)
+	},
 	Check: func(p *Pass) {
 		type need struct {
 			template *blueprint.Subprocess

@@ -34,8 +34,9 @@ var invalidAgentSpec = &Rule{
 		"agent needs `spec.program`, or a `subprocess` runner whose template is sound: a command in `argv`, known " +
 		"placeholders, JSON pointers in `output`, and no `stream_mode` beside `output`. Agents that no step uses are checked " +
 		"too; templates that no agent uses are not.",
-	Bad:  plannerExample(plainPlanner).with("fn_id:", "fn:"),
-	Good: plannerExample(plainPlanner),
+	Examples: func() (bad, good Example) {
+		return plannerExample(plainPlanner).with("fn_id:", "fn:"), plannerExample(plainPlanner)
+	},
 	Check: func(p *Pass) {
 		slips := map[diag.Span]bool{} // an alias or a Lua function lets many agents share one
 		for _, a := range p.Blueprint.Agents {

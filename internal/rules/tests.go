@@ -14,8 +14,9 @@ var testStepUnknown = &Rule{
 	Why: "A step is named by its agent, by its `out` path, or as `stage:ID` in a Lua pipeline. After a rename, an answer for " +
 		"the old name would go unused and a count of its calls would always be zero, so the test would pass for no reason. " +
 		"The same goes for an extern under `externs` and a fanout under `first`. The engine does not read these files.",
-	Bad:  testedPlanner("    answers: {planer: a plan}\n"),
-	Good: testedPlanner("    answers: {planner: a plan}\n"),
+	Examples: func() (bad, good Example) {
+		return testedPlanner("    answers: {planer: a plan}\n"), testedPlanner("    answers: {planner: a plan}\n")
+	},
 }
 
 var testPathMisspelt = &Rule{
@@ -23,6 +24,8 @@ var testPathMisspelt = &Rule{
 	Summary: "A test file has a path that nothing writes, and that is one slip away from a written one.",
 	Why: "Such a path is never set. Under `unset`, or in `not exists(…)` in a proof, it makes a test that cannot fail. " +
 		"Spell the path as the flow does.",
-	Bad:  testedPlanner("    expect: {unset: [$.Plan]}\n"),
-	Good: testedPlanner("    expect: {ctx: {$.plan: <output of planner>}}\n"),
+	Examples: func() (bad, good Example) {
+		return testedPlanner("    expect: {unset: [$.Plan]}\n"),
+			testedPlanner("    expect: {ctx: {$.plan: <output of planner>}}\n")
+	},
 }

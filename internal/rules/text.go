@@ -17,8 +17,10 @@ var textCutByComment = &Rule{
 	Summary: "A `#` cuts an unquoted YAML prompt, description or literal short.",
 	Why: "In YAML, a `#` after a space starts a comment, even in the middle of a sentence. The rest of the line never reaches " +
 		"the agent. Put the text in quotes. A comment that has a space after its `#` is taken to be meant.",
-	Bad:  withProfile("system_prompt: Fix issue #12 and never push to main"),
-	Good: withProfile(`system_prompt: "Fix issue #12 and never push to main"`),
+	Examples: func() (bad, good Example) {
+		return withProfile("system_prompt: Fix issue #12 and never push to main"),
+			withProfile(`system_prompt: "Fix issue #12 and never push to main"`)
+	},
 	Check: func(p *Pass) {
 		format, _ := syntax.FormatOfName(p.File.Name)
 		if (format != syntax.YAML || !strings.Contains(p.File.Text, "#")) && len(p.References) == 0 {
@@ -108,8 +110,9 @@ var verdictNotInPrompt = &Rule{
 	Summary: "An agent's prompt names none of the values of its verdict.",
 	Why: "The engine refuses an answer that is not one of `verdict.values`, letter for letter. A prompt that asks for other " +
 		"words was usually written for an earlier contract. The rule is pedantic because the agent may learn the values from its input.",
-	Bad:  promptedReview.with("PASS or BLOCKED.", "APPROVE or REJECT."),
-	Good: promptedReview,
+	Examples: func() (bad, good Example) {
+		return promptedReview.with("PASS or BLOCKED.", "APPROVE or REJECT."), promptedReview
+	},
 	Check: func(p *Pass) {
 		const mostValues = 100 // each takes a search of the prompt
 		for _, c := range p.verdicts.contracts {

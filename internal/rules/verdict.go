@@ -31,8 +31,9 @@ var verdictChannelMismatch = &Rule{
 	Summary: "A condition looks for an agent's verdict on the other channel than its contract's.",
 	Why: "With `channel: body` the verdict is the step's whole output, at its `out`. With `channel: part` it is at " +
 		"`<out>.parts.verdict`. If several steps write that `out`, the engine takes the last in the document.",
-	Bad:  gatedReview.with("$.review.parts.verdict", "$.review"),
-	Good: gatedReview,
+	Examples: func() (bad, good Example) {
+		return gatedReview.with("$.review.parts.verdict", "$.review"), gatedReview
+	},
 	Check: func(p *Pass) {
 		reported := map[*verdictContract]bool{}
 		for _, c := range p.verdicts.comparisons {
@@ -64,8 +65,9 @@ var verdictValueNotInContract = &Rule{
 	Why: "The engine holds an agent to its `verdict.values`, so such a test could never match. Letter case counts, and a " +
 		"literal that is not a string is compared as its JSON text. If several steps write the `out` that the condition reads, " +
 		"the engine takes the last in the document, wherever the condition stands.",
-	Bad:  gatedReview.with("value: BLOCKED", "value: blocked"),
-	Good: gatedReview,
+	Examples: func() (bad, good Example) {
+		return gatedReview.with("value: BLOCKED", "value: blocked"), gatedReview
+	},
 	Check: func(p *Pass) {
 		type written struct {
 			span  diag.Span
@@ -106,8 +108,10 @@ var verdictValueUnhandled = &Rule{
 	Why: "The flow treats that verdict like every other that it does not test for. One value is left to `else` without a " +
 		"warning: one such as `PASS`, or else the first. Under `metadata.strict_verdict_handling`, or when this rule is denied, every value must be compared; if the " +
 		"Blueprint itself says so, the engine refuses it.",
-	Bad:  reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED")),
-	Good: reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED"), verdictIs("REVISE")),
+	Examples: func() (bad, good Example) {
+		return reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED")),
+			reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED"), verdictIs("REVISE"))
+	},
 	Check: func(p *Pass) {
 		for _, c := range p.verdicts.contracts {
 			left, refused, denied := p.unhandled(c)
@@ -139,8 +143,9 @@ var verdictContractNeverRead = &Rule{
 	Why: "The flow goes on whatever the agent answers, which usually means that a gate was left out. Compare the verdict in a " +
 		"`branch` or a `loop`, or remove the contract. If only another agent is to read it, as after a fanout, allow this rule for " +
 		"that agent. This is an error whenever `verdict-value-unhandled` would be one.",
-	Bad:  reviewExample("PASS, BLOCKED"),
-	Good: gatedReview,
+	Examples: func() (bad, good Example) {
+		return reviewExample("PASS, BLOCKED"), gatedReview
+	},
 	Check: func(p *Pass) {
 		for _, c := range p.verdicts.contracts {
 			left, refused, denied := p.unhandled(c)
