@@ -108,7 +108,7 @@ func (s *subject) judge(ctx context.Context) *verdict {
 		return s.verdict
 	}
 	for effort := symexec.Quick; effort <= symexec.Utmost && ctx.Err() == nil; effort++ {
-		a := s.analyse(ctx, symexec.Options{Effort: effort, Record: true})
+		a := s.analyse(ctx, symexec.Options{Effort: effort, Record: true, KeepVisits: true})
 		next := a.judge(ctx)
 		if effort == symexec.Quick || next.open <= s.verdict.open {
 			s.verdict = next
@@ -124,10 +124,12 @@ func (s *subject) judge(ctx context.Context) *verdict {
 // recorded returns an execution that has its calls, and follows loops further than a check needs to.
 func (s *subject) recorded() *analysis {
 	if s.thorough == nil {
-		s.thorough = s.analyse(context.Background(), symexec.Options{Effort: symexec.Thorough, Record: true})
+		s.thorough = s.analyse(context.Background(), recording)
 	}
 	return s.thorough
 }
+
+var recording = symexec.Options{Effort: symexec.Thorough, Record: true}
 
 // exact returns the cheapest execution that is as exact as a recorded one.
 func (s *subject) exact() *analysis {

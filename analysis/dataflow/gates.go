@@ -19,12 +19,29 @@ type Gate struct{ Agent, Verdict string }
 
 // gates is what has been worked out of a flow's gates.
 type gates struct {
-	// callsOf has each agent's calls as indexes.
-	callsOf map[string][]int
+	callsOf map[string]agentCalls
 	// judges has, for each variable that stands for a verdict, the gates of its agent, and the index of that agent's first call.
 	judges map[bdd.Var]*judgeGates
-	// states has the runs that are at a gate, before the first call of its agent and after each.
-	states map[Gate][]cond
+	// verdicts has those of each agent, in order.
+	verdicts map[string][]string
+	states   map[Gate]*gateStates
+}
+
+// agentCalls are the calls of one agent.
+type agentCalls struct {
+	indexes []int
+	// called is the runs that make any of them.
+	called cond
+}
+
+// gateStates are the runs that are at a gate.
+type gateStates struct {
+	// calls are those of its agent. After has the runs before the first of them, and after each.
+	calls []int
+	after []cond
+	// settled is some runs of which, once those calls are over, all are at the gate (if isAt) or none.
+	settled cond
+	isAt    bool
 }
 
 type judgeGates struct {
@@ -32,12 +49,15 @@ type judgeGates struct {
 	first int
 }
 
-func (r *Runs) calls(agent string) []int {
+func agentOf(call *symexec.Call) string { return call.Node.(*blueprint.Step).Ref.String() }
+
+func (r *Runs) calls(agent string) agentCalls {
 	if r.callsOf == nil {
-		r.callsOf, r.states = map[string][]int{}, map[Gate][]cond{}
+		r.callsOf, r.states = map[string]agentCalls{}, map[Gate]*gateStates{}
 		for i, call := range r.a.Calls {
-			name := call.Node.(*blueprint.Step).Ref.String()
-			r.callsOf[name] = append(r.callsOf[name], i)
+			r.a.Refuel(fuelPerRead)
+			c := r.callsOf[agentOf(call)]
+			r.callsOf[agentOf(call)] = agentCalls{append(c.indexes, i), r.a.Or(c.called, call.Made)}
 		}
 	}
 	return r.callsOf[agent]
@@ -47,12 +67,10 @@ func (r *Runs) calls(agent string) []int {
 // An agent's verdicts are those of its contract, or else the strings that its answer is compared with.
 func (r *Runs) GatesBefore(agent string) (byJudge [][]Gate) {
 	var made []cond
-	for _, i := range r.calls(agent) {
+	for _, i := range r.calls(agent).indexes {
 		made = append(made, r.a.Calls[i].Made)
 	}
-	if r.judges == nil {
-		r.findJudges()
-	}
+	r.findJudges()
 	var found []*judgeGates
 	for _, v := range r.a.Support(made...) {
 		if j := r.judges[v]; j != nil {
@@ -67,15 +85,18 @@ func (r *Runs) GatesBefore(agent string) (byJudge [][]Gate) {
 }
 
 func (r *Runs) findJudges() {
-	r.judges = map[bdd.Var]*judgeGates{}
+	if r.judges != nil {
+		return
+	}
+	r.judges, r.verdicts = map[bdd.Var]*judgeGates{}, map[string][]string{}
 	for i, first := range r.a.Calls {
-		agent := first.Node.(*blueprint.Step).Ref.String()
-		if r.calls(agent)[0] != i {
+		agent := agentOf(first)
+		if r.calls(agent).indexes[0] != i {
 			continue
 		}
 		var texts []string
 		var tests []cond
-		for _, i := range r.calls(agent) {
+		for _, i := range r.calls(agent).indexes {
 			if call := r.a.Calls[i]; r.a.IsTested(call.Answer) {
 				r.a.Refuel(fuelPerRead)
 				verdict := r.verdictOf(call)
@@ -88,7 +109,7 @@ func (r *Runs) findJudges() {
 		slices.Sort(texts)
 		for _, text := range slices.Compact(texts) {
 			if text != "" {
-				j.gates = append(j.gates, Gate{agent, text})
+				j.gates, r.verdicts[agent] = append(j.gates, Gate{agent, text}), append(r.verdicts[agent], text)
 			}
 		}
 		for _, v := range r.a.Support(tests...) {
@@ -109,39 +130,82 @@ func (r *Runs) verdictOf(call *symexec.Call) *symbolic.Value {
 	return call.Answer
 }
 
-// state returns the runs that are at a gate just before a call.
-func (r *Runs) state(gate Gate, call int) cond {
-	a, own := r.a, r.calls(gate.Agent)
-	after := r.states[gate]
-	if after == nil {
-		after = []cond{bdd.Of(gate.Verdict == "")}
-		for _, i := range own {
-			a.Refuel(fuelPerRead)
-			now := a.Calls[i].Fails
-			if gate.Verdict != "" {
-				now = a.And(now.Not(), a.Equal(r.verdictOf(a.Calls[i]), a.String(gate.Verdict)))
-			}
-			after = append(after, a.Ite(a.Calls[i].Made, now, after[len(after)-1]))
-		}
-		r.states[gate] = after
+// gives returns the runs in which the answer of a call is a verdict.
+func (r *Runs) gives(call *symexec.Call, verdict string) cond {
+	r.a.Refuel(fuelPerRead)
+	return r.a.Equal(r.verdictOf(call), r.a.String(verdict))
+}
+
+func (r *Runs) statesOf(gate Gate) *gateStates {
+	if s := r.states[gate]; s != nil {
+		return s
 	}
-	earlier, _ := slices.BinarySearch(own, call)
-	return after[earlier]
+	a, s := r.a, &gateStates{calls: r.calls(gate.Agent).indexes, after: []cond{bdd.Of(gate.Verdict == "")}}
+	for _, i := range s.calls {
+		a.Refuel(fuelPerRead)
+		now := a.Calls[i].Fails
+		if gate.Verdict != "" {
+			now = a.And(now.Not(), r.gives(a.Calls[i], gate.Verdict))
+		}
+		s.after = append(s.after, a.Ite(a.Calls[i].Made, now, s.after[len(s.after)-1]))
+	}
+	r.states[gate] = s
+	return s
+}
+
+// before returns the runs that are at the gate just before a call.
+func (s *gateStates) before(call int) cond {
+	earlier, _ := slices.BinarySearch(s.calls, call)
+	return s.after[earlier]
 }
 
 // MayCall reports whether a run may call an agent at a gate. It is quick, and false only if none can.
 func (r *Runs) MayCall(agent string, gate Gate) bool {
-	return slices.ContainsFunc(r.calls(agent), func(i int) bool {
-		r.a.Refuel(fuelPerRead)
-		return r.a.Meets(r.a.Calls[i].Made, r.state(gate, i))
+	a, own, s := r.a, r.calls(agent), r.statesOf(gate)
+	if own.called == never {
+		return false
+	}
+	if len(s.calls) > 0 && s.calls[len(s.calls)-1] >= own.indexes[0] {
+		return slices.ContainsFunc(own.indexes, func(i int) bool {
+			a.Refuel(fuelPerRead)
+			return a.Meets(a.Calls[i].Made, s.before(i))
+		})
+	}
+	// In a pipeline, the runs that call an agent are among those that called the one before, and so inherit
+	// its answer. That inclusion is the same question for every gate, which the diagrams then have cached.
+	a.Refuel(fuelPerRead)
+	if a.Meets(own.called, s.settled.Not()) {
+		at := a.And(own.called, s.after[len(s.after)-1])
+		if at != never && at != own.called {
+			return true
+		}
+		s.isAt = at != never
+	}
+	s.settled = own.called
+	return s.isAt
+}
+
+// KeepsGatesOf reports whether the flow makes the calls of an older one in the same order and on the same
+// conditions, so that no gate can be lost. Calls of other agents do not count. It takes linear time.
+func (r *Runs) KeepsGatesOf(old *Runs) bool {
+	calls := slices.DeleteFunc(slices.Clone(r.a.Calls), func(call *symexec.Call) bool { return old.calls(agentOf(call)).indexes == nil })
+	old.findJudges()
+	same := bdd.NewRenaming(old.a.Manager, r.a.Manager)
+	return slices.EqualFunc(old.a.Calls, calls, func(was, now *symexec.Call) bool {
+		if agentOf(was) != agentOf(now) || !same.Matches(was.Made, now.Made) || !same.Matches(was.Fails, now.Fails) {
+			return false
+		}
+		return !slices.ContainsFunc(old.verdicts[agentOf(was)], func(verdict string) bool {
+			return !same.Matches(old.gives(was, verdict), r.gives(now, verdict))
+		})
 	})
 }
 
 // CanCall looks for a run that calls an agent at a gate.
 func (r *Runs) CanCall(ctx context.Context, agent string, gate Gate) (answer Answer) {
-	for _, i := range r.calls(agent) {
+	for _, i := range r.calls(agent).indexes {
 		r.a.Refuel(fuelPerRead)
-		q := witness.Question{At: &r.a.Calls[i].Point, Goal: r.state(gate, i), Likely: true}
+		q := witness.Question{At: &r.a.Calls[i].Point, Goal: r.statesOf(gate).before(i), Likely: true}
 		q.Shows = func(play func(simulate.Options) *simulate.Result) bool {
 			return gate.FirstCall(agent, play(simulate.Options{NoTrace: true}).Order) >= 0
 		}

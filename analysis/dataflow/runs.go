@@ -11,10 +11,10 @@ import (
 	"github.com/bpc/bpc/internal/witness"
 )
 
-// Runs answers questions about the runs of a flow on any launch. It is not safe for concurrent use.
+// Runs answers questions about the runs of a flow on any launch.
+// It shares an execution with its Flow, so the two are not safe for concurrent use.
 type Runs struct {
-	a      *analysis
-	starts map[symexec.Part][]*symexec.Point
+	a *analysis
 	gates
 }
 
@@ -26,9 +26,18 @@ type Answer struct {
 	Reason string
 }
 
-// Explore prepares for questions about the runs of b, which must have no errors.
-func Explore(ctx context.Context, b *blueprint.Blueprint) *Runs {
-	return &Runs{a: newAnalysis(symexec.Execute(ctx, b, symexec.Options{Effort: symexec.Thorough, Record: true}))}
+// Explore prepares for questions about the runs of the flow, which must have no errors.
+func (f *Flow) Explore(ctx context.Context) *Runs {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	a := f.open.thorough
+	if a == nil {
+		a = f.open.analyse(ctx, recording)
+	}
+	if ctx.Err() == nil {
+		f.open.thorough = a
+	}
+	return &Runs{a: a}
 }
 
 // ask puts a question, and reports whether it has found a run.
@@ -43,20 +52,6 @@ func (r *Runs) ask(ctx context.Context, q witness.Question, answer *Answer) bool
 	return answer.Run != nil
 }
 
-// MayReach reports whether a run may get to a node. It is false only if none can.
-func (r *Runs) MayReach(n blueprint.Node) bool {
-	if r.starts == nil {
-		r.starts = map[symexec.Part][]*symexec.Point{}
-		for i := range r.a.Visits {
-			v := &r.a.Visits[i]
-			r.starts[v.Part] = append(r.starts[v.Part], &v.Point)
-		}
-	}
-	return slices.ContainsFunc(r.starts[n], func(at *symexec.Point) bool {
-		return r.a.Solve(witness.Question{At: at, Goal: always}).Outcome != witness.NoRun
-	})
-}
-
 // Leaves says whether the flow leaves a path in the ctx at its end: Set, MaybeSet or Unset.
 // It is quick, and says MaybeSet even if the runs that would differ all fail.
 func (r *Runs) Leaves(path blueprint.Path) Presence {
@@ -64,7 +59,8 @@ func (r *Runs) Leaves(path blueprint.Path) Presence {
 	written := r.written(path)
 	isLikely := func(c cond) bool {
 		q := witness.Question{At: &r.a.End, Goal: c, Likely: true, Lenient: symexec.PastFailures}
-		return c == always || r.a.Solve(q).Outcome != witness.NoRun
+		isPlain := !r.a.End.HasAssumptions() && r.a.IsPlainlyMet(r.a.And(q.At.Path, c))
+		return c == always || isPlain || r.a.Solve(q).Outcome != witness.NoRun
 	}
 	switch {
 	case !isLikely(written):
@@ -94,4 +90,29 @@ func (r *Runs) EndsWithout(ctx context.Context, path blueprint.Path) (answer Ans
 	}
 	r.ask(ctx, q, &answer)
 	return answer
+}
+
+// Reach says which nodes of a flow a run may get to, on any launch. It is not safe for concurrent use.
+type Reach struct {
+	a      *analysis
+	starts map[symexec.Part][]*symexec.Point
+}
+
+// NewReach executes the flow of b, which must have no errors.
+func NewReach(ctx context.Context, b *blueprint.Blueprint) *Reach {
+	opts := recording
+	opts.KeepVisits = true
+	r := &Reach{newAnalysis(symexec.Execute(ctx, b, opts)), map[symexec.Part][]*symexec.Point{}}
+	for i := range r.a.Visits {
+		v := &r.a.Visits[i]
+		r.starts[v.Part] = append(r.starts[v.Part], &v.Point)
+	}
+	return r
+}
+
+// MayReach reports whether a run may get to a node. It is false only if none can.
+func (r *Reach) MayReach(n blueprint.Node) bool {
+	return slices.ContainsFunc(r.starts[n], func(at *symexec.Point) bool {
+		return r.a.Solve(witness.Question{At: at, Goal: always}).Outcome != witness.NoRun
+	})
 }

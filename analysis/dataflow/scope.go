@@ -20,7 +20,7 @@ func (s *subject) allScopes() *scopes {
 		return s.scopes
 	}
 	// At the effort that decided the faults, a scope agrees with them.
-	a := s.analyse(context.Background(), symexec.Options{Effort: s.verdict.effort, Record: true, Unreached: true})
+	a := s.analyse(context.Background(), symexec.Options{Effort: s.verdict.effort, Record: true, KeepVisits: true, Unreached: true})
 	s.scopes = &scopes{a, make(map[symexec.Part][]*symexec.Visit, len(a.Visits))}
 	for i := range a.Visits {
 		v := &a.Visits[i]

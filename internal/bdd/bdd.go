@@ -43,6 +43,9 @@ type Manager struct {
 	order
 	// fuel is the number of steps left in all, and steps that for the operation in progress.
 	fuel, steps int
+	// walks counts the calls of Support, and walked has for each node the last of them that saw it.
+	walks  uint32
+	walked []uint32
 }
 
 const (
@@ -85,6 +88,12 @@ func (m *Manager) NewVar(near Ref) Ref {
 
 // Top returns the variable that f tests first, or 0 if f is constant.
 func (m *Manager) Top(f Ref) Var { return m.nodes[f>>1].variable }
+
+// Split returns the variable that f tests first, and f with that false and with it true.
+func (m *Manager) Split(f Ref) (v Var, low, high Ref) {
+	low, high = m.cofactors(f, m.Top(f))
+	return m.Top(f), low, high
+}
 
 // Formula returns the formula that is just v.
 func (m *Manager) Formula(v Var) Ref { return m.variables[v].formula }
@@ -273,12 +282,14 @@ func (m *Manager) ForAll(f Ref, bound func(Var) bool) Ref {
 
 // Support returns the variables that some formulas depend on. One may be there several times.
 func (m *Manager) Support(formulas ...Ref) (variables []Var) {
-	seen := map[Ref]bool{0: true}
+	m.walks++
+	m.walked = extended(m.walked, len(m.nodes))
+	m.walked[0] = m.walks
 	for open := slices.Clone(formulas); len(open) > 0; {
 		index := open[len(open)-1] >> 1
-		if open = open[:len(open)-1]; !seen[index] {
+		if open = open[:len(open)-1]; m.walked[index] != m.walks {
 			n := m.nodes[index]
-			seen[index], variables, open = true, append(variables, n.variable), append(open, n.low, n.high)
+			m.walked[index], variables, open = m.walks, append(variables, n.variable), append(open, n.low, n.high)
 		}
 	}
 	return variables

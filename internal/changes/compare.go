@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
@@ -12,6 +13,7 @@ import (
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -27,8 +29,9 @@ type side struct {
 	steps map[string][]*node
 	// stages has the nodes that each stage of a Lua pipeline generated.
 	stages map[*syntax.Stage][]*node
-	// runs answers questions about every run. It is nil unless they may have changed.
-	runs *dataflow.Runs
+	// runs answers questions about every run, and calls has the most calls of each agent. Both are nil unless the runs may have changed.
+	runs  *dataflow.Runs
+	calls map[string]dataflow.Bound
 }
 
 func newSide(u *project.Unit) *side {
@@ -37,6 +40,27 @@ func newSide(u *project.Unit) *side {
 	s.agents, s.runners = byKey(d.Agents), byKey(d.Settings.Get("runners"))
 	s.list(d.Flow, nil, 0)
 	return s
+}
+
+// analyse asks what needs no other version. These come first, since the questions about gates may use up the work that is allowed.
+func (s *side) analyse(ctx context.Context) {
+	flow := s.Compiled.Flow
+	s.runs = flow.Explore(ctx)
+	if ctx.Err() == nil {
+		_, s.calls = flow.Calls()
+		flow.Inputs() // the flow keeps them
+	}
+}
+
+// atOnce does some work for the old side, 0, and the new, 1, in parallel. A panic in either goes on in the caller.
+func atOnce(work func(side int)) {
+	var errs [2]error
+	_ = project.Each(context.Background(), len(errs), func(i int) {
+		errs[i] = project.Guard("", func() error { work(i); return nil })
+	})
+	if err := cmp.Or(errs[:]...); err != nil {
+		panic(err)
+	}
 }
 
 // An edit is one difference between two descriptions, as it is told if no finer change takes it as a cause.
@@ -70,6 +94,9 @@ type comparison struct {
 	*settingsIndex
 	marks marks
 	found []report.Change
+	// simulator plays the new version, and lastRun is the run that last showed a gate to be lost.
+	simulator func() *simulate.Simulator
+	lastRun   playedRun
 }
 
 // Compare returns the changes between two versions of a Blueprint, neither of which has errors.
@@ -77,7 +104,10 @@ func Compare(ctx context.Context, old, now *project.Unit) []report.Change {
 	if meaning.Equal(old.Result.Value, now.Result.Value) {
 		return nil
 	}
-	c := &comparison{ctx: ctx, old: newSide(old), new: newSide(now), renamed: map[string]string{}, marks: marks{}}
+	var sides [2]*side
+	atOnce(func(i int) { sides[i] = newSide([]*project.Unit{old, now}[i]) })
+	c := &comparison{ctx: ctx, old: sides[0], new: sides[1], renamed: map[string]string{}, marks: marks{}}
+	c.simulator = sync.OnceValue(func() *simulate.Simulator { return simulate.New(c.new.Blueprint) })
 	c.editsOfFlow()
 	c.editsOfAgents()
 	c.editsOfSettings()
@@ -86,7 +116,7 @@ func Compare(ctx context.Context, old, now *project.Unit) []report.Change {
 	c.id()
 	c.engine()
 	if slices.ContainsFunc(c.edits, (*edit).bearsOnRuns) {
-		c.old.runs, c.new.runs = dataflow.Explore(ctx, c.old.Blueprint), dataflow.Explore(ctx, c.new.Blueprint)
+		atOnce(func(i int) { sides[i].analyse(ctx) })
 		c.gates()
 		c.results()
 	}

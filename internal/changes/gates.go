@@ -19,8 +19,8 @@ const (
 	mostRuns = 10
 	// wholeTrace is how long a run may be to be shown in full.
 	wholeTrace = 20
-	// mostGatePairs bounds the pairs of an agent and a judge before it, which a pipeline of 1,000 gated stages has half as many of.
-	mostGatePairs = 2_000_000
+	// mostGatePairs bounds the pairs of an agent and a verdict before it, which a pipeline of 1,000 gated stages has half as many of.
+	mostGatePairs = 4_000_000
 )
 
 // A lostGate is a verdict, or the lack of one, that no longer keeps an agent from being called. Names are the new version's.
@@ -32,6 +32,9 @@ type lostGate struct {
 
 // gates tells, once for each agent, of a verdict that used to stop it.
 func (c *comparison) gates() {
+	if c.new.runs.KeepsGatesOf(c.old.runs) {
+		return
+	}
 	told, asked := 0, 0
 	for _, n := range c.old.nodes {
 		agent := n.agent()
@@ -39,7 +42,10 @@ func (c *comparison) gates() {
 			continue
 		}
 		verdicts := c.old.runs.GatesBefore(agent)
-		if asked += len(verdicts); asked > mostGatePairs {
+		for _, ofJudge := range verdicts {
+			asked += len(ofJudge)
+		}
+		if asked > mostGatePairs {
 			c.tell(report.Change{
 				Kind: gateRemoved, Breaking: true, Undecided: true, Subject: agent, Span: c.new.steps[c.successor(agent)][0].place(),
 				Message: fmt.Sprintf("bpc cannot tell whether %s and the agents after it keep their gates: there are too many to compare", syntax.Quote(agent)),
@@ -61,8 +67,11 @@ func (c *comparison) lostGateOf(agent string, verdicts [][]dataflow.Gate) (undec
 			continue
 		}
 		for _, gate := range stops {
-			lost := &lostGate{agent: c.successor(agent), Gate: dataflow.Gate{Agent: c.successor(gate.Agent), Verdict: gate.Verdict}}
-			switch lost.Answer = c.new.runs.CanCall(c.ctx, lost.agent, lost.Gate); {
+			if gate.Agent = c.successor(gate.Agent); !c.new.runs.MayCall(c.successor(agent), gate) {
+				continue
+			}
+			lost := &lostGate{agent: c.successor(agent), Gate: gate}
+			switch lost.Answer = c.canCall(lost.agent, gate); {
 			case lost.Run != nil:
 				return lost
 			case lost.Reason != "":
@@ -71,6 +80,25 @@ func (c *comparison) lostGateOf(agent string, verdicts [][]dataflow.Gate) (undec
 		}
 	}
 	return undecided
+}
+
+// A playedRun is a run of the new version, and the calls that it makes.
+type playedRun struct {
+	run   *simulate.Run
+	calls []simulate.Call
+}
+
+// canCall looks for a run that calls an agent at a gate. The last one
+// found often serves again, since a run that gets past a lost gate goes on to later stages.
+func (c *comparison) canCall(agent string, gate dataflow.Gate) dataflow.Answer {
+	if gate.FirstCall(agent, c.lastRun.calls) >= 0 {
+		return dataflow.Answer{Run: c.lastRun.run}
+	}
+	answer := c.new.runs.CanCall(c.ctx, agent, gate)
+	if answer.Run != nil {
+		c.lastRun = playedRun{answer.Run, c.simulator().Play(c.ctx, answer.Run, simulate.Options{NoTrace: true}).Order}
+	}
+	return answer
 }
 
 // stops returns the verdicts of one judge that keep an agent from being called, and then the lack of a verdict if that does too.
@@ -135,16 +163,15 @@ func (c *comparison) gateRemoved(lost *lostGate, inFull bool) {
 	c.tell(change, causes...)
 }
 
-// play plays the run of a lost gate up to the call that the gate used to stop, and returns that step.
+// play plays the run of the gate that was last found lost, up to the call that the gate used to stop, and returns that step.
 func (c *comparison) play(lost *lostGate) (*node, []string) {
-	simulator, steps := simulate.New(c.new.Blueprint), c.new.steps[lost.agent]
-	calls := simulator.Play(c.ctx, lost.Run, simulate.Options{NoTrace: true}).Order
+	steps, calls := c.new.steps[lost.agent], c.lastRun.calls
 	at := lost.FirstCall(lost.agent, calls)
 	if at < 0 { // the comparison was cancelled
 		return steps[0], nil
 	}
 	made := 0
-	played := simulator.Play(c.ctx, lost.Run, simulate.Options{BeforeStep: func(*blueprint.Step, *simulate.Value) bool {
+	played := c.simulator().Play(c.ctx, lost.Run, simulate.Options{BeforeStep: func(*blueprint.Step, *simulate.Value) bool {
 		made++
 		return made <= at
 	}})

@@ -17,8 +17,6 @@ import (
 
 // calls tells the agents of both versions that a run can call more or less often.
 func (c *comparison) calls() {
-	_, before := c.old.Compiled.Flow.Calls()
-	_, after := c.new.Compiled.Flow.Calls()
 	editsOf := map[*node][]*edit{}
 	for _, e := range c.edits {
 		n := cmp.Or(e.new, e.old)
@@ -29,7 +27,7 @@ func (c *comparison) calls() {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.old.steps)) {
 		agent := c.successor(name)
-		was, now := before[name], after[agent]
+		was, now := c.old.calls[name], c.new.calls[agent]
 		if c.new.steps[agent] == nil || was.Most == now.Most && len(was.PerItemOf) == len(now.PerItemOf) {
 			continue
 		}

@@ -153,7 +153,11 @@ func (e *PanicError) Error() string {
 // Guard turns a panic in the work on a file into a *PanicError, so that it costs no other file.
 func Guard(file string, work func() error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case *PanicError: // passed on from another goroutine
+			err = &PanicError{file, cause.Cause, cause.Stack}
+		default:
 			err = &PanicError{file, fmt.Sprint(cause), string(debug.Stack())}
 		}
 	}()

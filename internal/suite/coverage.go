@@ -20,7 +20,7 @@ type coverer struct {
 	report.Coverage
 	reached reached
 	// runs is asked only of what no case reaches. What it cannot decide is counted.
-	runs func() *dataflow.Runs
+	runs func() *dataflow.Reach
 	// outer is the index of the missed part that holds the node at hand, or -1.
 	outer int
 }
@@ -28,7 +28,7 @@ type coverer struct {
 func (s *subject) cover(ctx context.Context) *report.Coverage {
 	b := s.unit.Result.Blueprint
 	c := &coverer{Coverage: report.Coverage{Blueprint: s.path, Missed: []report.Missed{}}, reached: s.reached, outer: -1}
-	c.runs = sync.OnceValue(func() *dataflow.Runs { return dataflow.Explore(ctx, b) })
+	c.runs = sync.OnceValue(func() *dataflow.Reach { return dataflow.NewReach(ctx, b) })
 	c.node(b.Flow)
 	return &c.Coverage
 }

@@ -81,6 +81,24 @@ func (s *Space) Solve(q Query) (*Model, Answer) {
 	return nil, Unknown
 }
 
+// IsPlainlyMet reports whether c has a likely run that rests on no arithmetic, which Solve would find if it had no
+// Exclusions. Unlike a search, it visits a node once for all the conditions that share it.
+func (s *Space) IsPlainlyMet(c Cond) bool {
+	if c == Never || c == Always {
+		return c == Always
+	}
+	met, known := s.plainlyMet[c]
+	if !known {
+		v, low, high := s.Split(c)
+		met = s.atoms[v] == atom{} && (s.IsPlainlyMet(low) || s.classOf(v) != unlikely && s.IsPlainlyMet(high))
+		if s.plainlyMet == nil {
+			s.plainlyMet = map[Cond]bool{}
+		}
+		s.plainlyMet[c] = met
+	}
+	return met
+}
+
 // violated extends the assignment to keep out of the exclusions. For each that it cannot, it returns what a run must meet.
 func (s *Space) violated(exclusions []Exclusion) (lemmas []Cond) {
 	for _, e := range exclusions {

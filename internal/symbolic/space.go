@@ -44,6 +44,7 @@ type Space struct {
 	ambiguous bool
 
 	assignment *bdd.Assignment
+	plainlyMet map[Cond]bool
 }
 
 // An operation is the key of a result that is remembered.

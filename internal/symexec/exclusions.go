@@ -33,6 +33,9 @@ func (x *Execution) Exclusions(p *Point, lenient Leniency) []symbolic.Exclusion 
 	return append(all, x.assumptions[:p.assumed]...)
 }
 
+// HasAssumptions reports whether the Path holds runs of a summary that stand for no real one.
+func (p *Point) HasAssumptions() bool { return p.assumed > 0 }
+
 func (x *Execution) failuresBefore(p *Point, lenient Leniency) []symbolic.Exclusion {
 	var all []symbolic.Exclusion
 	lane := p.Frame

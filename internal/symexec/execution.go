@@ -21,9 +21,11 @@ type Execution struct {
 	// Failures and Decisions are in the order of a run.
 	Failures  []*Failure
 	Decisions []*Decision
-	// Calls and Visits are too, and are kept only with Options.Record.
+	// Calls and Visits are too, and are kept only if the Options ask for them.
 	Calls  []*Call
 	Visits []Visit
+	// Size counts the visits, kept or not.
+	Size int
 	// End is where a run that ends well has got to.
 	End Point
 	// Summarized is set if a pass stands for several rounds or lanes that more effort could tell apart.

@@ -38,8 +38,8 @@ type Options struct {
 	// Asks is an expression that the caller will Test, or nil.
 	Asks   blueprint.Expr
 	Effort Effort
-	// Record keeps Calls and Visits, which only a witness and an editor need.
-	Record bool
+	// Record keeps Calls and Frames, which only a witness needs. KeepVisits keeps Visits, which are far more.
+	Record, KeepVisits bool
 	// Unreached also visits what no run reaches, so that an editor has something to offer there.
 	Unreached bool
 }
@@ -141,7 +141,7 @@ func (x *executor) returnTo(p *Point) {
 }
 
 func (x *executor) visit(part Part) {
-	if x.Record {
+	if x.Size++; x.KeepVisits {
 		x.Visits = append(x.Visits, Visit{x.here(), part, x.unreached})
 	}
 }

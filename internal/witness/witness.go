@@ -89,7 +89,7 @@ func New(x *symexec.Execution) *Finder {
 
 // Spent reports whether the questions so far have taken all the work that is allowed.
 func (f *Finder) Spent() bool {
-	return f.Work()+workPerNode*f.played > baseWork+workPerVisit*len(f.Visits)
+	return f.Work()+workPerNode*f.played > baseWork+workPerVisit*f.Size
 }
 
 // Solve answers a question with a model, and plays nothing. So SomeRun is only a candidate.
