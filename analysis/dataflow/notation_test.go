@@ -19,12 +19,13 @@ import (
 // The tests write flows as Go statements:
 //
 //	a.b = c                          assigns $.c to $.a.b; ctx is $, and a raw string is JSON
-//	out = name(in)                   a step; see contracts for the agents with a verdict
+//	out = name(in)                   a step; see contracts and schemas for the agents that have one
 //	if c { } else { }                a branch
 //	loop(n, 3, cond, func() { })     a loop with the counter $.n
 //	try(func() { }, func() { }, e)   a try; e may be left out
 //	out = all(item, list, func() {}) a fanout; also any, race and all_settled
 //	defaults(`{}`)                   default_init_ctx
+//	launch(`{}`)                     launch_schema
 //	broken()                         a node, or an expression, that cannot be read
 
 type object = map[string]any
@@ -34,6 +35,16 @@ var contracts = map[string]object{
 	"triage": {"channel": "body", "values": []string{"bug", "docs", "other"}},
 	"yesno":  {"channel": "body", "values": []string{"true", "false"}},
 	"review": {"channel": "part", "values": []string{"PASS", "BLOCKED"}},
+}
+
+var schemas = map[string]string{
+	"score": `{"type": "integer", "minimum": 0, "maximum": 2}`,
+	"info":  `{"required": ["ok"], "properties": {"ok": {"type": "boolean"}, "k": {"enum": [1, null]}}}`,
+	"source": `{"oneOf": [{"required": ["kind", "k"], "properties": {"kind": {"const": "file"}, "k": {"const": 2}}},
+		{"required": ["kind"], "properties": {"kind": {"const": "url"}}}]}`,
+	"split":  `{"type": "array", "items": {"enum": [1, 2]}, "maxItems": 2}`,
+	"rate":   `{"type": "number", "minimum": 0, "maximum": 1}`,
+	"search": `{"type": "array", "items": {"required": ["path"], "properties": {"path": {"type": "string"}, "line": {"type": "integer"}}}}`,
 }
 
 type translator struct {
@@ -52,7 +63,11 @@ func compile(t testing.TB, flow, launch string) *compiler.Result {
 	tr.blueprint["flow"] = tr.node(file.Decls[0].(*ast.FuncDecl).Body)
 	agents := []object{}
 	for _, name := range slices.Sorted(maps.Keys(tr.agents)) {
-		agents = append(agents, object{"name": name, "kind": "rust_fn", "spec": object{"fn_id": name}, "verdict": contracts[name]})
+		agent := object{"name": name, "kind": "rust_fn", "spec": object{"fn_id": name}, "verdict": contracts[name]}
+		if schema := schemas[name]; schema != "" {
+			agent["profile"] = object{"extras": object{"output_schema": json.RawMessage(schema)}}
+		}
+		agents = append(agents, agent)
 	}
 	tr.blueprint["agents"] = agents
 	text, err := json.Marshal(tr.blueprint)
@@ -87,8 +102,8 @@ func readValue(t testing.TB, text string) *blueprint.Value {
 // runFails are the rules that foresee a failure, and flowRules all that the corpus judges.
 var (
 	runFails = []string{"read-before-write", "maybe-unset-read", "lane-write-escapes", "try-write-rolled-back", "misspelt-read",
-		"missing-input", "impossible-read", "type-mismatch", "write-target-not-path"}
-	flowRules = slices.Concat(runFails, []string{"path-as-literal", "constant-condition", "loop-never-progresses", "fanout-item-unused"})
+		"missing-input", "undeclared-input", "impossible-read", "type-mismatch", "write-target-not-path"}
+	flowRules = slices.Concat(runFails, []string{"path-as-literal", "constant-condition", "loop-never-progresses", "fanout-item-unused", "analysis-incomplete"})
 )
 
 func raised(result *compiler.Result, rules []string) []diag.Diagnostic {
@@ -122,6 +137,8 @@ func (tr *translator) node(s ast.Stmt) object {
 			return try
 		case "defaults":
 			tr.blueprint["default_init_ctx"] = tr.expr(args[0])["value"]
+		case "launch":
+			tr.blueprint["hints"] = object{"global": object{"launch_schema": tr.expr(args[0])["value"]}}
 		default:
 			return object{"kind": name}
 		}

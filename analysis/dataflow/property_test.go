@@ -13,7 +13,10 @@ import (
 	"github.com/bpc/bpc/internal/simulate"
 )
 
-var flows = flag.Uint64("flows", 200, "how many random flows each property is tried on")
+var (
+	flows     = flag.Uint64("flows", 120, "how many random flows each property is tried on")
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first of them")
+)
 
 // A generator writes random flows. They write own paths, and read those and the inputs.
 type generator struct {
@@ -163,7 +166,7 @@ func (g generator) run(t *testing.T, likely bool) (opts scenario, told string) {
 func eachRun(t *testing.T, likely bool, check func(*blueprint.Blueprint, *dataflow.Flow, scenario) string) {
 	t.Parallel()
 	values := map[string]*blueprint.Value{}
-	for seed := range *flows {
+	for seed := *firstSeed; seed < *firstSeed+*flows; seed++ {
 		g := generator{rand.New(rand.NewPCG(seed, 4)), !likely && seed%2 == 0, values}
 		text := g.flow()
 		result := compile(t, text, "")

@@ -46,6 +46,14 @@ var hardShapes = map[string]func(n int) string{
 	"many witnesses": func(n int) string {
 		return repeat(n/2, "if c# { x = f() };") + repeat(n/2, "if exists(x) { y = f(x) };")
 	},
+	"a router": func(n int) string { return "kind = f(task);" + repeat(n/2, `if kind == "k#" { routed.r# = f(task) };`) },
+	"a tally": func(n int) string {
+		return "s = 0;" + repeat(n/3, `v# = gate(); if v# == "PASS" { s = s + 1 };`) + "if s > 2 { p = f() }; if s > 3 { q = f(p) }"
+	},
+	"gated stages": func(n int) string {
+		return repeat(n/6, `if !exists(halted) { v# = review(task); loop(n#, 3, v#.parts.verdict == "BLOCKED", func() { v# = review(v#) })
+			if v#.parts.verdict == "BLOCKED" { halted = # } };`)
+	},
 	"parity": func(n int) string {
 		return "p = true;" + repeat(n/2, "p = p != (a# == b#);") + repeat(n/2, "q# = a# == b# && p;")
 	},
