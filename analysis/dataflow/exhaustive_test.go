@@ -216,7 +216,7 @@ func TestWarningsAreJustTheRunsThatFail(t *testing.T) {
 			for _, caught := range result.Caught {
 				failing[caught.Failure.Expr] = true
 			}
-			if f := result.Failure; f != nil && f.Expr != nil {
+			if f := result.Failure; f != nil && f.Expr != nil && !f.Aborted() {
 				if failing[f.Expr] = true; !slices.ContainsFunc(flow.Faults, func(fault dataflow.Fault) bool { return tellsOf(fault, f.Expr) }) {
 					wrong = "no warning at " + f.Expr.Source().Pointer() + " for\n" + run.YAML()
 				}

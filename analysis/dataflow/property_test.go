@@ -297,3 +297,32 @@ func meansAWrite(b *blueprint.Blueprint, read *blueprint.PathExpr) bool {
 	})
 	return written && !given
 }
+
+// Here nothing is declared, so the runs cannot all be played; but none that is may break what was proved.
+func TestNoRunBreaksAProof(t *testing.T) {
+	t.Parallel()
+	values, undecided := map[string]*blueprint.Value{}, uint64(0)
+	for seed := *firstSeed; seed < *firstSeed+*flows; seed++ {
+		g := generator{rand.New(rand.NewPCG(seed, 15)), seed%4 == 0, values}
+		text, holds := g.flow(), g.cond(1)+" || "+g.cond(1)
+		result := compile(t, text, "")
+		sim, claim := simulate.New(result.Blueprint), dataflow.Claim{Holds: conditionOf(t, holds)}
+		proof := dataflow.Prove(t.Context(), result.Blueprint, claim)
+		if proof.Status == dataflow.Unproved || result.Flow.Undecided != nil {
+			t.Logf("seed %d is not decided: %s %v\n%s\nholds: %s", seed, proof.Reason, result.Flow.Undecided, text, holds)
+			undecided++
+		}
+		for i := 0; i < 40 && proof.Status <= dataflow.Vacuous; i++ {
+			run, told := g.run(t, false)
+			if end := sim.Play(t.Context(), &run.Run, simulate.Options{NoTrace: true}).Ctx; end != nil {
+				if value, failure := sim.Eval(claim.Holds, end); proof.Status == dataflow.Vacuous || failure != nil || value.Text != "true" {
+					t.Errorf("seed %d: %s has the status %d, but\n%s\n%s", seed, holds, proof.Status, text, told)
+					break
+				}
+			}
+		}
+	}
+	if undecided > *flows/20 {
+		t.Errorf("%d of %d flows are not decided", undecided, *flows)
+	}
+}

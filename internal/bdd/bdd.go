@@ -53,7 +53,9 @@ const (
 	stepsPerOperation = 1 << 17
 	// stepsWithoutFuel lets simple operations succeed after a costly one has used up the fuel.
 	stepsWithoutFuel = 64
-	largestCache     = 1 << 18
+	// Past mostNodes, which take some 150 MB, only trivial operations succeed.
+	mostNodes, stepsWithoutRoom = 1 << 22, 4
+	largestCache                = 1 << 18
 )
 
 // New returns a manager that may take this many steps.
@@ -79,8 +81,12 @@ func (m *Manager) Spend(steps int) bool {
 // NewVar returns a fresh variable as a formula. It is ordered just above the top
 // variable of near and those made near that before, or above all if near is constant.
 // Diagrams stay small when a variable is near the condition under which it matters.
-func (m *Manager) NewVar(near Ref) Ref {
-	v := m.insert(m.Top(near))
+func (m *Manager) NewVar(near Ref) Ref { return m.variable(m.insertNear(m.Top(near))) }
+
+// NewVarAbove is NewVar, but puts the variable right above the top variable of f, whatever was made near that.
+func (m *Manager) NewVarAbove(f Ref) Ref { return m.variable(m.insertAbove(m.Top(f))) }
+
+func (m *Manager) variable(v Var) Ref {
 	f := m.add(node{v, False, True})
 	m.variables[v].formula = f
 	return f
@@ -116,6 +122,9 @@ func (m *Manager) Ite(f, g, h Ref) Ref {
 		return h
 	}
 	allowed := min(max(m.fuel, stepsWithoutFuel), stepsPerOperation+4*len(m.variables))
+	if len(m.nodes) > mostNodes {
+		allowed = stepsWithoutRoom
+	}
 	m.steps = allowed
 	result := m.ite(f, g, h)
 	m.fuel -= allowed - m.steps

@@ -30,14 +30,20 @@ func (o *order) higher(a, b Var) Var {
 	return b
 }
 
-// insert adds a variable above near, and above all that were made near that, directly or not.
-func (o *order) insert(near Var) Var {
+// insertNear adds a variable above near, and above all that were made near that, directly or not.
+func (o *order) insertNear(near Var) Var {
 	below := o.highest
 	if near != 0 {
 		for below = near; o.variables[below].lastNear != 0; {
 			below = o.variables[below].lastNear
 		}
 	}
+	v := o.insertAbove(below)
+	o.variables[near].lastNear = v
+	return v
+}
+
+func (o *order) insertAbove(below Var) Var {
 	// Taking a small share of the gap leaves room for the many that usually follow.
 	const share, widest = 1024, 1 << 36
 	if o.gapAbove(below) < share {
@@ -46,7 +52,7 @@ func (o *order) insert(near Var) Var {
 	v := Var(len(o.variables))
 	level := o.variables[below].level + min(o.gapAbove(below)/share, widest)
 	o.variables = append(o.variables, variable{level: level, above: o.variables[below].above})
-	o.variables[below].above, o.variables[near].lastNear = v, v
+	o.variables[below].above = v
 	if below == o.highest {
 		o.highest = v
 	}

@@ -79,11 +79,9 @@ func (s *Space) distribute(op blueprint.Op, l, r *Value) *Value {
 	// A tally is split last, so that it is only shifted by each value of the other side.
 	switch splitsLeft := y.form != choice || x.form == choice && x.hi-x.lo < y.hi-y.lo; {
 	case x.form == choice && splitsLeft:
-		no := s.Arithmetic(op, x.b, r)
-		return s.Choose(x.cond, s.Arithmetic(op, x.a, r), no)
+		return s.mapSides(x, func(side *Value) *Value { return s.Arithmetic(op, side, r) })
 	case y.form == choice:
-		no := s.Arithmetic(op, l, y.b)
-		return s.Choose(y.cond, s.Arithmetic(op, l, y.a), no)
+		return s.mapSides(y, func(side *Value) *Value { return s.Arithmetic(op, l, side) })
 	case x != l || y != r:
 		return s.Arithmetic(op, x, y)
 	}

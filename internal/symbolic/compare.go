@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"github.com/bpc/bpc/internal/bdd"
+	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/types"
 )
 
@@ -97,12 +98,11 @@ func (s *Space) shiftConstant(v *Value, by float64) *Value {
 
 func (s *Space) compareChoices(op opcode, kind Traits, l, r *Value) Cond {
 	// The newer choice is split first, so two tallies of one series of answers are gone through in step.
-	var c Cond
+	split := r
 	if l.form == choice && (r.form != choice || s.Top(l.cond) >= s.Top(r.cond)) {
-		c = l.cond
-	} else {
-		c = r.cond
+		split = l
 	}
+	c, outer := split.cond, s.anchorAt(split)
 	side := func(v *Value) (yes, no *Value) {
 		if v.form == choice && v.cond == c {
 			return v.a, v.b
@@ -112,12 +112,15 @@ func (s *Space) compareChoices(op opcode, kind Traits, l, r *Value) Cond {
 	lYes, lNo := side(l)
 	rYes, rNo := side(r)
 	no := s.compare(op, kind, lNo, rNo)
-	return s.Ite(c, s.compare(op, kind, lYes, rYes), no)
+	yes := s.compare(op, kind, lYes, rYes)
+	s.anchor = outer
+	return s.Ite(c, yes, no)
 }
 
 func (s *Space) compareLeaves(op opcode, kind Traits, l, r *Value) Cond {
 	switch {
 	case kind > String:
+		l, r = s.interned(l), s.interned(r)
 		return remember(s, s.conds, operation{op, uint32(kind), l, r}, func() Cond { return s.equalContainers(kind, l, r) })
 	case l.form == constant && r.form == constant:
 		order := compareConstants(l, r)
@@ -140,6 +143,20 @@ func (s *Space) compareLeaves(op opcode, kind Traits, l, r *Value) Cond {
 		}
 	}
 	return s.related(op, kind, l, r)
+}
+
+// interned returns one value for all the lists and objects that are written alike, so that their tests agree.
+func (s *Space) interned(v *Value) *Value {
+	if v.form != constant {
+		return v
+	}
+	return remember(s, s.results, operation{op: opIntern, l: v}, func() *Value {
+		text := syntax.Compact(v.src)
+		if s.containers[text] == nil {
+			s.containers[text] = v
+		}
+		return s.containers[text]
+	})
 }
 
 func (s *Space) equalContainers(kind Traits, l, r *Value) Cond {

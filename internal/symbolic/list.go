@@ -143,7 +143,7 @@ func (s *Space) Contains(list, needle *Value) Cond {
 		switch {
 		case !list.May(List):
 		case list.form == choice:
-			return s.Ite(list.cond, s.Contains(list.a, needle), s.Contains(list.b, needle))
+			return s.eitherSide(list, func(side *Value) Cond { return s.Contains(side, needle) })
 		case s.Width(list) >= 0:
 			for i := range s.Width(list) {
 				item, there := s.Item(list, i)
@@ -152,8 +152,7 @@ func (s *Space) Contains(list, needle *Value) Cond {
 		case list.form == joined:
 			found = s.And(s.Has(needle, Object), s.Approximate())
 		case s.open(needle).form == choice:
-			parts := s.open(needle)
-			return s.Ite(parts.cond, s.Contains(list, parts.a), s.Contains(list, parts.b))
+			return s.eitherSide(s.open(needle), func(side *Value) Cond { return s.Contains(list, side) })
 		default:
 			// The needle is in the list if some item, which is made for the purpose, equals it.
 			item, items := s.newItem(list.sym), &list.sym.details().items
@@ -203,8 +202,7 @@ func (s *Space) lengthAs(v *Value, kind Traits) *Value {
 	return remember(s, s.results, operation{op: opLength, arg: uint32(kind), l: v}, func() *Value {
 		switch v.form {
 		case choice:
-			no := s.lengthAs(v.b, kind)
-			return s.Choose(v.cond, s.lengthAs(v.a, kind), no)
+			return s.mapSides(v, func(side *Value) *Value { return s.lengthAs(side, kind) })
 		case record:
 			return s.countKeys(v)
 		}

@@ -109,8 +109,7 @@ func (s *Space) lookupWithin(v *Value, k key) *Value {
 	case s.exhausted() && v.a.May(Object) && v.b.May(Object) && (v.a.form == record || v.b.form == record):
 		return s.Choose(s.Choice(), nil, s.TopValue())
 	}
-	no := s.lookup(v.b, k)
-	return s.Choose(v.cond, s.lookup(v.a, k), no)
+	return s.mapSides(v, func(side *Value) *Value { return s.lookup(side, k) })
 }
 
 func (s *Space) literalMember(v *Value, name string) *Value {

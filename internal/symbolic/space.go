@@ -29,16 +29,19 @@ type Space struct {
 	values  []Value
 	symbols []Symbol
 
-	numbers   map[float64]*Value
-	strings   map[string]*Value
-	literals  map[*syntax.Node]*Value
-	indexes   map[*Value]map[string]*syntax.Node
-	domains   map[*types.Type][]string
-	members   map[memberKey]*Symbol
-	conds     map[operation]Cond
-	results   map[operation]*Value
-	relations map[operation]*relation
+	numbers    map[float64]*Value
+	strings    map[string]*Value
+	containers map[string]*Value
+	literals   map[*syntax.Node]*Value
+	indexes    map[*Value]map[string]*syntax.Node
+	domains    map[*types.Type][]string
+	members    map[memberKey]*Symbol
+	conds      map[operation]Cond
+	results    map[operation]*Value
+	relations  map[operation]*relation
 
+	// anchor is the condition beside which the next variables go, or Never if they go by Near.
+	anchor    Cond
 	classes   []class
 	atoms     map[bdd.Var]atom
 	ambiguous bool
@@ -67,18 +70,20 @@ const (
 	opLength
 	opShift
 	opCases
+	opIntern
 	opArithmetic
 )
 
 // costOfRemembering is what one remembered result costs, in steps of a diagram.
 const costOfRemembering = 4
 
-// New returns a space that may take this many steps before it starts to approximate.
-func New(fuel int) *Space {
+// New returns a space that may take this many steps before it starts to approximate. It makes room for about so many writes.
+func New(fuel, writes int) *Space {
 	s := &Space{
-		Manager: bdd.New(fuel), Near: Always, Verdicts: map[*types.Type]bool{}, tables: newTables(),
-		numbers: map[float64]*Value{}, strings: map[string]*Value{}, literals: map[*syntax.Node]*Value{},
-		indexes: map[*Value]map[string]*syntax.Node{}, domains: map[*types.Type][]string{}, members: map[memberKey]*Symbol{},
+		Manager: bdd.New(fuel), Near: Always, Verdicts: map[*types.Type]bool{}, tables: newTables(writes),
+		numbers: map[float64]*Value{}, strings: map[string]*Value{}, containers: map[string]*Value{},
+		literals: map[*syntax.Node]*Value{},
+		indexes:  map[*Value]map[string]*syntax.Node{}, domains: map[*types.Type][]string{}, members: map[memberKey]*Symbol{},
 		conds: map[operation]Cond{}, results: map[operation]*Value{}, relations: map[operation]*relation{}, atoms: map[bdd.Var]atom{},
 	}
 	s.assignment = s.NewAssignment()
@@ -106,9 +111,28 @@ func (s *Space) Unlikely() Cond { return s.variable(unlikely) }
 func (s *Space) Ambiguous() Cond { return s.variable(ambiguous) }
 
 func (s *Space) variable(c class) Cond {
-	v := s.NewVar(s.Near)
+	var v Cond
+	if s.anchor == Never {
+		v = s.NewVar(s.Near)
+	} else {
+		v = s.NewVarAbove(s.anchor)
+	}
 	s.classify(v, c)
 	return v
+}
+
+// deepChoice is how many choices a value may be under before the order of its variables matters.
+const deepChoice = 6
+
+// anchorAt makes the next variables for a choice's alternatives go beside its condition. It returns the anchor to go back to.
+//
+// If each of many arms has written its own answer to a path, a test of that path needs a variable for each answer. On top of
+// all the arms' conditions, they would make a diagram that has to remember every one of them, and so grows exponentially.
+func (s *Space) anchorAt(choice *Value) (outer Cond) {
+	if outer = s.anchor; outer != Never || choice.depth > deepChoice {
+		s.anchor = choice.cond
+	}
+	return outer
 }
 
 func (s *Space) classify(variable Cond, c class) {

@@ -28,8 +28,11 @@ type tables struct {
 	names   []string
 }
 
-func newTables() tables {
-	return tables{chunks: []*[nodesPerChunk]tableNode{{}}, entries: []*Value{fromBase}, keys: map[string]key{}}
+func newTables(writes int) tables {
+	return tables{
+		chunks: []*[nodesPerChunk]tableNode{{}}, entries: append(make([]*Value, 0, 2*writes+1), fromBase),
+		keys: make(map[string]key, writes), names: make([]string, 0, writes),
+	}
 }
 
 func (s *tables) key(name string) key {

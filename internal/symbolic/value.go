@@ -97,9 +97,11 @@ type Value struct {
 	traits Traits
 	// unknowns estimates how many symbols of many values are among the alternatives.
 	unknowns uint16
-	cond     Cond
-	members  table
-	a, b     *Value
+	// depth is the most choices above an alternative, up to 255.
+	depth   uint8
+	cond    Cond
+	members table
+	a, b    *Value
 	// lo and hi bound the numbers.
 	lo, hi float64
 	src    *syntax.Node
@@ -146,7 +148,7 @@ func (s *Space) newValue(v Value) *Value {
 func like(f form, v *Value) Value {
 	around := Value{form: f, a: v, traits: orMissing(v).traits, lo: orMissing(v).lo, hi: orMissing(v).hi}
 	if v != nil {
-		around.unknowns, around.sym = v.unknowns, v.input()
+		around.unknowns, around.depth, around.sym = v.unknowns, v.depth, v.input()
 	}
 	return around
 }
@@ -269,6 +271,7 @@ func (s *Space) choice(c Cond, yes, no *Value) *Value {
 	v.cond, v.b, v.traits = c, no, v.traits|other.traits
 	v.lo, v.hi = min(v.lo, other.lo), max(v.hi, other.hi)
 	v.unknowns = min(v.unknowns+other.unknowns, math.MaxUint8)
+	v.depth = min(max(v.depth, other.depth), math.MaxUint8-1) + 1
 	switch {
 	case v.sym == nil:
 		v.sym = other.sym
@@ -357,8 +360,7 @@ func (s *Space) Has(v *Value, traits Traits) Cond {
 		return v.cond ^ bdd.Of(traits&False != 0)
 	case v.form == choice:
 		return remember(s, s.conds, operation{op: opHas, arg: uint32(traits), l: v}, func() Cond {
-			no := s.Has(v.b, traits)
-			return s.Ite(v.cond, s.Has(v.a, traits), no)
+			return s.eitherSide(v, func(side *Value) Cond { return s.Has(side, traits) })
 		})
 	case v.form != unknown || v.traits&traits&^classes != 0:
 		return Always
@@ -366,6 +368,24 @@ func (s *Space) Has(v *Value, traits Traits) Cond {
 		return s.Has(s.open(v), traits)
 	}
 	return s.symbolHas(v.sym, traits)
+}
+
+// eitherSide returns the runs in which the side of a choice that they take passes a test.
+func (s *Space) eitherSide(choice *Value, test func(*Value) Cond) Cond {
+	outer := s.anchorAt(choice)
+	no := test(choice.b)
+	yes := test(choice.a)
+	s.anchor = outer
+	return s.Ite(choice.cond, yes, no)
+}
+
+// mapSides returns a choice with the same condition, between what f makes of its sides.
+func (s *Space) mapSides(choice *Value, f func(*Value) *Value) *Value {
+	outer := s.anchorAt(choice)
+	no := f(choice.b)
+	yes := f(choice.a)
+	s.anchor = outer
+	return s.Choose(choice.cond, yes, no)
 }
 
 // Present returns v for the runs in which it is set, or nil if there are none.

@@ -75,16 +75,18 @@ type executor struct {
 // Execute runs the flow of b, which may be partly broken. If ctx is cancelled, the result means nothing.
 func Execute(ctx context.Context, b *blueprint.Blueprint, opts Options) *Execution {
 	agents, answers, wrapped := b.AgentsByName(), map[*blueprint.Agent]*types.Type{}, map[*types.Type]bool{}
-	repeated, readsRoot := survey(b.Flow, opts.Asks)
+	text := surveyOf(b.Flow, opts.Asks)
 	for attempt := 0; ; attempt++ {
 		x := &executor{
-			Execution: &Execution{Space: symbolic.New(baseFuel), Blueprint: b, Options: opts},
+			Execution: &Execution{Space: symbolic.New(baseFuel, text.writes), Blueprint: b, Options: opts},
 			cancelled: ctx.Done(), agents: agents, answers: answers, wrapped: wrapped,
-			passes: max(leastPasses, visits[opts.Effort]/max(repeated, 1)), refuted: map[Cond]bool{},
+			passes: max(leastPasses, visits[opts.Effort]/max(text.repeated, 1)), refuted: map[Cond]bool{},
 		}
-		x.executor = x
+		if x.executor = x; opts.Record {
+			x.Visits = make([]Visit, 0, text.size+text.writes+text.repeated)
+		}
 		x.Refuel(fuelPerNode * visits[opts.Effort] / 8)
-		x.start(readsRoot)
+		x.start(text.readsRoot)
 		x.run(b.Flow)
 		// Wrapping one verdict seldom shows the read of another, and never a third.
 		if !x.rewrapped || attempt == 2 {
@@ -94,31 +96,40 @@ func Execute(ctx context.Context, b *blueprint.Blueprint, opts Options) *Executi
 	}
 }
 
-// survey returns the size of what loops and fanouts repeat, and whether anything reads the whole ctx.
-func survey(flow blueprint.Node, asks blueprint.Expr) (repeated int, readsRoot bool) {
-	exprs := 0
-	note := func(e blueprint.Expr) bool {
+// A survey is what the text of a flow says of it.
+type survey struct {
+	// size counts the nodes and expressions, repeated those in loops and fanouts, and writes the steps and assignments.
+	size, repeated, writes int
+	// readsRoot is set if anything reads the whole ctx.
+	readsRoot bool
+}
+
+func surveyOf(flow blueprint.Node, asks blueprint.Expr) (s survey) {
+	expr := func(e blueprint.Expr) bool {
 		read, ok := e.(*blueprint.PathExpr)
-		exprs, readsRoot = exprs+1, readsRoot || ok && len(read.Path.Keys) == 0
+		s.size, s.readsRoot = s.size+1, s.readsRoot || ok && len(read.Path.Keys) == 0
 		return true
 	}
-	blueprint.WalkExpr(asks, note)
-	count := func(n blueprint.Node) bool {
-		exprs++
-		blueprint.WalkExpr(blueprint.Input(n), note)
+	node := func(n blueprint.Node) bool {
+		switch s.size++; n.(type) {
+		case *blueprint.Step, *blueprint.Assign:
+			s.writes++
+		}
+		blueprint.WalkExpr(blueprint.Input(n), expr)
 		return true
 	}
+	blueprint.WalkExpr(asks, expr)
 	blueprint.Walk(flow, func(n blueprint.Node) bool {
 		switch n.(type) {
 		case *blueprint.Loop, *blueprint.Fanout:
-			before := exprs
-			blueprint.Walk(n, count)
-			repeated += exprs - before
+			before := s.size
+			blueprint.Walk(n, node)
+			s.repeated += s.size - before
 			return false
 		}
-		return count(n)
+		return node(n)
 	})
-	return repeated, readsRoot
+	return s
 }
 
 // here returns the point at which the executor stands.

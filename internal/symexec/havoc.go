@@ -53,7 +53,7 @@ func (x *executor) havoc(body blueprint.Node, rounds *symbolic.Value) {
 	// written has, for each path, the runs in which one of its writers so far has run.
 	written := map[string]Cond{}
 	for _, w := range h.all {
-		x.Refuel(fuelPerNode)
+		x.Refuel(fuelPerNode / 8)
 		lasts, name := w.block.ran, w.path.String()
 		step, counts := increment(w)
 		switch {
