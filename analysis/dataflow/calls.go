@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/bdd"
 	"github.com/bpc/bpc/internal/symexec"
-	"github.com/bpc/bpc/internal/witness"
 )
 
 // A Bound is the most agent calls that a run can make. In a flow that is too large for
@@ -60,7 +60,7 @@ type counter struct {
 }
 
 func newCounter(a *analysis, anyWidth int64) *counter {
-	const baseWork, workPerCall = 2_000_000, 64
+	const baseWork, workPerCall = 1_000_000, 256
 	return &counter{analysis: a, anyWidth: anyWidth, times: map[*symexec.Frame]int64{}, work: baseWork + workPerCall*len(a.Calls)}
 }
 
@@ -82,8 +82,6 @@ type charge struct {
 	count int64
 	at    *symexec.Point
 }
-
-func plus(x, y int64) int64 { return x + min(y, math.MaxInt64-x) }
 
 func product(x, y int64) int64 {
 	if y != 0 && x > math.MaxInt64/y {
@@ -160,62 +158,37 @@ func (c *counter) mostTimes(summary *symexec.Frame, inside *symexec.Call) int64 
 	return most
 }
 
-// costlierArms returns a bound that takes the costlier arm of each decision, and wishes for the run that does.
-func costlierArms(charges []charge) (bound int64, wishes []cond) {
-	cost := map[*symexec.Arm]int64{}
-	for _, ch := range charges {
-		more := ch.count
-		for arm := ch.at.Arm; arm != nil && more > 0; arm = arm.Outer() {
-			before := max(cost[arm], cost[arm.Other()])
-			if cost[arm] = plus(cost[arm], more); cost[arm] < math.MaxInt64 {
-				more = max(cost[arm], cost[arm.Other()]) - before
-			}
-		}
-		bound = plus(bound, more)
+// upperBound returns the most that a run is charged if the tests of unknown values are free, and wishes for such a run.
+func (c *counter) upperBound(charges []charge) (int64, []cond) {
+	terms := make([]bdd.Term, len(charges))
+	for i, ch := range charges {
+		terms[i] = bdd.Term{When: ch.when, Weight: ch.count}
 	}
-	var cheaper []cond
-	for _, ch := range charges {
-		arm := ch.at.Arm
-		for arm != nil && cost[arm] >= cost[arm.Other()] {
-			arm = arm.Outer()
-		}
-		if arm == nil {
-			wishes = append(wishes, ch.when)
-		} else {
-			cheaper = append(cheaper, ch.when)
-		}
-	}
-	return bound, append(wishes, cheaper...)
+	return c.Maximize(terms, &c.work)
 }
+
+// mostSolved is the most charges for which comparisons of two unknown values are taken into account.
+const mostSolved = 64
 
 // most returns the most that one run is charged.
 func (c *counter) most(charges []charge) int64 {
-	upper, wishes := costlierArms(charges)
-	if !slices.ContainsFunc(charges, func(ch charge) bool { return ch.when != charges[0].when }) || c.work <= 0 {
+	if len(charges) == 1 {
+		return charges[0].count
+	}
+	upper, _ := c.upperBound(charges)
+	if !c.HasTheory() || len(charges) > mostSolved {
 		return upper
 	}
-	// In most flows some run does take all the costlier arms.
-	anywhere, lower := &symexec.Point{Path: always}, int64(0)
-	if model := c.Solve(witness.Question{At: anywhere, Goal: always, Wishes: wishes}).Model; model != nil {
-		for _, ch := range charges {
-			if model.Holds(ch.when) {
-				lower = plus(lower, ch.count)
-			}
-		}
-	}
-	if lower >= upper {
-		return upper
-	}
-	t := c.newTally(charges, lower)
+	t := c.newTally(charges, 0)
 	for _, ch := range charges {
 		if !t.add(ch) {
 			return upper
 		}
 	}
 	for _, share := range slices.Backward(t.shares) {
-		if c.isPossible(anywhere, share.runs) {
-			return min(share.count, upper)
+		if c.isPossible(new(symexec.Point), share.runs) {
+			return share.count
 		}
 	}
-	return lower
+	return 0
 }

@@ -113,8 +113,8 @@ func (s *subject) judge(ctx context.Context) *verdict {
 		if effort == symexec.Quick || next.open <= s.verdict.open {
 			s.verdict = next
 		}
-		// A missing witness is worth some more effort, but not the utmost.
-		if !a.isApproximate() || next.open == 0 && (next.unshown == 0 || effort > symexec.Quick) {
+		// A missing witness, or a shorter one, is worth some more effort, but not the utmost.
+		if !a.isApproximate() || next.curable == 0 && (next.open+next.unshown == 0 || effort > symexec.Quick) {
 			break
 		}
 	}

@@ -18,8 +18,10 @@ type verdict struct {
 	effort    symexec.Effort
 	faults    []Fault
 	undecided *Undecided
-	// open counts the undecided expressions, and unshown those that a more exact execution might show a run for.
-	open, unshown int
+	// open counts the undecided expressions, and curable those of them that more unrolling may well decide.
+	open, curable int
+	// unshown counts the faults that a more exact execution might show a run for.
+	unshown int
 	// lacking has the paths that a fault has found the launch to lack.
 	lacking map[string]bool
 }
@@ -69,6 +71,9 @@ func (a *analysis) judge(ctx context.Context) *verdict {
 		case site.fault != nil:
 			j.faults = append(j.faults, *site.fault)
 		case site.reason != "":
+			if site.reason != witness.TooLong && site.reason != witness.TooMany {
+				j.curable++
+			}
 			if j.open++; j.undecided == nil {
 				j.undecided = &Undecided{a.suspects[site.first].Expr, site.reason}
 			}

@@ -67,7 +67,7 @@ func Prove(ctx context.Context, b *blueprint.Blueprint, claim Claim) Proof {
 		if ctx.Err() != nil {
 			return Proof{Status: Unproved, Reason: "the search was stopped"}
 		}
-		if p.Status != Unproved || !p.isApproximate() || opts.Effort == symexec.Utmost {
+		if p.Status != Unproved || !p.isApproximate() || opts.Effort == symexec.Utmost || opts.Effort > symexec.Quick && p.Reason == witness.TooLong {
 			return p.Proof
 		}
 	}
@@ -173,7 +173,7 @@ func (p *prover) proveLimit(ctx context.Context, steps map[*blueprint.Step]bool,
 	calls := slices.DeleteFunc(slices.Clone(p.Calls), func(call *symexec.Call) bool { return !counts(call.Node.(*blueprint.Step)) })
 	c := newCounter(p.analysis, unbounded)
 	charges := c.charges(calls, nil)
-	upper, costliest := costlierArms(charges)
+	upper, costliest := c.upperBound(charges)
 	if upper <= limit {
 		return
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/bpc/bpc/internal/bdd"
 )
 
 // A tally divides the runs by how much they have been charged so far.
@@ -23,7 +25,7 @@ type share struct {
 func (c *counter) newTally(charges []charge, floor int64) *tally {
 	t := &tally{counter: c, shares: []share{{0, always}}, floor: floor}
 	for _, ch := range charges {
-		t.rest = plus(t.rest, ch.count)
+		t.rest = bdd.Plus(t.rest, ch.count)
 	}
 	return t
 }
@@ -37,10 +39,10 @@ func (t *tally) add(ch charge) bool {
 	}
 	split := make([]share, 0, 2*len(t.shares))
 	for _, s := range t.shares {
-		if plus(s.count, t.rest) > t.floor {
+		if bdd.Plus(s.count, t.rest) > t.floor {
 			split = append(split, share{s.count, t.And(s.runs, ch.when.Not())})
 		}
-		split = append(split, share{plus(s.count, ch.count), t.And(s.runs, ch.when)})
+		split = append(split, share{bdd.Plus(s.count, ch.count), t.And(s.runs, ch.when)})
 	}
 	slices.SortStableFunc(split, func(a, b share) int { return cmp.Compare(a.count, b.count) })
 	t.shares = t.shares[:0]

@@ -289,6 +289,21 @@ func (m *Manager) ForAll(f Ref, bound func(Var) bool) Ref {
 	return visit(f)
 }
 
+// IsSmall reports whether f has only a few nodes.
+func (m *Manager) IsSmall(f Ref) bool {
+	const few = 24
+	return m.nodesLeft(f, few) >= 0
+}
+
+// nodesLeft takes the nodes of f off an allowance, a shared one once for each way to it.
+func (m *Manager) nodesLeft(f Ref, allowance int) int {
+	if f <= True || allowance < 0 {
+		return allowance
+	}
+	n := m.nodes[f>>1]
+	return m.nodesLeft(n.high, m.nodesLeft(n.low, allowance-1))
+}
+
 // Support returns the variables that some formulas depend on. One may be there several times.
 func (m *Manager) Support(formulas ...Ref) (variables []Var) {
 	m.walks++

@@ -38,6 +38,9 @@ func (s Sum) Value() (n float64, isConstant bool) {
 	return n, len(s.terms) == 0
 }
 
+// Size returns the number of variables in s.
+func (s Sum) Size() int { return len(s.terms) }
+
 // Plus returns s + t.
 func (s Sum) Plus(t Sum) Sum { return s.plusTimes(t, one) }
 

@@ -20,8 +20,6 @@ type partition struct {
 	// cells are in order. Each ends at the threshold of the next.
 	cells  []*cell
 	points map[*Value]Cond
-	// latest is the newest variable, or Never.
-	latest Cond
 }
 
 // A cell is the values from one threshold up to the next.
@@ -139,13 +137,7 @@ func (p *partition) admits(c *Value) bool {
 }
 
 func (s *Space) splitBy(p *partition) Cond {
-	// The tests of a symbol that has an anchor stay together, each above the last.
-	near, anchor := s.Near, s.anchor
-	if anchor != Never && p.latest != Never {
-		s.Near, s.anchor = p.latest, Never
-	}
-	v := s.variable(p.symbol.class)
-	s.Near, s.anchor, p.latest = near, anchor, v
+	v := s.variableOf(p.symbol, p.symbol.class)
 	if p.kind == Number && p.symbol.details().definition != nil {
 		s.atoms[s.Top(v)] = atom{defined: p.symbol}
 	}

@@ -110,31 +110,6 @@ func (s *Space) Unlikely() Cond { return s.variable(unlikely) }
 // Ambiguous is Choice for what a warning must hold in spite of.
 func (s *Space) Ambiguous() Cond { return s.variable(ambiguous) }
 
-func (s *Space) variable(c class) Cond {
-	var v Cond
-	if s.anchor == Never {
-		v = s.NewVar(s.Near)
-	} else {
-		v = s.NewVarAbove(s.anchor)
-	}
-	s.classify(v, c)
-	return v
-}
-
-// deepChoice is how many choices a value may be under before the order of its variables matters.
-const deepChoice = 6
-
-// anchorAt makes the next variables for a choice's alternatives go beside its condition. It returns the anchor to go back to.
-//
-// If each of many arms has written its own answer to a path, a test of that path needs a variable for each answer. On top of
-// all the arms' conditions, they would make a diagram that has to remember every one of them, and so grows exponentially.
-func (s *Space) anchorAt(choice *Value) (outer Cond) {
-	if outer = s.anchor; outer != Never || choice.depth > deepChoice {
-		s.anchor = choice.cond
-	}
-	return outer
-}
-
 func (s *Space) classify(variable Cond, c class) {
 	if c == free || variable <= Always {
 		return
@@ -152,6 +127,9 @@ func (s *Space) classOf(v bdd.Var) class {
 	}
 	return free
 }
+
+// HasTheory reports whether some conditions are tied together in a way that only Solve knows.
+func (s *Space) HasTheory() bool { return len(s.atoms) > 0 }
 
 // Surely returns the runs that are in c however the ambiguous choices go.
 func (s *Space) Surely(c Cond) Cond {

@@ -56,7 +56,10 @@ type tests struct {
 	is    [syntax.Object + 1]Cond
 	rest  Cond
 	// truth is when it is true, given that it is a boolean. It is Never until that is asked.
-	truth       Cond
+	truth Cond
+	// latest is the newest variable of the symbol, and variables counts them up to clustered.
+	latest      Cond
+	variables   uint8
 	firstMember *Symbol
 	more        *details
 }
@@ -264,10 +267,10 @@ func (s *Space) is(y *Symbol, kind syntax.Kind) Cond {
 	case t.asked == kinds:
 	case guess && kind == syntax.Null:
 		// Otherwise `exists` would never tell which of two steps had run.
-		taken = s.Unlikely()
+		taken = s.variableOf(y, unlikely)
 	default:
 		// A false variable is the usual case, in which a value is of the first kind that it is taken for.
-		taken = s.variable(y.class) ^ bdd.Of(kind != syntax.Null)
+		taken = s.variableOf(y, y.class) ^ bdd.Of(kind != syntax.Null)
 	}
 	t.is[kind], t.rest = s.And(t.rest, taken), s.And(t.rest, taken.Not())
 	return t.is[kind]
@@ -288,7 +291,7 @@ func (s *Space) symbolHas(y *Symbol, traits Traits) Cond {
 		is := s.is(y, syntax.Kind(kind))
 		if traits&all != all {
 			if y.tested().truth == Never {
-				y.tests.truth = s.variable(y.class)
+				y.tests.truth = s.variableOf(y, y.class)
 			}
 			is = s.And(is, y.tests.truth^bdd.Of(traits&False != 0))
 		}
@@ -310,8 +313,12 @@ func (s *Space) member(y *Symbol, k key) *Symbol {
 	m.Key, m.presence, m.sibling = s.names[k], Always, y.tested().firstMember
 	y.tests.firstMember, s.members[memberKey{y, k}] = m, m
 	isObject := s.is(y, syntax.Object)
-	if field.Presence != types.Required {
+	switch {
+	case field.Presence == types.Required:
+	case isObject == Always:
 		m.presence = s.variable(y.class)
+	default:
+		m.presence = s.variableOf(y, y.class)
 	}
 	if field.Presence == types.Trusted && !y.coarse && (y.value.May(Guess) || isObject == Always) {
 		m.slot = s.optional(s.And(isObject, m.presence), m.Value(), m)

@@ -21,6 +21,8 @@ type theory struct {
 	reasons   [][]Cond
 	integer   []bool
 	variables map[facet]linear.Sum
+	// because has the conditions under which a sum of other numbers stands for a number.
+	because map[*Value][]Cond
 	// ranked are the variables that stand for each constant that is no number.
 	ranked    map[*Value][]linear.Sum
 	products  []product
@@ -49,7 +51,10 @@ type product struct {
 const rankGap = 64
 
 func newTheory(s *Space, fuel *int) *theory {
-	return &theory{Space: s, fuel: fuel, variables: map[facet]linear.Sum{}, ranked: map[*Value][]linear.Sum{}, checked: map[*relation]bool{}}
+	return &theory{
+		Space: s, fuel: fuel, variables: map[facet]linear.Sum{}, ranked: map[*Value][]linear.Sum{},
+		because: map[*Value][]Cond{}, checked: map[*relation]bool{},
+	}
 }
 
 // check returns conditions that hold in every run and not in the assignment, or nil if the assignment
@@ -144,7 +149,9 @@ func (t *theory) term(v *Value, kind Traits, reasons *[]Cond) (linear.Sum, bool)
 	case v.form == constant:
 		return t.constant(v), true
 	}
-	return t.variable(v, kind), true
+	x := t.variable(v, kind)
+	*reasons = append(*reasons, t.because[v]...)
+	return x, true
 }
 
 func (t *theory) constant(c *Value) linear.Sum {
@@ -173,6 +180,11 @@ func (t *theory) variable(v *Value, kind Traits) linear.Sum {
 	if ok {
 		return x
 	}
+	if x, ok = t.substitute(v, kind); ok {
+		t.variables[facet{v, kind}] = x
+		t.bound(t.partition(v.sym, kind), func(c *Value) linear.Sum { return x.Minus(t.constant(c)) }, t.because[v])
+		return x
+	}
 	x = t.fresh(kind == Number && !v.May(fraction))
 	t.variables[facet{v, kind}] = x
 	switch kind {
@@ -193,6 +205,29 @@ func (t *theory) variable(v *Value, kind Traits) linear.Sum {
 		t.define(v.sym, x, d)
 	}
 	return x
+}
+
+// substitute returns a number that is defined as a sum or a difference in terms of its operands, which spares the solver a variable.
+func (t *theory) substitute(v *Value, kind Traits) (linear.Sum, bool) {
+	if kind != Number {
+		return linear.Sum{}, false
+	}
+	d := v.sym.details().definition
+	if d == nil || d.op != blueprint.OpAdd && d.op != blueprint.OpSub {
+		return linear.Sum{}, false
+	}
+	var reasons []Cond
+	l, lIsNumber := t.term(d.l, Number, &reasons)
+	r, rIsNumber := t.term(d.r, Number, &reasons)
+	if !lIsNumber || !rIsNumber {
+		return linear.Sum{}, false
+	}
+	slices.Sort(reasons)
+	t.because[v] = slices.Clip(slices.Compact(reasons))
+	if *t.fuel -= l.Size() + r.Size() + len(reasons); d.op == blueprint.OpSub {
+		return l.Minus(r), true
+	}
+	return l.Plus(r), true
 }
 
 // bound requires that a symbol is where the assignment puts it. over gives a sum with the sign of the symbol minus a constant.
@@ -219,9 +254,13 @@ func (t *theory) bound(p *partition, over func(c *Value) linear.Sum, reasons []C
 }
 
 func (t *theory) define(y *Symbol, x linear.Sum, d *definition) {
-	if d.op == blueprint.OpLen {
+	switch d.op {
+	case blueprint.OpLen:
 		t.measure(x, d)
 		return
+	case blueprint.OpAdd, blueprint.OpSub:
+		return // an operand is no number, or it would have been substituted
+	default:
 	}
 	var reasons []Cond
 	l, lIsNumber := t.term(d.l, Number, &reasons)
@@ -233,10 +272,6 @@ func (t *theory) define(y *Symbol, x linear.Sum, d *definition) {
 		l, r = r, l
 	}
 	switch n, isConstant := r.Value(); {
-	case d.op == blueprint.OpAdd:
-		t.require(l.Plus(r).Minus(x), linear.Equal, reasons...)
-	case d.op == blueprint.OpSub:
-		t.require(l.Minus(r).Minus(x), linear.Equal, reasons...)
 	case isConstant:
 		t.scale(d.op, x, l, n, reasons)
 	case d.op == blueprint.OpMul:

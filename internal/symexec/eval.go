@@ -97,14 +97,14 @@ func (x *executor) logical(e *blueprint.Logic) *symbolic.Value {
 	// goesOn is when no operand so far has decided it.
 	path, goesOn := x.Path, always
 	for _, arg := range e.Args {
-		if x.Path = x.And(path, goesOn); x.Path == never {
-			x.Path = path
+		if x.restrict(x.And(path, goesOn)); x.Path == never {
+			x.restrict(path)
 			x.skip(func() { x.eval(arg) })
 			continue
 		}
 		goesOn = x.And(goesOn, x.Has(x.eval(arg), goesOnAt))
 	}
-	if x.Path = path; e.Op == blueprint.OpOr {
+	if x.restrict(path); e.Op == blueprint.OpOr {
 		return x.Boolean(goesOn.Not())
 	}
 	return x.Boolean(goesOn)

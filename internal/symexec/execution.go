@@ -28,6 +28,8 @@ type Execution struct {
 	Size int
 	// End is where a run that ends well has got to.
 	End Point
+	// Summaries are the frames that stand for several rounds or lanes.
+	Summaries []*Frame
 	// Summarized is set if a pass stands for several rounds or lanes that more effort could tell apart.
 	Summarized bool
 
@@ -118,14 +120,6 @@ func (a *Arm) IsTaken() bool { return a == &a.Decision.Yes }
 
 // Outer returns the arm that holds this one, or nil.
 func (a *Arm) Outer() *Arm { return a.Decision.Arm }
-
-// Other returns the arm that is the alternative to this one.
-func (a *Arm) Other() *Arm {
-	if a.IsTaken() {
-		return &a.Decision.No
-	}
-	return &a.Decision.Yes
-}
 
 // A Catcher is the body of a try, or a lane, whose failure need not end the run.
 type Catcher struct {

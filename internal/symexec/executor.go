@@ -18,14 +18,22 @@ const (
 	Utmost
 )
 
-// visits has, for each effort, the visits to nodes and expressions that loops and lanes may share.
-var visits = [...]int{Quick: 0, Thorough: 40_000, Utmost: 400_000}
+var efforts = [...]struct {
+	// visits are those to nodes and expressions that loops and lanes may share.
+	visits int
+	// somePasses is the most that are made over a loop that is too long to unroll whole.
+	somePasses int
+	// fuel bounds the work on conditions, with an allowance for each node on top.
+	fuel int
+}{
+	Quick:    {somePasses: 3, fuel: 500_000},
+	Thorough: {visits: 40_000, somePasses: 64, fuel: 2_000_000},
+	Utmost:   {visits: 200_000, somePasses: 2048, fuel: 8_000_000},
+}
 
 const (
 	// leastPasses is how often a node may be visited at any effort: enough for a few retries in a few lanes.
 	leastPasses = 12
-	// Work on conditions is bounded by a sum to begin with, and an allowance for each node.
-	baseFuel    = 500_000
 	fuelPerNode = 256
 )
 
@@ -78,14 +86,13 @@ func Execute(ctx context.Context, b *blueprint.Blueprint, opts Options) *Executi
 	text := surveyOf(b.Flow, opts.Asks)
 	for attempt := 0; ; attempt++ {
 		x := &executor{
-			Execution: &Execution{Space: symbolic.New(baseFuel, text.writes), Blueprint: b, Options: opts},
+			Execution: &Execution{Space: symbolic.New(efforts[opts.Effort].fuel, text.writes), Blueprint: b, Options: opts},
 			cancelled: ctx.Done(), agents: agents, answers: answers, wrapped: wrapped,
-			passes: max(leastPasses, visits[opts.Effort]/max(text.repeated, 1)), refuted: map[Cond]bool{},
+			passes: max(leastPasses, efforts[opts.Effort].visits/max(text.repeated, 1)), refuted: map[Cond]bool{},
 		}
 		if x.executor = x; opts.Record {
 			x.Visits = make([]Visit, 0, text.size+text.writes+text.repeated)
 		}
-		x.Refuel(fuelPerNode * visits[opts.Effort] / 8)
 		x.start(text.readsRoot)
 		x.run(b.Flow)
 		// Wrapping one verdict seldom shows the read of another, and never a third.

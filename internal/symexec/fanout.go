@@ -63,6 +63,7 @@ func (x *executor) fanout(n *blueprint.Fanout) {
 	done()
 	if summary && lanes[0].frame != nil {
 		lanes[0].frame.Count, lanes[0].frame.Item, lanes[0].frame.Position = count, lanes[0].item, lanes[0].position
+		x.Summaries = append(x.Summaries, lanes[0].frame)
 	}
 	// Unless one lane may decide the outcome, what was found of the typical item holds of each.
 	for _, list := range lists {

@@ -58,9 +58,9 @@ func (x *executor) havoc(body blueprint.Node, rounds *symbolic.Value) {
 		step, counts := increment(w)
 		switch {
 		case h.mayBeUndone(w, counts):
-			lasts = x.And(lasts, x.Choice())
+			lasts = x.And(lasts, x.ChoiceBeside(lasts))
 		case !counts && written[name] != never:
-			lasts = x.And(lasts, x.Or(written[name].Not(), x.Choice()))
+			lasts = x.And(lasts, x.Or(written[name].Not(), x.ChoiceBeside(lasts)))
 		}
 		if counts {
 			h.countUp(w, step, lasts)

@@ -7,14 +7,11 @@ import (
 	"github.com/bpc/bpc/internal/symbolic"
 )
 
-// quickPasses are made over a loop that is too long to unroll, at the least effort. They show what most loops do.
-const quickPasses = 3
-
 func (x *executor) loop(n *blueprint.Loop) {
-	outer, most := x.Point, int(min(n.Max, math.MaxInt32))
+	outer, most := x.Point, int64(n.Max)
 	if n.Unknown("max") {
 		x.scramble()
-		most = math.MaxInt32
+		most = math.MaxUint32
 	}
 	x.write(n.Counter, x.Number(0))
 	if most == 0 {
@@ -22,10 +19,11 @@ func (x *executor) loop(n *blueprint.Loop) {
 		x.skip(func() { x.eval(n.Cond); x.run(n.Body) })
 		return
 	}
-	passes, done := x.affordable(most, n.Body)
+	passes, done := x.affordable(int(min(most, math.MaxInt32)), n.Body)
 	defer done()
-	if passes < most && x.Effort == Quick {
-		passes = min(passes, quickPasses)
+	summarizes := int64(passes) < most
+	if summarizes {
+		passes = min(passes, efforts[x.Effort].somePasses)
 	}
 	// x.Ctx is that of the runs that are still in the loop, and after that of all.
 	after, running := x.Ctx, always
@@ -44,7 +42,7 @@ func (x *executor) loop(n *blueprint.Loop) {
 		x.Arm = &d.Yes
 		x.restrict(d.Yes.Path)
 		frame.Start = x.here()
-		if round+1 == passes && passes < most {
+		if round+1 == passes && summarizes {
 			x.remainingRounds(n, most)
 		} else {
 			x.run(n.Body)
@@ -67,11 +65,11 @@ func (x *executor) goesOn(n *blueprint.Loop) Cond {
 
 // remainingRounds runs the body once for the last round of any run that is still in the loop.
 // That is the current round, or one that comes after some more, which are not followed.
-func (x *executor) remainingRounds(n *blueprint.Loop, most int) {
+func (x *executor) remainingRounds(n *blueprint.Loop, most int64) {
 	x.Summarized = true
 	frame, before := x.Frame, x.Ctx
 	first := x.Number(float64(frame.Index))
-	skipped := x.NumberBetween(1, float64(most-1-frame.Index))
+	skipped := x.NumberBetween(1, float64(most-1-int64(frame.Index)))
 	later, skips := x.Arithmetic(blueprint.OpAdd, skipped, first), x.Choice()
 
 	path := x.Path
@@ -84,6 +82,7 @@ func (x *executor) remainingRounds(n *blueprint.Loop, most int) {
 	x.restrict(path)
 	x.Ctx = x.Choose(skips, x.Ctx, before)
 	frame.Count = x.Choose(skips, x.Arithmetic(blueprint.OpAdd, skipped, x.Number(1)), x.Number(1))
+	x.Summaries = append(x.Summaries, frame)
 
 	x.run(n.Body)
 	x.Node = n

@@ -69,7 +69,7 @@ const (
 	// mostCandidates is how many models are played for one question.
 	mostCandidates = 4
 	// The questions about one execution share a sum of work, and an allowance for each of its visits.
-	baseWork, workPerVisit = 20_000_000, 256
+	baseWork, workPerVisit = 5_000_000, 256
 	// workPerNode is what playing a node counts for.
 	workPerNode = 16
 )
@@ -150,11 +150,23 @@ func (f *Finder) brevity(at *symexec.Point) (wishes []symexec.Cond) {
 	return wishes
 }
 
+// isEndless reports whether a run has so many rounds or lanes before a point that there is no use in playing it.
+func (f *Finder) isEndless(at *symexec.Point, model *symbolic.Model) bool {
+	const leastStepsInARound = 4
+	return slices.ContainsFunc(f.Summaries, func(frame *symexec.Frame) bool {
+		return frame.Start.Decided <= at.Decided && model.Holds(frame.Start.Path) && model.Number(frame.Count) > simulate.MaxSteps/leastStepsInARound
+	})
+}
+
 // play plays a model. The rounds that a summary has passed over go as the one before them, or else as the last.
 func (f *Finder) play(ctx context.Context, q Question, model *symbolic.Model) Answer {
 	answer := Answer{Outcome: Undecided, Model: model, Reason: NotShown}
 	if f.Summarized {
 		answer.Reason = Summarized
+	}
+	if f.isEndless(q.At, model) {
+		answer.Reason = TooLong
+		return answer
 	}
 	for _, likeLast := range []bool{false, true} {
 		o := &oracle{Finder: f, model: model, likeLast: likeLast, allLanes: q.AllLanes}
