@@ -137,7 +137,7 @@ func (b *blamer) explainRead(e *blueprint.PathExpr) {
 	unwritten := len(fault.Writers) == 0
 	switch {
 	case b.explainSometimes():
-	case holder.By != nil && !b.awaitsWrite(holder), isDeclared, unwritten && !ofLaunch:
+	case holder.By != nil && !b.awaitsWrite(holder), isDeclared, unwritten && (!ofLaunch || b.Launch == nil && !got.mayBeObject()):
 		fault.Kind, fault.Writers, fault.Barrier = Impossible, nil, nil
 		if !fault.Certain {
 			fault.Kind = MaybeUnset // another round or lane finds it

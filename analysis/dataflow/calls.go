@@ -55,6 +55,8 @@ type counter struct {
 	times map[*symexec.Frame]int64
 	// perItemOf are the fanouts of any width that the calls at hand are in.
 	perItemOf []*blueprint.Fanout
+	// costliest wishes for the costliest round or lane of each summary among them.
+	costliest []cond
 	// work is what is left of the steps that exact counts may take.
 	work int
 }
@@ -65,7 +67,7 @@ func newCounter(a *analysis, anyWidth int64) *counter {
 }
 
 func (c *counter) bound(calls []*symexec.Call) Bound {
-	c.perItemOf = nil
+	c.perItemOf, c.costliest = nil, nil
 	b := Bound{Most: c.most(c.charges(calls, nil))}
 	seen := map[*blueprint.Fanout]bool{}
 	for _, fanout := range c.perItemOf {
@@ -173,9 +175,11 @@ const mostSolved = 64
 // most returns the most that one run is charged.
 func (c *counter) most(charges []charge) int64 {
 	if len(charges) == 1 {
+		c.costliest = append(c.costliest, charges[0].when)
 		return charges[0].count
 	}
-	upper, _ := c.upperBound(charges)
+	upper, wishes := c.upperBound(charges)
+	c.costliest = append(c.costliest, wishes...)
 	if !c.HasTheory() || len(charges) > mostSolved {
 		return upper
 	}

@@ -51,6 +51,23 @@ func TestRunsCorpus(t *testing.T) {
 	}
 }
 
+func TestWaysAndTypedCorpora(t *testing.T) {
+	t.Parallel()
+	type way struct {
+		ID                string
+		Blueprint, Launch json.RawMessage
+		Expect            struct{ Fails bool }
+	}
+	for _, c := range slices.Concat(corpus.Load[way](t, "ways"), corpus.Load[way](t, "typed")) {
+		result := compileJSON(t, c.Blueprint, string(c.Launch), blueprint.Engine{})
+		got := raised(result, runFails)
+		shown := slices.ContainsFunc(got, func(d diag.Diagnostic) bool { return d.Witness != nil })
+		if len(got) > 0 != c.Expect.Fails || shown != c.Expect.Fails || result.Flow.Undecided != nil {
+			t.Errorf("%s: fails is %v, got %s", c.ID, c.Expect.Fails, summary(raised(result, flowRules)))
+		}
+	}
+}
+
 func TestWorkloadsAreSilent(t *testing.T) {
 	for seed := range uint64(10) {
 		text := workload.Blueprint(workload.Options{Steps: 200, Seed: seed}).Minified()

@@ -107,14 +107,14 @@ func (s *subject) judge(ctx context.Context) *verdict {
 	if len(s.quick.suspects) == 0 {
 		return s.verdict
 	}
-	for effort := symexec.Quick; effort <= symexec.Utmost && ctx.Err() == nil; effort++ {
+	for effort := symexec.Quick; ctx.Err() == nil; effort++ {
 		a := s.analyse(ctx, symexec.Options{Effort: effort, Record: true, KeepVisits: true})
 		next := a.judge(ctx)
 		if effort == symexec.Quick || next.open <= s.verdict.open {
 			s.verdict = next
 		}
 		// A missing witness, or a shorter one, is worth some more effort, but not the utmost.
-		if !a.isApproximate() || next.curable == 0 && (next.open+next.unshown == 0 || effort > symexec.Quick) {
+		if !a.isImprovable() || next.curable == 0 && (next.open+next.unshown == 0 || effort > symexec.Quick) {
 			break
 		}
 	}

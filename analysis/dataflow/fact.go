@@ -44,6 +44,8 @@ type Fact struct {
 	Declared *types.Type
 }
 
+func (f *Fact) mayBeObject() bool { return f.Kinds == nil || slices.Contains(f.Kinds, syntax.Object) }
+
 // mostValues is how many values a Fact lists.
 const mostValues = 256
 

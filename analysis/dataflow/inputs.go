@@ -54,7 +54,7 @@ func (f *Flow) Inputs() []Input {
 func (f *Flow) InputsAreWhole() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return !f.open.exact().LostValues
+	return f.open.exact().LostValues == 0
 }
 
 // A demand is all the reads of one path of the launch.

@@ -67,7 +67,7 @@ func Prove(ctx context.Context, b *blueprint.Blueprint, claim Claim) Proof {
 		if ctx.Err() != nil {
 			return Proof{Status: Unproved, Reason: "the search was stopped"}
 		}
-		if p.Status != Unproved || !p.isApproximate() || opts.Effort == symexec.Utmost || opts.Effort > symexec.Quick && p.Reason == witness.TooLong {
+		if p.Status != Unproved || !p.isImprovable() || opts.Effort > symexec.Quick && p.Reason == witness.TooLong {
 			return p.Proof
 		}
 	}
@@ -177,7 +177,7 @@ func (p *prover) proveLimit(ctx context.Context, steps map[*blueprint.Step]bool,
 	if upper <= limit {
 		return
 	}
-	q := witness.Question{At: &p.End, Goal: always, AllLanes: true, Wishes: slices.Concat(c.manyTimes(calls, limit), costliest)}
+	q := witness.Question{At: &p.End, Goal: always, AllLanes: true, Wishes: slices.Concat(c.manyTimes(calls, limit), c.costliest, costliest)}
 	q.Shows = func(play func(simulate.Options) *simulate.Result) bool {
 		made := int64(0)
 		// The run is stopped only after the call that is one too many, so that the witness has its answer.

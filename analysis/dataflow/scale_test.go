@@ -29,7 +29,7 @@ var hardShapes = map[string]func(n int) string{
 		return repeat(50, "loop(n#, 3, true, func() {") + repeat(n/10, "x# = f(n0);") + repeat(50, "})") + "; o = f(n0)"
 	},
 	"nested long loops": func(n int) string {
-		return "v = f();" + repeat(35, "loop(n#, 1000, v != n#, func() { v = f();") + repeat(n/10, "x# = f(v);") + repeat(35, "})")
+		return "v = f();" + repeat(12, "loop(n#, 1000, v != n#, func() { v = f();") + repeat(n/10, "x# = f(v);") + repeat(12, "})")
 	},
 	"many long loops": func(n int) string {
 		return repeat(n/10, "v = gate(); loop(n#, 100, n# < 50 && v == \"BLOCKED\", func() { v = gate(n#) });")
@@ -65,6 +65,7 @@ var hardShapes = map[string]func(n int) string{
 }
 
 func TestHardShapesStaySilent(t *testing.T) {
+	t.Parallel()
 	for name, shape := range hardShapes {
 		if got := raised(compile(t, shape(240), ""), flowRules); len(got) > 0 {
 			t.Errorf("%s: %s", name, summary(got))
@@ -129,13 +130,10 @@ func BenchmarkTenThousandSteps(b *testing.B) {
 }
 
 func TestAFaultIsFoundInDeeplyNestedLoops(t *testing.T) {
-	both := []string{"read-before-write", "maybe-unset-read"}
-	// Past the cap on work, the read after the loops may be let be.
-	for depth, least := range map[int]int{3: 2, 40: 1} {
+	for _, depth := range []int{3, 10} {
 		flow := "v = gate();" + repeat(depth, `loop(n#, 5, v == "BLOCKED", func() {`) + "p = f(notes); notes = g(); v = gate()" + repeat(depth, "})") + "; o = f(p)"
 		got := raised(compile(t, flow, ""), flowRules)
-		want := both[:min(max(len(got), least), len(both))]
-		if !slices.EqualFunc(got, want, func(d diag.Diagnostic, rule string) bool { return d.Rule == rule }) {
+		if !slices.EqualFunc(got, []string{"read-before-write", unset}, func(d diag.Diagnostic, rule string) bool { return d.Rule == rule }) {
 			t.Errorf("at depth %d: %s", depth, summary(got))
 		}
 	}

@@ -71,6 +71,12 @@ func newAnalysis(x *symexec.Execution) *analysis {
 // isApproximate reports whether more effort might give a more exact execution.
 func (a *analysis) isApproximate() bool { return a.Summarized || a.Approximations > 0 }
 
+// isImprovable reports whether the next effort is worth its cost. Once conditions have grown
+// too large, unrolling further only makes them larger.
+func (a *analysis) isImprovable() bool {
+	return a.isApproximate() && (a.Effort == symexec.Quick || a.Effort == symexec.Thorough && (!a.Summarized || !a.OutOfFuel))
+}
+
 // guessesLaunch reports whether nothing is given or declared of the launch.
 func (a *analysis) guessesLaunch() bool { return a.Launch == nil && !a.Blueprint.LaunchSchema.Usable() }
 

@@ -2,6 +2,7 @@ package bdd
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -112,6 +113,39 @@ func TestTheOrderSurvivesManyInsertions(t *testing.T) {
 	for v := m.variables[0].above; v != m.highest; v = m.variables[v].above {
 		if m.higher(v, m.variables[v].above) == v || m.gapAbove(v) == 0 {
 			t.Fatalf("variable %d is out of order", v)
+		}
+	}
+}
+
+func TestMaximizeFindsTheBestAssignment(t *testing.T) {
+	for seed := range uint64(50) {
+		m, samples := randomFormulas(seed)
+		random := rand.New(rand.NewPCG(seed, 2))
+		var terms []Term
+		var sums [64]int64
+		for range 12 {
+			s, weight := samples[random.IntN(len(samples))], random.Int64N(5)
+			terms = append(terms, Term{s.f, weight})
+			for model := range sums {
+				sums[model] += weight * int64(s.table>>model&1)
+			}
+		}
+		want := slices.Max(sums[:])
+		got, best := m.Maximize(terms, new(1<<20))
+		a, reached := m.NewAssignment(), int64(0)
+		for _, f := range best {
+			a.Satisfy(f)
+		}
+		for _, term := range terms {
+			if a.Decide(term.When) {
+				reached += term.Weight
+			}
+		}
+		if got != want || reached != want {
+			t.Errorf("seed %d: got %d and reached %d, want %d", seed, got, reached, want)
+		}
+		if bound, _ := m.Maximize(terms, new(40)); bound < want {
+			t.Errorf("seed %d: with little work the bound is %d, below %d", seed, bound, want)
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 	case dataflow.Overflow:
 		message, help = "the result of "+shownExpr(e)+" is too large for a number", "use smaller numbers"
 	default:
-		message, help = operationTold(e, got, is)
+		message, help = operationTold(e, got, is, fault.Certain)
 	}
 	f := p.reportFault(fault, exprPlace(e), "%s", message).Helped("%s", help)
 	if _, quoted := quotedPath(e); quoted || spellsCondition(e) {
@@ -96,7 +96,7 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 }
 
 // operationTold says what an operation takes and what it gets; is describes one operand.
-func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string) (message, help string) {
+func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string, certain bool) (message, help string) {
 	binary, ok := e.(*blueprint.Binary)
 	if !ok {
 		return "`len` needs a list, an object or a string, but " + is(0), "measure another value"
@@ -109,6 +109,9 @@ func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string) (
 		needs, takes = "two numbers or two strings", append(takes, syntax.String)
 	}
 	but := "gets " + factTold(got[0]) + " and " + factTold(got[1])
+	if !certain {
+		but = "on some runs " + but
+	}
 	help = "the engine converts nothing: write a number without quotes, and measure a list with `len`"
 	for i, operand := range got {
 		fits := operand.Kinds == nil || slices.ContainsFunc(operand.Kinds, func(k syntax.Kind) bool { return slices.Contains(takes, k) })

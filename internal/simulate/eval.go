@@ -87,7 +87,9 @@ func (p *play) binary(e *blueprint.Binary, ctx *Value) (*Value, *Failure) {
 	if f != nil {
 		return nil, f
 	}
-	p.steps += min(a.size, b.size) / bytesPerStep
+	if f := p.spend(min(a.size, b.size)/bytesPerStep, e.Src); f != nil {
+		return nil, f
+	}
 	switch e.Op {
 	case blueprint.OpEq, blueprint.OpNe:
 		return boolean(equal(a, b) == (e.Op == blueprint.OpEq)), nil
@@ -95,7 +97,9 @@ func (p *play) binary(e *blueprint.Binary, ctx *Value) (*Value, *Failure) {
 		if b.Kind != syntax.Array {
 			return nil, fail(TypeError, e.RHS.Source(), "`in` looks in a list, and this is %s", describe(b)).blame(b)
 		}
-		p.steps += b.size / bytesPerStep
+		if f := p.spend(b.size/bytesPerStep, e.Src); f != nil {
+			return nil, f
+		}
 		return boolean(slices.ContainsFunc(b.Items, func(item *Value) bool { return equal(a, item) })), nil
 	case blueprint.OpLt, blueprint.OpLte, blueprint.OpGt, blueprint.OpGte:
 		return compare(e, a, b)

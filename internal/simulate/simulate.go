@@ -38,6 +38,8 @@ type Options struct {
 	NoTrace bool
 	// AnyAgent lets an agent that is not declared answer like any other. Without it, its steps fail.
 	AnyAgent bool
+	// AnySize lifts MaxCtxSize and MaxCtxDepth, for a caller that never writes a ctx out.
+	AnySize bool
 	// Enter, if set, sees each node that is about to run.
 	Enter func(n blueprint.Node)
 	// Observe, if set, sees the ctx as each expression is about to be evaluated.

@@ -32,6 +32,9 @@ type member struct {
 	count, size, depth int
 }
 
+// hugeSize is where sizes stop. A value that is shared many times over would overflow them.
+const hugeSize = 16 * MaxCtxSize
+
 var prioritySeed = maphash.MakeSeed()
 
 func (m *member) totals() (count, size, depth int) {
@@ -47,7 +50,7 @@ func (m member) over(left, right *member) *member {
 	rightCount, rightSize, rightDepth := right.totals()
 	m.left, m.right = left, right
 	m.count = leftCount + rightCount + 1
-	m.size = leftSize + rightSize + len(m.key) + len(`"":,`) + m.value.size
+	m.size = min(leftSize+rightSize+len(m.key)+len(`"":,`)+m.value.size, hugeSize)
 	m.depth = max(leftDepth, rightDepth, m.value.depth)
 	return &m
 }
@@ -89,7 +92,7 @@ func integer(n int) *Value  { return scalar(syntax.Number, strconv.Itoa(n)) }
 func list(items []*Value) *Value {
 	v := &Value{Kind: syntax.Array, Items: items, size: 2, depth: 1}
 	for _, item := range items {
-		v.size += item.size + 1
+		v.size = min(v.size+item.size+1, hugeSize)
 		v.depth = max(v.depth, item.depth+1)
 	}
 	return v

@@ -22,8 +22,8 @@ type Space struct {
 	Near Cond
 	// Verdicts are the types that list a contract's values, each of which may arrive as the JSON that it spells.
 	Verdicts map[*types.Type]bool
-	// LostValues is set once TopValue has stood in for a value.
-	LostValues bool
+	// LostValues counts the Approximations in which TopValue has stood in for a value.
+	LostValues int
 
 	tables
 	values  []Value

@@ -154,7 +154,7 @@ func (s *Space) Unreadable() *Value {
 // TopValue returns a value that stands for what was not worked out: anything may go wrong with it.
 func (s *Space) TopValue() *Value {
 	s.Approximations++
-	s.LostValues = true
+	s.LostValues++
 	y := s.NewSymbol(nil)
 	y.coarse, y.value.traits = true, AnyValue|fraction
 	return y.Value()

@@ -33,6 +33,9 @@ type Execution struct {
 	// Summarized is set if a pass stands for several rounds or lanes that more effort could tell apart.
 	Summarized bool
 
+	// OutOfFuel is set if a condition has grown too large, so that a free choice stands in for it.
+	OutOfFuel bool
+
 	// assumptions are runs of a summary that stand for no real one.
 	assumptions []symbolic.Exclusion
 	externs     []*Call

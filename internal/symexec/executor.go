@@ -97,7 +97,7 @@ func Execute(ctx context.Context, b *blueprint.Blueprint, opts Options) *Executi
 		x.run(b.Flow)
 		// Wrapping one verdict seldom shows the read of another, and never a third.
 		if !x.rewrapped || attempt == 2 {
-			x.End, x.refuted = x.here(), nil
+			x.End, x.refuted, x.OutOfFuel = x.here(), nil, x.Approximations > x.LostValues
 			return x.Execution
 		}
 	}

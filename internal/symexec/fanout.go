@@ -54,7 +54,7 @@ func (x *executor) fanout(n *blueprint.Fanout) {
 	var lanes []lane
 	if summary {
 		x.Summarized = x.Summarized || width > 0
-		lanes = []lane{x.typicalLane(lists, count)}
+		lanes = []lane{x.typicalLane(lists, x.And(x.Has(items, symbolic.List), x.Less(x.Number(0), count)))}
 	} else {
 		lanes = x.eachLane(lists, width)
 	}
@@ -104,8 +104,8 @@ func (x *executor) eachLane(lists []symbolic.Alternative, width int) []lane {
 }
 
 // typicalLane returns a lane that stands for each.
-func (x *executor) typicalLane(lists []symbolic.Alternative, count *symbolic.Value) lane {
-	l := lane{there: x.Less(x.Number(0), count)}
+func (x *executor) typicalLane(lists []symbolic.Alternative, filled Cond) lane {
+	l := lane{there: filled}
 	for _, list := range lists {
 		if x.Width(list.Value) != 0 {
 			item, position := x.TypicalItem(list.Value)

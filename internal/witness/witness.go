@@ -173,7 +173,7 @@ func (f *Finder) play(ctx context.Context, q Question, model *symbolic.Model) An
 		var run *simulate.Run
 		var result *simulate.Result
 		shown := q.Shows(func(opts simulate.Options) *simulate.Result {
-			opts.AnyAgent, opts.Enter = true, func(blueprint.Node) { f.played++ }
+			opts.AnyAgent, opts.AnySize, opts.Enter = true, true, func(blueprint.Node) { f.played++ }
 			run, result = f.Simulator.Record(ctx, o.launch(), o, opts)
 			return result
 		})
