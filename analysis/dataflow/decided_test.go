@@ -65,7 +65,7 @@ func TestLoopsOfAnyLengthAreDecided(t *testing.T) {
 func TestWideFlowsAreDecided(t *testing.T) {
 	t.Parallel()
 	for name, s := range map[string]shape{
-		"a tally":         {`summary = f(); k = 0; [[v# = gate(); if v# == "BLOCKED" { k = k + 1 }]] if k < 3 { o = f(sumary) }`, misspelt},
+		"a tally":         {`summary = f(); k = 0; [[v# = gate(); if v# == "BLOCKED" { k = k + 1 }]] if k < 3 { o = f(summray) }`, misspelt},
 		"a majority":      {`a = 0; b = 0; [[v# = gate(); if v# == "BLOCKED" { a = a + 1 } else { b = b + 1; p = f() }]] if b > a { o = f(p) }`, ""},
 		"a budget":        {`spent = 0; [[if spent < 5 { v = gate(); loop(n, 3, v == "BLOCKED", func() { spent = spent + 1; p = f(); v = gate() }) }]] if spent > 0 { o = f(p) }`, ""},
 		"a router":        {`k = f(); [[if k == "k#" { r = gate() }]] if r == "PASS" { o = f() }`, unset},

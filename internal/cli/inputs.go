@@ -40,9 +40,9 @@ func (a *app) inputsCommand() *cobra.Command {
 			case schema:
 				result = c.Flow.LaunchType().Schema()
 			case format == "json":
-				result = report.NewInputs(c.Blueprint, c.Flow)
+				result = report.NewInputs(c.Result)
 			default:
-				a.style(a.streams.Out).Inputs(a.stdout, report.NewInputs(c.Blueprint, c.Flow))
+				a.style(a.streams.Out).Inputs(a.stdout, report.NewInputs(c.Result))
 				return c.outcome
 			}
 			if format != "yaml" {

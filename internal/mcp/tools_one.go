@@ -87,7 +87,7 @@ func (s *server) build(ctx context.Context, args subject) (*result, error) {
 
 func (s *server) inputs(ctx context.Context, args subject) (*result, error) {
 	return s.withBlueprint(ctx, args, job{readable, func(u *project.Unit) (*result, error) {
-		inputs, text := report.NewInputs(u.Result.Blueprint, u.Result.Flow), new(strings.Builder)
+		inputs, text := report.NewInputs(u.Result), new(strings.Builder)
 		report.Style{}.Inputs(text, inputs)
 		return &result{value: inputs, text: text.String()}, nil
 	}})

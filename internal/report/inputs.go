@@ -6,6 +6,7 @@ import (
 
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/rules"
@@ -51,13 +52,14 @@ type jsonBound struct {
 }
 
 // NewInputs lists the inputs of a Blueprint, the most needed first.
-func NewInputs(b *blueprint.Blueprint, flow *dataflow.Flow) *Inputs {
+func NewInputs(compiled *compiler.Result) *Inputs {
+	b, flow := compiled.Blueprint, compiled.Flow
 	inputs := flow.Inputs()
 	slices.SortStableFunc(inputs, func(x, y dataflow.Input) int { return cmp.Compare(x.Need, y.Need) })
 	out := &Inputs{Inputs: []jsonInput{}, Incomplete: !flow.InputsAreWhole(), found: inputs, flow: flow}
 	if b.CheckPolicy.Is("strict") {
 		out.NeedsRoot, out.rootWhy = true, "Under check_policy strict"
-	} else if agent := rules.WorkDirUser(b); agent != nil {
+	} else if agent := rules.WorkDirUser(b, compiled.Names); agent != nil {
 		out.NeedsRoot, out.rootWhy = true, "For the {work_dir} in the command of agent "+syntax.Quote(agent.Name.String())
 	}
 	for _, in := range inputs {

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 
+	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/blueprint"
 )
 
@@ -63,8 +64,8 @@ func (p *Pass) overridesUnknown(c command) bool {
 }
 
 // WorkDirUser returns the first agent of a step whose command cannot start unless the launch gives a folder, or nil.
-func WorkDirUser(b *blueprint.Blueprint) *blueprint.Agent {
-	p := &Pass{Facts: Facts{Blueprint: b}}
+func WorkDirUser(b *blueprint.Blueprint, names *claims.StepNaming) *blueprint.Agent {
+	p := &Pass{Facts: Facts{Blueprint: b, Names: names}}
 	p.buildLookups()
 	var uses memo[*blueprint.Subprocess, *use]
 	for _, c := range p.commands {

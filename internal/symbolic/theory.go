@@ -377,7 +377,7 @@ func (t *theory) relate(rel *relation) {
 // congruent returns the runs in which what has been tested of two equal values agrees.
 func (t *theory) congruent(rel *relation) Cond {
 	l, r := rel.l, rel.r
-	agree := Always
+	var agree Cond
 	switch {
 	case rel.kind == String && l.form == unknown && r.form == unknown && (l.sym.details().lengths != r.sym.details().lengths):
 		agree = t.Equal(t.lengthAs(l, String), t.lengthAs(r, String))

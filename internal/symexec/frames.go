@@ -58,7 +58,8 @@ func (x *executor) passesFor(n blueprint.Node) int {
 	}
 	most := 1
 	blueprint.Walk(n, func(inner blueprint.Node) bool {
-		times, body := 1, blueprint.Node(nil)
+		var body blueprint.Node
+		times := 1
 		switch inner := inner.(type) {
 		case *blueprint.Loop:
 			times, body = int(min(inner.Max, math.MaxInt16)), inner.Body
