@@ -37,15 +37,9 @@ export class Suggestions implements vscode.Disposable {
   readonly middleware: lsp.Middleware = {
     provideCompletionItem: async (document, position, context, token, next) => {
       this.offered = true;
-      const version = document.version;
-      const list = await next(document, position, context, token);
-      // The server drops a request that typing has overtaken, and VS Code would not ask again in this word.
-      if (!list && document.version !== version && !token.isCancellationRequested) {
-        this.offered = false;
-        this.offerSoon();
-      }
-      // Enter would accept from a list that opened late. It can be closed only once it is shown.
-      if (this.overtaken) {
+      const list = await despiteTyping(document, position, token, () => next(document, position, context, token));
+      // Enter would accept from a list that opened late, where a line may end. It can be closed only once it is shown.
+      if (this.overtaken && /(^\s*|[:,{}])$/.test(document.lineAt(position).text.slice(0, position.character))) {
         this.overtaken = this.offered = false;
         setTimeout(() => void vscode.commands.executeCommand("hideSuggestWidget"), delayMilliseconds);
       }
@@ -65,6 +59,7 @@ export class Suggestions implements vscode.Disposable {
       return;
     }
     this.edited = true;
+    this.overtaken = false;
     if (reason === undefined && /^[\p{L}\p{N}_-]$/u.test(contentChanges[0].text)) {
       if (!listsOpenInStrings(document)) {
         this.offerSoon();
@@ -119,6 +114,37 @@ export class Suggestions implements vscode.Disposable {
       this.overtaken = this.wordsEnded !== words;
     }
   }
+}
+
+type List = vscode.CompletionItem[] | vscode.CompletionList;
+
+/**
+ * Asks again if typing has overtaken a request, which the server then drops. With no answer
+ * from us, VS Code would list the words of the file, and not ask again within this word.
+ */
+async function despiteTyping(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+  token: vscode.CancellationToken,
+  ask: () => vscode.ProviderResult<List>,
+): Promise<List | undefined> {
+  const lineLength = () => document.validatePosition(position.with({ character: Number.MAX_SAFE_INTEGER })).character;
+  const lengthBefore = lineLength();
+  for (let version; version !== document.version && !token.isCancellationRequested; ) {
+    version = document.version;
+    const typed = lineLength() - lengthBefore;
+    const list = typed >= 0 && (await ask());
+    if (list) {
+      // VS Code takes the ranges to be in the text as it was, and adds what has been typed since.
+      for (const item of Array.isArray(list) ? list : list.items) {
+        if (item.range instanceof vscode.Range) {
+          item.range = item.range.with({ end: position.with({ character: Math.max(position.character, item.range.end.character - typed) }) });
+        }
+      }
+      return list;
+    }
+  }
+  return undefined;
 }
 
 /** Is false for a user who has turned off the lists that open unprompted. */

@@ -111,6 +111,25 @@ test("a list opens inside a string", { "a.bp.json": json.replace('"ref": "planne
   await window.shows('"ref": "writer", ');
 });
 
+// This server gets its input once a second, so a request and the next edit arrive together.
+const late = `#!/bin/sh
+[ "$1" = --version ] && exec bp-lsp "$1"
+while sleep 1; do dd bs=1M count=1 status=none; done | bp-lsp
+`;
+const withLateServer = {
+  "a.bp.json": json.replace('"ref": "planner"', '"ref": ""'),
+  ".vscode/settings.json": JSON.stringify({ "bpc.server.path": "./late" }),
+  late,
+};
+
+test("the list is ours though typing overtakes its request", withLateServer, async (window) => {
+  await window.open("a.bp.json");
+  await window.hasProblems("1 0");
+  await window.goTo('"ref": "‸"');
+  await accept(window, "writ", "writer");
+  await window.shows('"ref": "writer", ');
+});
+
 // VS Code opens lists in the strings of JSON and YAML by itself, but not in those of Lua.
 const others = { "a.bp.lua": pipeline, "init.lua": 'local planner = ""\n' };
 
