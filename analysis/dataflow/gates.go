@@ -25,6 +25,9 @@ type gates struct {
 	// verdicts has those of each agent, in order.
 	verdicts map[string][]string
 	states   map[Gate]*gateStates
+	routers  map[string]*router
+	// sample is the run that routeOf tries.
+	sample *bdd.Assignment
 }
 
 // agentCalls are the calls of one agent.
@@ -89,6 +92,7 @@ func (r *Runs) findJudges() {
 		return
 	}
 	r.judges, r.verdicts = map[bdd.Var]*judgeGates{}, map[string][]string{}
+	r.routers, r.sample = map[string]*router{}, r.a.NewAssignment()
 	for i, first := range r.a.Calls {
 		agent := agentOf(first)
 		if r.calls(agent).indexes[0] != i {
@@ -159,23 +163,68 @@ func (s *gateStates) before(call int) cond {
 	return s.after[earlier]
 }
 
+// atLast returns the runs that are at the gate once all the calls of its agent are over.
+func (s *gateStates) atLast() cond { return s.after[len(s.after)-1] }
+
+// A router is a judge with many verdicts.
+type router struct {
+	// ends has, for each verdict, the runs in which it is the last.
+	ends []cond
+	// verdict is the last one in all of runs, or "" if they differ in it.
+	runs    cond
+	verdict string
+}
+
+// routeOf returns the last verdict that a router has given in all of some runs, if there is one.
+// It tries that of one run, which spares a flow of n routes n questions about each.
+func (r *Runs) routeOf(runs cond, judge string) (verdict string, found bool) {
+	const few = 8
+	r.findJudges()
+	verdicts := r.verdicts[judge]
+	if len(verdicts) <= few {
+		return "", false
+	}
+	rt := r.routers[judge]
+	if rt == nil {
+		rt = new(router)
+		for _, verdict := range verdicts {
+			rt.ends = append(rt.ends, r.statesOf(Gate{judge, verdict}).atLast())
+		}
+		r.routers[judge] = rt
+	}
+	if rt.runs != runs {
+		rt.runs, rt.verdict = runs, ""
+		r.sample.Reset()
+		r.sample.Satisfy(runs)
+		r.a.Refuel(fuelPerRead)
+		if i := slices.IndexFunc(rt.ends, r.sample.Decide); i >= 0 && !r.a.Meets(runs, rt.ends[i].Not()) {
+			rt.verdict = verdicts[i]
+		}
+	}
+	return rt.verdict, rt.verdict != ""
+}
+
 // MayCall reports whether a run may call an agent at a gate. It is quick, and false only if none can.
 func (r *Runs) MayCall(agent string, gate Gate) bool {
-	a, own, s := r.a, r.calls(agent), r.statesOf(gate)
+	a, own, judged := r.a, r.calls(agent), r.calls(gate.Agent).indexes
 	if own.called == never {
 		return false
 	}
-	if len(s.calls) > 0 && s.calls[len(s.calls)-1] >= own.indexes[0] {
+	if len(judged) > 0 && judged[len(judged)-1] >= own.indexes[0] {
 		return slices.ContainsFunc(own.indexes, func(i int) bool {
 			a.Refuel(fuelPerRead)
-			return a.Meets(a.Calls[i].Made, s.before(i))
+			return a.Meets(a.Calls[i].Made, r.statesOf(gate).before(i))
 		})
+	}
+	if verdict, isRoute := r.routeOf(own.called, gate.Agent); isRoute {
+		return gate.Verdict == verdict
 	}
 	// In a pipeline, the runs that call an agent are among those that called the one before, and so inherit
 	// its answer. That inclusion is the same question for every gate, which the diagrams then have cached.
+	s := r.statesOf(gate)
 	a.Refuel(fuelPerRead)
 	if a.Meets(own.called, s.settled.Not()) {
-		at := a.And(own.called, s.after[len(s.after)-1])
+		at := a.And(own.called, s.atLast())
 		if at != never && at != own.called {
 			return true
 		}

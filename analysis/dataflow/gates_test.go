@@ -35,7 +35,8 @@ func exploreStages(t *testing.T, stages []string) *Runs {
 	t.Helper()
 	text := "id: a\nflow: {kind: seq, children: [" + strings.Join(stages, ", ") + "]}\nagents:\n"
 	for i := range gateAgents {
-		text += fmt.Sprintf("- {name: a%d, kind: lua, verdict: {channel: body, values: [A, B, C]}}\n", i)
+		values := []string{"A, B, C", "A, B, C, D, E, F, G, H, I"}[i%2] // as for a gate, and for a router
+		text += fmt.Sprintf("- {name: a%d, kind: lua, verdict: {channel: body, values: [%s]}}\n", i, values)
 	}
 	b, problems := decode.Blueprint(yaml.Parse(&diag.File{Name: "a.yaml", Text: text}).Root, blueprint.Engine{})
 	if len(problems) > 0 {
