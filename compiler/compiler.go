@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/bpc/bpc/analysis/claims"
 	"github.com/bpc/bpc/analysis/dataflow"
@@ -77,7 +76,7 @@ type Reference struct {
 
 // HasErrors reports whether any diagnostic is an error.
 func (r *Result) HasErrors() bool {
-	return slices.ContainsFunc(r.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
+	return diag.HasErrors(r.Diagnostics)
 }
 
 // Compile reads and checks the Blueprint in src. The extension of name picks

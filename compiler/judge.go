@@ -90,7 +90,7 @@ func foldRepeats(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 		for count < len(rest) && rest[count].Span == first.Span && rest[count].Rule == first.Rule && rest[count].Severity == first.Severity {
 			count++
 		}
-		if format, _ := syntax.FormatOfName(first.Span.File.Name); count > most && format == syntax.Lua {
+		if count > most && syntax.NamedAsLua(first.Span.File.Name) {
 			first.Message += fmt.Sprintf(" (and %d more like it here)", count-1)
 			for _, repeat := range rest[1:count] {
 				absorb(&first, repeat)

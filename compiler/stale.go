@@ -43,7 +43,10 @@ func (s *ignores) stale(judged func(*diag.File, *rules.Rule) bool) []*rules.Find
 					Helped("fix the error, and remove this").Guess("remove it", s.removal(ig, i))
 			case ig.alone && ig.follows: // it may belong to a line that is commented out
 			case judged(ig.comment.File, r):
-				where := map[bool]string{true: "the next line", false: "this line"}[ig.alone]
+				where := "this line"
+				if ig.alone {
+					where = "the next line"
+				}
 				report(name.span, "there is no `%s` on %s to silence", name.span.Text(), where).Helped("remove it").Fix("remove it", s.removal(ig, i))
 			}
 		}

@@ -2,7 +2,10 @@
 // them. It is the one place that converts offsets to lines, columns and UTF-16.
 package diag
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Severity says how much a diagnostic matters.
 type Severity string
@@ -74,4 +77,14 @@ type Fix struct {
 type Edit struct {
 	Span    Span
 	NewText string
+}
+
+// HasErrors reports whether any of the diagnostics is an error.
+func HasErrors(diagnostics []Diagnostic) bool {
+	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// Errors returns a new list of the diagnostics that are errors.
+func Errors(diagnostics []Diagnostic) []Diagnostic {
+	return slices.DeleteFunc(slices.Clone(diagnostics), func(d Diagnostic) bool { return d.Severity != Error })
 }

@@ -43,7 +43,7 @@ func (v *version) errors() []diag.Diagnostic {
 	if v.err != nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(v.unit.Result.Diagnostics), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+	return diag.Errors(v.unit.Result.Diagnostics)
 }
 
 // A pair is two versions of a Blueprint, of which one may be nil, and what became of it.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/types"
 )
 
 const (
@@ -54,7 +55,7 @@ func (e *Error) Error() string { return e.Reason }
 
 // Parse reads text. Its error is an *Error.
 func Parse(text string) (*Condition, error) {
-	return ParseValue(&syntax.Node{Kind: syntax.String, Text: text})
+	return ParseValue(types.StringValue(text))
 }
 
 // ParseValue is Parse for a string in a file. Each part of the expression gets the

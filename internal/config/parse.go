@@ -71,16 +71,13 @@ func asErrors(problems []diag.Diagnostic) []diag.Diagnostic {
 	return problems
 }
 
-// absent is also true of a key with nothing after it, as when its entries are commented out.
-func absent(n *syntax.Node) bool { return n == nil || n.Kind == syntax.Null }
-
 func (p *parser) report(d diag.Diagnostic, help string) {
 	d.Help = help
 	p.problems = append(p.problems, d)
 }
 
 func (p *parser) is(n *syntax.Node, kind syntax.Kind, what string) bool {
-	if !absent(n) && n.Kind != kind {
+	if !syntax.Unset(n) && n.Kind != kind {
 		p.report(syntax.Problem(n, "wrong-type", "%s must be %s, but is %s", what, kind, n.Kind), "")
 	}
 	return n.Is(kind)
@@ -138,7 +135,7 @@ func (p *parser) section(n *syntax.Node) section {
 	if pedantic := n.Get("pedantic"); p.is(pedantic, syntax.Bool, "`pedantic`") {
 		s.pedantic = new(pedantic.Text == "true")
 	}
-	if ids := n.Get("fn_ids"); !absent(ids) {
+	if ids := n.Get("fn_ids"); !syntax.Unset(ids) {
 		s.fnIDs = []string{}
 		for _, id := range p.strings(ids) {
 			s.fnIDs = append(s.fnIDs, id.Text)
@@ -151,7 +148,7 @@ func (p *parser) section(n *syntax.Node) section {
 }
 
 func (p *parser) engine(n *syntax.Node) *blueprint.Engine {
-	if absent(n) {
+	if syntax.Unset(n) {
 		return nil
 	}
 	text := n.Text
@@ -192,7 +189,7 @@ func (p *parser) strings(n *syntax.Node) (items []*syntax.Node) {
 	if n.Is(syntax.String) {
 		return []*syntax.Node{n}
 	}
-	if absent(n) || !p.is(n, syntax.Array, "`"+n.Key+"`") {
+	if syntax.Unset(n) || !p.is(n, syntax.Array, "`"+n.Key+"`") {
 		return nil
 	}
 	for _, item := range n.Children {

@@ -25,7 +25,7 @@ func (c *checker) schema(n *syntax.Node) {
 	if len(c.problems) >= mostProblems {
 		return
 	}
-	if !isObject(n) && n.Kind != syntax.Bool {
+	if !syntax.ReadsAsObject(n) && n.Kind != syntax.Bool {
 		c.notASchema(n)
 		return
 	}
@@ -82,7 +82,7 @@ func (f form) fits(n *syntax.Node) bool {
 	case subschemaList:
 		return n.Kind == syntax.Array && len(n.Children) > 0
 	case keyNamesByKey, subschemaByKey, subschemaByPattern:
-		return isObject(n)
+		return syntax.ReadsAsObject(n)
 	}
 	return true
 }
@@ -99,7 +99,7 @@ func (c *checker) keyword(k keyword, value *syntax.Node) {
 	case pattern:
 		c.pattern(value, value.Text, false)
 	case typeNames:
-		c.typeNames(oneOrMany(value))
+		c.typeNames(syntax.OneOrMany(value))
 	case keyNames:
 		c.distinctStrings(k.name, value.Children)
 	case keyNamesByKey:

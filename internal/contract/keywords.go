@@ -137,25 +137,4 @@ func typeNameList() []string {
 	return names
 }
 
-// isObject takes an empty list for an object, since that is what Lua's `{}` becomes.
-func isObject(n *syntax.Node) bool {
-	return n.Is(syntax.Object) || n.Is(syntax.Array) && len(n.Children) == 0
-}
-
 func isFalse(n *syntax.Node) bool { return n.Is(syntax.Bool) && n.Text == "false" }
-
-// oneOrMany returns the items of a list, or any other value alone.
-func oneOrMany(n *syntax.Node) []*syntax.Node {
-	if n.Kind == syntax.Array {
-		return n.Children
-	}
-	return []*syntax.Node{n}
-}
-
-// childrenOf is n.Children for a value that may be absent.
-func childrenOf(n *syntax.Node) []*syntax.Node {
-	if n == nil {
-		return nil
-	}
-	return n.Children
-}

@@ -35,7 +35,7 @@ func narrowKinds(t *types.Type, c conjunction) {
 	for _, names := range declared {
 		var kinds types.Kinds
 		fractions := false
-		for _, name := range oneOrMany(names) {
+		for _, name := range syntax.OneOrMany(names) {
 			kind, _ := kindNamed(name.Text)
 			kinds |= kind
 			fractions = fractions || name.Text == "number"
@@ -192,10 +192,10 @@ func (b *typeBuilder) trustOtherKeys(set *fieldSet, c conjunction) {
 		}
 	}
 	for i := 0; i < len(queue) && b.spend(1); i++ {
-		for _, property := range childrenOf(queue[i].Get("properties")) {
+		for _, property := range syntax.ChildrenOf(queue[i].Get("properties")) {
 			set.declare(property.Key, types.Trusted, property)
 		}
-		for _, name := range childrenOf(queue[i].Get("required")) {
+		for _, name := range syntax.ChildrenOf(queue[i].Get("required")) {
 			if at := set.declare(name.Text, types.Trusted, name); set.fields[at].Presence == types.Optional {
 				set.fields[at].Presence = types.Trusted
 			}

@@ -167,7 +167,7 @@ func notAmong(at, keyword *syntax.Node) (message, meant string) {
 
 func nearestKey(key string, object *syntax.Node) (string, bool) {
 	var keys []string
-	for _, member := range childrenOf(object) {
+	for _, member := range syntax.ChildrenOf(object) {
 		keys = append(keys, member.Key)
 	}
 	meant, ok := near.Suggest(key, keys)

@@ -83,7 +83,7 @@ func (s *Schema) validate(schema *syntax.Node, t *types.Type, value *syntax.Node
 // where t wants one, since Lua writes both as `{}`.
 func instance(n *syntax.Node, t *types.Type) any {
 	switch {
-	case n.Kind == syntax.Object, isObject(n) && t.May(types.Object) && !t.May(types.Array):
+	case n.Kind == syntax.Object, syntax.ReadsAsObject(n) && t.May(types.Object) && !t.May(types.Array):
 		members := make(map[string]any, len(n.Children))
 		for _, member := range n.Children {
 			members[member.Key] = instance(member, t.Member(member.Key).Type)

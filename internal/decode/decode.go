@@ -58,7 +58,7 @@ func Overrides(n *syntax.Node, engine blueprint.Engine) (*blueprint.Overrides, [
 
 // loose reads an object that no other object holds; it is nil if n is none.
 func loose[T any](d *decoder, n *syntax.Node, read func(*syntax.Node) *T) *T {
-	if isObject(n) {
+	if syntax.ReadsAsObject(n) {
 		return read(n)
 	}
 	if n.Kind != syntax.Invalid {

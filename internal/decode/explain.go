@@ -60,7 +60,7 @@ func (e *explainer) full() bool { return len(e.problems) > maxProblems }
 
 func (e *explainer) misfit(n *syntax.Node) {
 	declared := e.typeAt(n)
-	if !isObject(n) {
+	if !syntax.ReadsAsObject(n) {
 		e.value(n, declared)
 		return
 	}

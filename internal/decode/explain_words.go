@@ -40,7 +40,7 @@ func kindOf(n *syntax.Node, t *shape.Type) string {
 
 // subject names this very object, as its author knows it.
 func subject(n *syntax.Node, t *shape.Type) string {
-	if origin := syntax.Origin(n); origin != "" {
+	if origin := syntax.MakerOf(n).String(); origin != "" {
 		return origin
 	}
 	if name := n.Get("name"); name.Is(syntax.String) && t.Field("name") != nil {
@@ -64,7 +64,7 @@ func nameOf(n *syntax.Node) string {
 	case holder.Key == "env":
 		return "the variable " + syntax.Quote(n.Key)
 	case syntax.MakerOf(holder) != nil:
-		return "`" + syntax.Word(holder, n.Key) + "` of " + syntax.Origin(holder)
+		return "`" + syntax.Word(holder, n.Key) + "` of " + syntax.MakerOf(holder).String()
 	default:
 		return "`" + syntax.Word(holder, n.Key) + "`"
 	}

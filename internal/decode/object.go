@@ -38,10 +38,6 @@ func (d *decoder) open(n *syntax.Node, part *blueprint.Part) object {
 	return object{decoder: d, part: part, mark: len(d.asked), firstStray: len(d.strays)}
 }
 
-func isObject(n *syntax.Node) bool {
-	return n.Kind == syntax.Object || n.Kind == syntax.Array && len(n.Children) == 0
-}
-
 // close notes the keys that nothing asked for. One that looks like a slip for an
 // absent key makes that key unknown, and so does one that was indented too far.
 func (o *object) close() {
@@ -224,7 +220,7 @@ func nested[T any](o *object, key string, need need, read func(*syntax.Node) *T)
 	if n == nil {
 		return nil
 	}
-	if !isObject(n) {
+	if !syntax.ReadsAsObject(n) {
 		o.wrong(key, n)
 		return nil
 	}
@@ -251,7 +247,7 @@ func declarations[T interface{ Unknown(...string) bool }](o *object, key, id str
 			o.unread(key)
 			break
 		}
-		if !isObject(item) {
+		if !syntax.ReadsAsObject(item) {
 			o.wrong(key, item)
 			continue
 		}

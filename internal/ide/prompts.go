@@ -78,7 +78,7 @@ func (v *View) variablesOf(d symbols.Dispatch, under []string) []offer {
 	for _, key := range under {
 		input = input.Get(key)
 	}
-	for _, member := range childrenOf(input) {
+	for _, member := range syntax.ChildrenOf(input) {
 		offers = append(offers, textOffer(CompletionKey, member.Key, member.Kind.String(), ""))
 	}
 	if read, ok := d.In.(*blueprint.PathExpr); ok {

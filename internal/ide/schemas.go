@@ -62,7 +62,7 @@ func (c *completer) propertyNames(schema *syntax.Node) (offers []offer) {
 			schema = item.Parent().Parent()
 		}
 	}
-	for _, property := range childrenOf(schema.Get("properties")) {
+	for _, property := range syntax.ChildrenOf(schema.Get("properties")) {
 		offers = append(offers, textOffer(CompletionValue, property.Key, "declared key", ""))
 	}
 	return offers

@@ -43,9 +43,9 @@ func (v *View) testValues(root *syntax.Node, visit func(*syntax.Node, symbols.Pl
 		}
 	}
 	perCall := func(section *syntax.Node, placeOf func(*blueprint.Step, *syntax.Node) (symbols.Place, bool)) {
-		for _, entry := range childrenOf(section) {
+		for _, entry := range syntax.ChildrenOf(section) {
 			for _, step := range v.stepNames().Steps(entry.Key) {
-				for _, value := range oneOrMany(entry) {
+				for _, value := range syntax.OneOrMany(entry) {
 					if at, ok := placeOf(step, unwrapped(value)); ok {
 						give(value, at)
 					}
@@ -53,13 +53,13 @@ func (v *View) testValues(root *syntax.Node, visit func(*syntax.Node, symbols.Pl
 			}
 		}
 	}
-	for _, run := range slices.Concat([]*syntax.Node{root.Get("defaults")}, childrenOf(root.Get("cases")), childrenOf(root.Get("proofs"))) {
+	for _, run := range slices.Concat([]*syntax.Node{root.Get("defaults")}, syntax.ChildrenOf(root.Get("cases")), syntax.ChildrenOf(root.Get("proofs"))) {
 		give(run.Get("launch"), symbols.Place{})
 		perCall(run.Get("answers"), v.answerPlace)
 		perCall(run.Get("expect").Get("inputs"), func(step *blueprint.Step, _ *syntax.Node) (symbols.Place, bool) {
 			return symbols.Place{Root: step.Src}, true
 		})
-		for _, entry := range childrenOf(run.Get("expect").Get("ctx")) {
+		for _, entry := range syntax.ChildrenOf(run.Get("expect").Get("ctx")) {
 			if path, err := blueprint.ParsePath(entry.Key); err == nil {
 				give(entry, symbols.Place{Keys: path.Keys})
 			}

@@ -55,22 +55,6 @@ func keyOf(n *syntax.Node) string {
 	return n.Key
 }
 
-// childrenOf returns n's items or members; n may be nil.
-func childrenOf(n *syntax.Node) []*syntax.Node {
-	if n == nil {
-		return nil
-	}
-	return n.Children
-}
-
-// oneOrMany returns the items of a list, or any other value alone.
-func oneOrMany(n *syntax.Node) []*syntax.Node {
-	if n.Kind == syntax.Array {
-		return n.Children
-	}
-	return []*syntax.Node{n}
-}
-
 // keysFrom returns the keys that lead from top down to n, and whether n lies at or below top.
 func keysFrom(top, n *syntax.Node) (keys []string, below bool) {
 	for ; n != nil && n != top; n = n.Parent() {

@@ -2,11 +2,9 @@ package meaning
 
 import (
 	"maps"
-	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -122,10 +121,7 @@ func (d *Description) calls() []string {
 
 // Calls writes a bound on calls, such as "3", or "2 with one item of $.files, and more with each further one".
 func Calls(bound dataflow.Bound) string {
-	count := strconv.FormatInt(bound.Most, 10)
-	if bound.Most == math.MaxInt64 {
-		count = "more than 10^18"
-	}
+	count := phrase.Bound(bound.Most)
 	if len(bound.PerItemOf) == 0 {
 		return count
 	}

@@ -2,6 +2,7 @@
 package phrase
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,34 @@ func Step(step *blueprint.Step) string {
 		return maker.String()
 	}
 	return "agent " + syntax.Quote(step.Ref.String())
+}
+
+// Node names a node that reads or writes the ctx: by the Lua stage that generated it, or else by its kind.
+func Node(n blueprint.Node) string {
+	if maker := syntax.MakerOf(n.Source()); maker != nil {
+		return maker.String()
+	}
+	switch n := n.(type) {
+	case *blueprint.Step:
+		return "step " + syntax.Quote(n.Ref.String())
+	case *blueprint.Branch:
+		return "a branch"
+	case *blueprint.Loop:
+		return "a loop"
+	case *blueprint.Fanout:
+		return "a fanout"
+	case *blueprint.Try:
+		return "a `try`"
+	}
+	return "an assignment"
+}
+
+// Bound writes an upper bound, which stops at the largest int64.
+func Bound(most int64) string {
+	if most == math.MaxInt64 {
+		return "more than 10^18"
+	}
+	return strconv.FormatInt(most, 10)
 }
 
 // Expr writes e in infix form, such as `$.review == "PASS" and $.n < 3`, cut if it is long.

@@ -80,7 +80,7 @@ func (p *Project) Check(ctx context.Context, targets []Target, hooks Hooks) ([]*
 func (p *Project) checkOne(ctx context.Context, i int, c *Checked, hooks Hooks, amongOthers bool) (err error) {
 	switch {
 	case c.Kind == ConfigFile:
-		if c.Diagnostics = p.CheckConfig(c.Path); slices.ContainsFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }) {
+		if c.Diagnostics = p.CheckConfig(c.Path); diag.HasErrors(c.Diagnostics) {
 			c.Diagnostics, err = nil, &config.Error{Diagnostics: c.Diagnostics}
 		} else {
 			_, err = p.Read(c.Path)

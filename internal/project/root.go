@@ -175,7 +175,7 @@ func (p *Project) writable(owner, path string) (*vfs.Confined, error) {
 }
 
 // WriteFile saves a file on the disk for the Blueprint or test file at owner, whole or not at all. It refuses
-// a file outside the root, and one that is not vfs.Replaceable. A fix must ask Editable first.
+// a file outside the root, and one that vfs will not replace. A fix must ask Editable first.
 func (p *Project) WriteFile(owner, path string, data []byte) error {
 	files, err := p.writable(owner, path)
 	if err != nil {

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bpc/bpc/analysis/dataflow"
@@ -15,30 +13,13 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-func readerCalled(n blueprint.Node) string {
-	if maker := syntax.MakerOf(n.Source()); maker != nil {
-		return maker.String()
-	}
-	switch n := n.(type) {
-	case *blueprint.Step:
-		return "step " + syntax.Quote(n.Ref.String())
-	case *blueprint.Branch:
-		return "a branch"
-	case *blueprint.Loop:
-		return "a loop"
-	case *blueprint.Fanout:
-		return "a fanout"
-	}
-	return "an assignment"
-}
-
 // Inputs writes the result as tables.
 func (s Style) Inputs(w io.Writer, result *Inputs) {
 	var rows [][]string
 	var notes []string
 	for _, in := range result.found {
 		first := in.Readers[0]
-		need, reader := needNames[in.Need], readerCalled(first.Node)
+		need, reader := needNames[in.Need], phrase.Node(first.Node)
 		if in.Default != nil {
 			need += ": " + phrase.Expr(&blueprint.Lit{Value: in.Default})
 		}
@@ -78,7 +59,7 @@ func (s Style) calls(w io.Writer, flow *dataflow.Flow) {
 	}
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(byAgent)) {
-		most := callCount(byAgent[name])
+		most := phrase.Bound(byAgent[name].Most)
 		if len(byAgent[name].PerItemOf) > 0 {
 			most += ", and more with each further item of " + itemsText(byAgent[name].PerItemOf)
 		}
@@ -86,7 +67,7 @@ func (s Style) calls(w io.Writer, flow *dataflow.Flow) {
 	}
 	fmt.Fprintln(w)
 	s.Table(w, []string{"AGENT", "MOST CALLS"}, rows)
-	calls := callCount(total) + " agent call"
+	calls := phrase.Bound(total.Most) + " agent call"
 	if total.Most != 1 {
 		calls += "s"
 	}
@@ -96,13 +77,6 @@ func (s Style) calls(w io.Writer, flow *dataflow.Flow) {
 	}
 	fmt.Fprintf(w, "\nThe width of the fanout over %s is not known before the run. With one item, a run makes at most %s.\n",
 		Line(itemsText(total.PerItemOf)), calls)
-}
-
-func callCount(b dataflow.Bound) string {
-	if b.Most == math.MaxInt64 {
-		return "more than 10^18"
-	}
-	return strconv.FormatInt(b.Most, 10)
 }
 
 func itemsText(fanouts []*blueprint.Fanout) string {

@@ -115,7 +115,7 @@ var maybeUnsetRead = &Rule{
 		}
 		f.Labelled("may not be set").relateWriters(fault.Writers, read.Path, "").
 			Helped("write it on that way too, or guard this read with `exists`")
-		if len(skips) > 0 && syntax.Origin(skips[0].Node.Source()) != "" { // a stage has no place for a guard
+		if len(skips) > 0 && syntax.MakerOf(skips[0].Node.Source()) != nil { // a stage has no place for a guard
 			f.Helped("give it a value in `default_init_ctx`, or depend only on stages that always run")
 		}
 	}),
@@ -152,7 +152,7 @@ func (p *Pass) reportLackingKey(fault *dataflow.Fault, read *blueprint.PathExpr)
 }
 
 func skipTold(t dataflow.Turn) string {
-	if syntax.Origin(t.Node.Source()) != "" {
+	if syntax.MakerOf(t.Node.Source()) != nil {
 		return "this decides whether it is written"
 	}
 	switch t.Node.(type) {
@@ -288,7 +288,7 @@ var impossibleRead = &Rule{
 		f := p.reportFault(fault, read.At, "%s can never be read here, because %s %s", shownPath(read.Path), shownPath(holder.Path), what).
 			relateWriters(holder.Writers, holder.Path, "")
 		scope := p.Flow.At(read)
-		inParts, inOut := holder.Path.Child("parts").Child(rest...), holder.Path.Child("out").Child(rest...)
+		inParts, inOut := holder.Path.Child(blueprint.PartsKey).Child(rest...), holder.Path.Child(blueprint.OutKey).Child(rest...)
 		switch {
 		case fault.Near != nil:
 			f.suggestPath(read, *fault.Near)
@@ -300,12 +300,12 @@ var impossibleRead = &Rule{
 			f.Helped("no path can look inside a list: pass %s to an agent, or fan out over it", shownPath(holder.Path))
 		case holder.Verdict:
 			f.Helped("a `body` verdict is the agent's whole output: read %s, or use `%s`", shownPath(holder.Path), spelt(read.At, "channel: part", `channel = "part"`))
-			if slices.Equal(rest, []string{"verdict"}) {
+			if slices.Equal(rest, []string{blueprint.VerdictKey}) {
 				f.guessText(read.At, holder.Path.String())
 			}
 		case scope.Lookup(inParts).Verdict:
 			f.suggestPath(read, inParts)
-		case scope.Lookup(holder.Path.Child("parts", "verdict")).Verdict:
+		case scope.Lookup(holder.Path.Child(blueprint.PartsKey, blueprint.VerdictKey)).Verdict:
 			f.Helped("an agent with a `part` verdict gives `out` and `parts`: read %s or %s", shownPath(inOut), shownPath(inParts))
 		case !slices.Contains(holder.Kinds, syntax.Object) && !slices.Contains(holder.Kinds, syntax.Null):
 			f.Helped("only an object has keys: read %s itself", shownPath(holder.Path))

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/bpc/bpc/blueprint"
 )
 
@@ -29,11 +27,10 @@ var verdictWithoutContract = &Rule{
 }
 
 func (p *Pass) checkContractOf(read *blueprint.PathExpr, reported map[*blueprint.Agent]bool) {
-	keys := read.Path.Keys
-	if len(keys) < 2 || !slices.Equal(keys[len(keys)-2:], []string{"parts", "verdict"}) {
+	out, isVerdict := blueprint.Path{Keys: read.Path.Keys}.CutVerdict()
+	if !isVerdict {
 		return
 	}
-	out := blueprint.Path{Keys: keys[:len(keys)-2]}
 	if p.looseOuts == nil {
 		p.looseOuts = map[string]bool{}
 		for _, d := range p.dispatches {

@@ -35,8 +35,12 @@ var constantCondition = &Rule{
 			case isEmptyGate(cond):
 				f = p.Report(exprPlace(cond), "%s has no verdict to test for, so it never does anything", conditionCalled(cond.Source())).
 					Helped("list the verdicts in `halt_on`")
-			case syntax.Origin(c.Node.Source()) != "":
-				f = p.Report(exprPlace(cond), "%s %s applies", syntax.Origin(c.Node.Source()), map[bool]string{true: "always", false: "never"}[c.Taken]).
+			case syntax.MakerOf(c.Node.Source()) != nil:
+				when := "never"
+				if c.Taken {
+					when = "always"
+				}
+				f = p.Report(exprPlace(cond), "%s %s applies", syntax.MakerOf(c.Node.Source()), when).
 					Helped("change what it tests for, or remove it")
 			case isLoop && !readsCtx(c.Turn):
 				f = p.Report(exprPlace(cond), "this loop never runs, because its `cond` is %s", shownExpr(cond)).

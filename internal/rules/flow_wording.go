@@ -42,21 +42,12 @@ func targetFor(writer blueprint.Node, path blueprint.Path) blueprint.Expr {
 	return targets[len(targets)-1]
 }
 
+// writerCalled names a node that writes. A try writes only its error.
 func writerCalled(n blueprint.Node) string {
-	if origin := syntax.Origin(n.Source()); origin != "" {
-		return origin
-	}
-	switch n := n.(type) {
-	case *blueprint.Step:
-		return "step " + syntax.Quote(n.Ref.String())
-	case *blueprint.Fanout:
-		return "a fanout"
-	case *blueprint.Loop:
-		return "a loop"
-	case *blueprint.Try:
+	if _, isTry := n.(*blueprint.Try); isTry && syntax.MakerOf(n.Source()) == nil {
 		return "a failed `try`"
 	}
-	return "an assignment"
+	return phrase.Node(n)
 }
 
 // relateWriters points at where path is written; when says on what terms.
@@ -83,17 +74,23 @@ func (f *Finding) relateTurn(t dataflow.Turn, message string) {
 
 // turnTold says when a run takes a turn, as a clause to follow "when".
 func (p *Pass) turnTold(t dataflow.Turn) string {
-	origin := syntax.Origin(t.Node.Source())
+	maker := syntax.MakerOf(t.Node.Source())
 	switch n := t.Node.(type) {
 	case *blueprint.Branch:
 		// A pipeline's author has seen no condition, so only one plain comparison is worth spelling out.
-		if e, ok := n.Cond.(*blueprint.Binary); origin != "" && (!ok || e.Op != blueprint.OpEq) {
-			return origin + map[bool]string{true: " applies", false: " does not apply"}[t.Taken]
+		if e, ok := n.Cond.(*blueprint.Binary); maker != nil && (!ok || e.Op != blueprint.OpEq) {
+			if t.Taken {
+				return maker.String() + " applies"
+			}
+			return maker.String() + " does not apply"
 		}
 		return p.outcomeTold(n.Cond, t.Taken)
 	case *blueprint.Loop:
-		if origin != "" {
-			return origin + map[bool]string{true: " runs", false: " is not needed"}[t.Taken]
+		if maker != nil {
+			if t.Taken {
+				return maker.String() + " runs"
+			}
+			return maker.String() + " is not needed"
 		}
 		if t.Taken {
 			return p.outcomeTold(n.Cond, true)

@@ -30,7 +30,7 @@ var haltFallsThrough = &Rule{
 			twoPipelines(`F.branch { cond = F.p("$.halted_at"):exists(), on_true = F.seq {}, on_false = ` + commitPipeline + " }")
 	},
 	Check: func(p *Pass) {
-		if format, _ := syntax.FormatOfName(p.File.Name); format == syntax.Lua && !p.wiringInDoubt() {
+		if syntax.NamedAsLua(p.File.Name) && !p.wiringInDoubt() {
 			p.followHalts(p.Blueprint.Flow, nil)
 		}
 	},

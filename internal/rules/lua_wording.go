@@ -5,10 +5,7 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-func inLua(n *syntax.Node) bool {
-	format, _ := syntax.FormatOfName(n.Span.File.Name)
-	return format == syntax.Lua
-}
+func inLua(n *syntax.Node) bool { return syntax.NamedAsLua(n.Span.File.Name) }
 
 // spelt picks the snippet for the notation that n is written in.
 func spelt(n *syntax.Node, data, lua string) string {

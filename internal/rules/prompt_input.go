@@ -24,7 +24,10 @@ func typeAt(scope dataflow.Scope, path blueprint.Path, depth int) *types.Type {
 		// An agent that also submits parts has its verdict wrapped.
 		wrapped := types.Of(types.Object)
 		wrapped.Closed = true
-		wrapped.SetFields([]types.Field{{Name: "out", Presence: types.Required}, {Name: "parts", Presence: types.Required}})
+		wrapped.SetFields([]types.Field{
+			{Name: blueprint.OutKey, Presence: types.Required},
+			{Name: blueprint.PartsKey, Presence: types.Required},
+		})
 		return types.Union(t, wrapped)
 	case fact.Values != nil:
 		return types.OneOf(fact.Values...)

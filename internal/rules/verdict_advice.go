@@ -10,6 +10,7 @@ import (
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/types"
 )
 
 // The advice for a verdict that nothing tests depends on where its step stands. The
@@ -169,7 +170,7 @@ func (x *flowIndex) stepAfter(step *blueprint.Step, declared *blueprint.Verdict,
 	if !ok {
 		return nil
 	}
-	known := &syntax.Node{Kind: syntax.String, Text: verdict}
+	known := types.StringValue(verdict)
 	for _, key := range slices.Backward(declared.At(out.Path).Keys) {
 		known.Key = key
 		known = &syntax.Node{Kind: syntax.Object, Children: []*syntax.Node{known}}

@@ -76,11 +76,11 @@ func (l loader) fill(t *Type, s *syntax.Node) {
 			t.Kinds = append(t.Kinds, kinds[name])
 		}
 	}
-	for _, alternative := range children(s.Get("anyOf")) {
+	for _, alternative := range syntax.ChildrenOf(s.Get("anyOf")) {
 		l.allow(t, alternative)
 	}
 	required := texts(cmp.Or(s.Get("required"), s.Get("else").Get("required")))
-	for _, property := range children(s.Get("properties")) {
+	for _, property := range syntax.ChildrenOf(s.Get("properties")) {
 		if property.Kind != syntax.Object {
 			continue // a variant's tag, which its union describes
 		}
@@ -94,7 +94,7 @@ func (l loader) fill(t *Type, s *syntax.Node) {
 	if elem := cmp.Or(s.Get("items"), s.Get("additionalProperties")); elem != nil && elem.Text != "false" {
 		t.Elem = l.typeOf(elem)
 	}
-	for _, rule := range children(s.Get("allOf")) {
+	for _, rule := range syntax.ChildrenOf(s.Get("allOf")) {
 		l.addVariant(t, rule)
 	}
 }
@@ -141,20 +141,13 @@ func text(n *syntax.Node) string {
 	return n.Text
 }
 
-func children(n *syntax.Node) []*syntax.Node {
-	if n == nil {
-		return nil
-	}
-	return n.Children
-}
-
 // texts reads one string or a list of them.
 func texts(n *syntax.Node) []string {
 	if n.Is(syntax.String) {
 		return []string{n.Text}
 	}
 	var all []string
-	for _, item := range children(n) {
+	for _, item := range syntax.ChildrenOf(n) {
 		all = append(all, item.Text)
 	}
 	return all

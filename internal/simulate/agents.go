@@ -56,7 +56,7 @@ func (a *agent) placeholder() *Value {
 	case a.format == blueprint.SubmitText && sample.Kind != syntax.String:
 		return text(syntax.Compact(sample))
 	}
-	return new(*fromTree(sample)) // a copy, since every empty object is one value
+	return new(*ValueOf(sample)) // a copy, since every empty object is one value
 }
 
 // dispatch returns what the step's agent answers this time.
@@ -111,7 +111,7 @@ func (a *agent) submitted(wanted Answer) Answer {
 	if a.format != blueprint.SubmitJSON || wanted.Outcome != Gives || wanted.Value == nil {
 		return wanted
 	}
-	output := fromTree(wanted.Value)
+	output := ValueOf(wanted.Value)
 	if body := bodyOf(output); body.Kind == syntax.String && !a.isVerdict(body) {
 		return Answer{Value: withBody(output, text(body.JSON())).Tree()}
 	}
@@ -223,7 +223,7 @@ func parseJSON(text string) *Value {
 	if slices.ContainsFunc(doc.Problems, func(d diag.Diagnostic) bool { return d.Rule != "duplicate-key" }) {
 		return nil
 	}
-	return fromTree(doc.Root)
+	return ValueOf(doc.Root)
 }
 
 // callExtern returns what the host's function gives this time.

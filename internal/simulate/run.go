@@ -1,6 +1,9 @@
 package simulate
 
-import "github.com/bpc/bpc/internal/syntax"
+import (
+	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/types"
+)
 
 // A Run says how one run goes: what the launch passes, and what agents and externs
 // answer. A witness is one, a test case holds one, and `bpc simulate --run` plays one.
@@ -46,4 +49,4 @@ type Answer struct {
 }
 
 // Text returns the answer that is this string.
-func Text(text string) Answer { return Answer{Value: &syntax.Node{Kind: syntax.String, Text: text}} }
+func Text(text string) Answer { return Answer{Value: types.StringValue(text)} }

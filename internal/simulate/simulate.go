@@ -156,7 +156,7 @@ func (s *Simulator) value(n *syntax.Node) *Value {
 		return null
 	}
 	if s.literals[n] == nil {
-		s.literals[n] = fromTree(n)
+		s.literals[n] = ValueOf(n)
 	}
 	return s.literals[n]
 }

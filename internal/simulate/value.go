@@ -98,18 +98,19 @@ func list(items []*Value) *Value {
 	return v
 }
 
-func fromTree(n *syntax.Node) *Value {
+// ValueOf returns the value of a tree.
+func ValueOf(n *syntax.Node) *Value {
 	switch n.Kind {
 	case syntax.Array:
 		items := make([]*Value, len(n.Children))
 		for i, child := range n.Children {
-			items[i] = fromTree(child)
+			items[i] = ValueOf(child)
 		}
 		return list(items)
 	case syntax.Object:
 		v := emptyObject
 		for _, child := range n.Children {
-			v = v.with(child.Key, fromTree(child))
+			v = v.with(child.Key, ValueOf(child))
 		}
 		return v
 	default:
@@ -161,9 +162,6 @@ func (v *Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil, math.Ma
 
 // JSON returns what MarshalJSON writes.
 func (v *Value) JSON() string { return string(v.appendJSON(nil, math.MaxInt)) }
-
-// ValueOf returns the value of a tree.
-func ValueOf(n *syntax.Node) *Value { return fromTree(n) }
 
 // Equal is the engine's `eq`.
 func (v *Value) Equal(other *Value) bool { return equal(v, other) }

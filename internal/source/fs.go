@@ -31,17 +31,17 @@ type Disk struct{}
 
 // ReadFile implements FS.
 func (Disk) ReadFile(path string, limit int) ([]byte, error) {
+	return ReadRegular(path, limit, os.Open)
+}
+
+// ReadRegular is FS.ReadFile for a file on the disk, which it opens with open.
+func ReadRegular(path string, limit int, open func(string) (*os.File, error)) ([]byte, error) {
 	// Look before opening: opening a pipe blocks.
 	info, err := os.Stat(path)
-	switch {
-	case err != nil:
+	if err := Regular(info, err); err != nil {
 		return nil, err
-	case info.IsDir():
-		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrFolder}
-	case !info.Mode().IsRegular():
-		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
 	}
-	f, err := os.Open(path)
+	f, err := open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +49,19 @@ func (Disk) ReadFile(path string, limit int) ([]byte, error) {
 	buf := bytes.NewBuffer(make([]byte, 0, min(info.Size(), int64(limit))+1+bytes.MinRead))
 	_, err = buf.ReadFrom(io.LimitReader(f, int64(limit)+1))
 	return buf.Bytes(), err
+}
+
+// Regular returns why the result of a Stat is no regular file, or nil.
+func Regular(info fs.FileInfo, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return ErrFolder
+	case !info.Mode().IsRegular():
+		return ErrNotRegular
+	}
+	return nil
 }
 
 // RealPath implements FS.

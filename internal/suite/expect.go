@@ -12,6 +12,7 @@ import (
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/testfile"
+	"github.com/bpc/bpc/internal/types"
 )
 
 // at returns what a path holds at the end, or just before the failure; nil if it is not set.
@@ -229,7 +230,7 @@ func fromDifference(a, b string) (shownA, shownB string) {
 		if from > 0 {
 			text = "…" + text[from:]
 		}
-		return simulate.ValueOf(&syntax.Node{Kind: syntax.String, Text: text}).Brief()
+		return simulate.ValueOf(types.StringValue(text)).Brief()
 	}
 	return show(a), show(b)
 }

@@ -187,7 +187,7 @@ func (x *finder) start(blueprint string, nameTaken bool) *file {
 	if _, err := x.project.FS().Stat(path); nameTaken || !errors.Is(err, fs.ErrNotExist) {
 		return unread(blueprint, fmt.Errorf("%s gets no test file, because %s tests another Blueprint; write one of another name, with the key `blueprint`", blueprint, path))
 	}
-	if src, err := x.project.Read(blueprint); err != nil || !project.IsBlueprint(blueprint, src) && !isLua(blueprint) {
+	if src, err := x.project.Read(blueprint); err != nil || !project.IsBlueprint(blueprint, src) && !syntax.NamedAsLua(blueprint) {
 		return unread(blueprint, &config.ReadError{Path: blueprint, Err: errors.New("it is no Blueprint")})
 	}
 	text := "# Tests for `bpc test`. Add `cases` and `proofs` here; `bpc schema test` describes them.\ngolden: true\n"
@@ -198,9 +198,4 @@ func (x *finder) start(blueprint string, nameTaken bool) *file {
 	}
 	f.updates = []Update{{Owner: path, Path: path, After: f.source}}
 	return f
-}
-
-func isLua(path string) bool {
-	format, _ := syntax.FormatOfName(path)
-	return format == syntax.Lua
 }

@@ -6,7 +6,6 @@ package suite
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/project"
@@ -126,7 +125,7 @@ func (s *subject) run(ctx context.Context) error {
 	}
 	s.printed, s.simulator, s.reached = s.unit.Printed, simulate.New(s.unit.Result.Blueprint), reached{}
 	// Cases and proofs need a Blueprint that the engine takes. Its errors are told with the first file that has any.
-	untold := slices.DeleteFunc(slices.Clone(s.unit.Result.Diagnostics), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+	untold := diag.Errors(s.unit.Result.Diagnostics)
 	for _, f := range s.files {
 		s.runFile(ctx, f)
 		if len(f.Cases)+len(f.Proofs) > 0 {
@@ -139,16 +138,12 @@ func (s *subject) run(ctx context.Context) error {
 	return nil
 }
 
-func hasErrors(diagnostics []diag.Diagnostic) bool {
-	return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
-}
-
 func (s *subject) runFile(ctx context.Context, f *file) {
 	check := func() []diag.Diagnostic { return f.Check(s.unit.Result.Blueprint, s.unit.Options.Levels) }
 	f.report.Diagnostics = check()
 	notRun := ""
 	switch {
-	case hasErrors(f.report.Diagnostics):
+	case diag.HasErrors(f.report.Diagnostics):
 		notRun = "the test file has errors"
 	case s.unit.Result.HasErrors():
 		notRun = "the Blueprint has errors"

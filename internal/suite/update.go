@@ -14,6 +14,7 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/testfile"
+	"github.com/bpc/bpc/internal/types"
 )
 
 // mostWritten bounds the calls that one expectation is given, since nobody would read more.
@@ -102,13 +103,11 @@ func (u *updater) update() {
 	}
 }
 
-func text(s string) *syntax.Node { return &syntax.Node{Kind: syntax.String, Text: s} }
-
 func (u *updater) updateFails() {
 	want := u.Expect.Fails
-	u.replace(cmp.Or(want.Src.Get("kind"), want.Src), text(string(u.Failure.Kind)))
+	u.replace(cmp.Or(want.Src.Get("kind"), want.Src), types.StringValue(string(u.Failure.Kind)))
 	if step, ok := u.Failure.Node.(*blueprint.Step); ok && want.At != nil && !u.failsAt(want.At.Text) {
-		u.replace(want.At.Node, text(spelledLike(want.At.Text, step)))
+		u.replace(want.At.Node, types.StringValue(spelledLike(want.At.Text, step)))
 	}
 }
 
@@ -123,7 +122,7 @@ func (u *updater) order() *syntax.Node {
 		if !u.names.Has(call.Step, like) {
 			name = spelledLike(like, call.Step)
 		}
-		list.Children = append(list.Children, text(name))
+		list.Children = append(list.Children, types.StringValue(name))
 	}
 	return list
 }

@@ -50,6 +50,12 @@ func FormatOfName(name string) (Format, bool) {
 	return Computed, false
 }
 
+// NamedAsLua reports whether a file's name says that it is a Lua script.
+func NamedAsLua(name string) bool {
+	format, _ := FormatOfName(name)
+	return format == Lua
+}
+
 // A Document is what a reader makes of a file.
 type Document struct {
 	File *diag.File

@@ -90,6 +90,3 @@ func ConditionMaker(n *Node) *Maker {
 	}
 	return nil
 }
-
-// Origin is MakerOf in words, for messages only. It is "" if the author wrote n out.
-func Origin(n *Node) string { return MakerOf(n).String() }

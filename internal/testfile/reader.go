@@ -69,9 +69,6 @@ func (r *reader) report(d diag.Diagnostic, help string) {
 	}
 }
 
-// absent is also true of a key with nothing after it, as when its entries are commented out.
-func absent(n *syntax.Node) bool { return n == nil || n.Kind == syntax.Null }
-
 // subject names a value for a message: by its key, or as an entry of a list.
 func subject(n *syntax.Node) string {
 	switch parent := n.Parent(); {
@@ -85,7 +82,7 @@ func subject(n *syntax.Node) string {
 
 // is reports whether n is of a kind, and complains if it is there and is not. example shows how to write it.
 func (r *reader) is(n *syntax.Node, kind syntax.Kind, example string) bool {
-	if !absent(n) || n.Parent().Is(syntax.Array) {
+	if !syntax.Unset(n) || n.Parent().Is(syntax.Array) {
 		r.require(n, kind, example)
 	}
 	return n.Is(kind)
@@ -104,14 +101,6 @@ func (r *reader) members(n *syntax.Node, example string) []*syntax.Node {
 		return nil
 	}
 	return n.Children
-}
-
-// oneOrMany returns the items of a list, or else the value alone.
-func oneOrMany(n *syntax.Node) []*syntax.Node {
-	if n.Kind == syntax.Array {
-		return n.Children
-	}
-	return []*syntax.Node{n}
 }
 
 // An objectType is an object with fixed keys.
@@ -205,11 +194,11 @@ func (r *reader) mention(kind MentionKind, n *syntax.Node, inKey bool) *Mention 
 
 // mentions reads a list of names, or one by itself. It returns nil only if n is absent.
 func (r *reader) mentions(kind MentionKind, n *syntax.Node, example string) []*Mention {
-	if absent(n) {
+	if syntax.Unset(n) {
 		return nil
 	}
 	names := []*Mention{}
-	for _, item := range oneOrMany(n) {
+	for _, item := range syntax.OneOrMany(n) {
 		if !r.require(item, syntax.String, example) {
 			continue
 		}

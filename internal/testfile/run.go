@@ -76,7 +76,7 @@ func appendEntry[T any](r *reader, entries []Entry[T], kind MentionKind, member 
 }
 
 func readEntry[T any](r *reader, kind MentionKind, member *syntax.Node, read func(*syntax.Node) (T, bool)) (entry Entry[T], whole bool) {
-	entry, whole = Entry[T]{Name: r.mention(kind, member, true), Written: oneOrMany(member)}, true
+	entry, whole = Entry[T]{Name: r.mention(kind, member, true), Written: syntax.OneOrMany(member)}, true
 	for _, written := range entry.Written {
 		item, ok := read(written)
 		entry.Items, whole = append(entry.Items, item), whole && ok

@@ -143,7 +143,7 @@ var FailureKinds = []string{
 }
 
 func (r *reader) fails(n *syntax.Node) *Fails {
-	if absent(n) {
+	if syntax.Unset(n) {
 		return nil
 	}
 	fails, kind := &Fails{Src: n}, n
@@ -184,13 +184,13 @@ func (r *reader) proof(n *syntax.Node, number int) *Proof {
 		Launch:    r.launch(n.Get("launch")),
 		MaySkip:   r.mentions(OfSteps, n.Get("may_skip"), "may_skip: [reviewer]"),
 	}
-	isEmpty := func(n *syntax.Node) bool { return absent(n) || n.Kind >= syntax.Array && len(n.Children) == 0 }
+	isEmpty := func(n *syntax.Node) bool { return syntax.Unset(n) || n.Kind >= syntax.Array && len(n.Children) == 0 }
 	switch {
 	case !known:
-	case absent(holds) && before != nil:
+	case syntax.Unset(holds) && before != nil:
 		r.report(syntax.KeyProblem(before, "missing-field", "`before` says where `holds` must be true, but this proof has no `holds`"),
 			"add the condition, as in `holds: $.review == \"PASS\"`")
-	case absent(holds) && isEmpty(bounds):
+	case syntax.Unset(holds) && isEmpty(bounds):
 		r.report(syntax.Problem(n, "missing-field", "this proof claims nothing"), "give it `holds` or `most_calls`")
 	case before != nil && isEmpty(before):
 		r.report(syntax.KeyProblem(before, "invalid-value", "`before` names no step"), "name one, or leave `before` out for a claim about the end of a run")

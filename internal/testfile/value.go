@@ -92,7 +92,7 @@ func (r *reader) text(name *syntax.Node) *syntax.Node {
 
 // launch is value, but a launch that is one `$file` is that file's JSON or YAML.
 func (r *reader) launch(n *syntax.Node) *syntax.Node {
-	if absent(n) {
+	if syntax.Unset(n) {
 		return nil
 	}
 	name := n.Get(simulate.FileKey)

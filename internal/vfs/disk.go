@@ -1,8 +1,6 @@
 package vfs
 
 import (
-	"bytes"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,32 +32,7 @@ func (d Disk) open(path string) (*os.File, error) {
 
 // ReadFile implements FS.
 func (d Disk) ReadFile(path string, limit int) ([]byte, error) {
-	// Look before opening: opening a pipe blocks.
-	info, err := os.Stat(path)
-	if err := regular(info, err); err != nil {
-		return nil, err
-	}
-	f, err := d.open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	buf := bytes.NewBuffer(make([]byte, 0, min(info.Size(), int64(limit))+1+bytes.MinRead))
-	_, err = buf.ReadFrom(io.LimitReader(f, int64(limit)+1))
-	return buf.Bytes(), err
-}
-
-// regular returns why the result of a Stat is no regular file, or nil.
-func regular(info fs.FileInfo, err error) error {
-	switch {
-	case err != nil:
-		return err
-	case info.IsDir():
-		return source.ErrFolder
-	case !info.Mode().IsRegular():
-		return source.ErrNotRegular
-	}
-	return nil
+	return source.ReadRegular(path, limit, d.open)
 }
 
 // RealPath implements FS.

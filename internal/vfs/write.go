@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+
+	"github.com/bpc/bpc/internal/source"
 )
 
 // Why a file that exists is not replaced.
@@ -44,7 +46,7 @@ func (c *Confined) inRoot(path string, change func(root *os.Root, rel string) er
 // Copy writes the content of a regular file on the disk to w, however long it is.
 func (c *Confined) Copy(w io.Writer, path string) error {
 	return c.inRoot(path, func(root *os.Root, rel string) error {
-		if err := regular(root.Stat(rel)); err != nil {
+		if err := source.Regular(root.Stat(rel)); err != nil {
 			return err
 		}
 		f, err := root.Open(rel)
@@ -74,7 +76,7 @@ func (c *Confined) WriteFile(path string, content Content) error {
 		case err != nil:
 			return err
 		default:
-			if err := Replaceable(old); err != nil {
+			if err := replaceable(old); err != nil {
 				return err
 			}
 		}
@@ -82,11 +84,11 @@ func (c *Confined) WriteFile(path string, content Content) error {
 	})
 }
 
-// Replaceable returns why WriteFile would leave an existing file alone, or nil.
-func Replaceable(file fs.FileInfo) error {
+// replaceable returns why WriteFile would leave an existing file alone, or nil.
+func replaceable(file fs.FileInfo) error {
 	switch {
 	case !file.Mode().IsRegular():
-		return regular(file, nil)
+		return source.Regular(file, nil)
 	case file.Mode().Perm()&0o222 == 0:
 		return ErrReadOnly
 	case hardLinks(file) > 1:

@@ -1,0 +1,25 @@
+package syntax
+
+// ChildrenOf is n.Children for a value that may be absent.
+func ChildrenOf(n *Node) []*Node {
+	if n == nil {
+		return nil
+	}
+	return n.Children
+}
+
+// OneOrMany returns the items of a list, or any other value alone.
+func OneOrMany(n *Node) []*Node {
+	if n.Kind == Array {
+		return n.Children
+	}
+	return []*Node{n}
+}
+
+// Unset reports whether n is absent or null. A YAML key is null when its entries are commented out.
+func Unset(n *Node) bool { return n == nil || n.Kind == Null }
+
+// ReadsAsObject reports whether n is an object or an empty list, which is what Lua's `{}` becomes.
+func ReadsAsObject(n *Node) bool {
+	return n.Is(Object) || n.Is(Array) && len(n.Children) == 0
+}
