@@ -126,8 +126,8 @@ func (p *Project) CheckAgentFile(ctx context.Context, path string) ([]diag.Diagn
 	}
 	dir, name := filepath.Split(path)
 	host := `{"id": "a", "flow": {"kind": "seq", "children": []}, "agents": [{"$agent_md": ` + string(syntax.AppendQuoted(nil, name)) + `}]}`
-	u := &Unit{Path: dir + name + ".bp.json", Source: []byte(host)}
-	p.compile(ctx, u, func(opts *compiler.Options) { opts.Launch = nil })
+	u := &Unit{Path: dir + name + ".bp.json"}
+	p.compile(ctx, u, []byte(host), func(opts *compiler.Options) { opts.Launch = nil })
 	if u.Err != nil {
 		return nil, u.Err
 	}

@@ -22,8 +22,7 @@ import (
 
 // A Unit is one compile of one Blueprint.
 type Unit struct {
-	Path   string
-	Source []byte
+	Path string
 	// Options are those that it was compiled with. Their Files are held to the root.
 	Options compiler.Options
 	// Result is nil if the file could not be read, or the compile was cancelled or panicked.
@@ -59,8 +58,9 @@ func (p *Project) Compile(ctx context.Context, path string) *Unit {
 func (p *Project) compileFile(ctx context.Context, path string, adjust func(*compiler.Options)) *Unit {
 	u := &Unit{Path: path, Reads: new(vfs.Reads)}
 	err := p.admit(path)
+	var src []byte
 	if err == nil {
-		u.Source, err = p.Files(path).Recording(u.Reads).ReadFile(path, source.MaxSize)
+		src, err = p.Files(path).Recording(u.Reads).ReadFile(path, source.MaxSize)
 	}
 	switch {
 	case source.IsOutside(err):
@@ -70,7 +70,7 @@ func (p *Project) compileFile(ctx context.Context, path string, adjust func(*com
 	case err != nil:
 		u.Err = &config.ReadError{Path: path, Err: err}
 	default:
-		if p.compile(ctx, u, adjust); u.Err == nil {
+		if p.compile(ctx, u, src, adjust); u.Err == nil {
 			p.compiled.Store(absolute(path), u.Reads)
 		}
 	}
@@ -79,8 +79,8 @@ func (p *Project) compileFile(ctx context.Context, path string, adjust func(*com
 
 // CompileText compiles src as if it were the file at path, which need not exist.
 func (p *Project) CompileText(ctx context.Context, path string, src []byte) *Unit {
-	u := &Unit{Path: path, Source: src}
-	p.compile(ctx, u, nil)
+	u := &Unit{Path: path}
+	p.compile(ctx, u, src, nil)
 	return u
 }
 
@@ -92,8 +92,9 @@ func (p *Project) recording(path string, reads *vfs.Reads) source.FS {
 	return source.Sharing{FS: p.Files(path).Recording(reads), Texts: p.texts}
 }
 
-// compile compiles u.Source. If adjust is not nil, it has the last word on the options.
-func (p *Project) compile(ctx context.Context, u *Unit, adjust func(*compiler.Options)) {
+// compile compiles src into u, which does not keep it: the Result has the text.
+// If adjust is not nil, it has the last word on the options.
+func (p *Project) compile(ctx context.Context, u *Unit, src []byte, adjust func(*compiler.Options)) {
 	u.Reads = cmp.Or(u.Reads, new(vfs.Reads))
 	defer p.inputs.Add(u.Reads)
 	u.Options, u.Err = p.Settings(u.Path)
@@ -111,7 +112,7 @@ func (p *Project) compile(ctx context.Context, u *Unit, adjust func(*compiler.Op
 		compile = compiler.Compile
 	}
 	err := Guard(u.Path, func() (err error) {
-		u.Result, err = compile(ctx, u.Path, u.Source, opts)
+		u.Result, err = compile(ctx, u.Path, src, opts)
 		return err
 	})
 	if u.Printed = printed.String(); err != nil {

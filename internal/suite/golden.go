@@ -33,7 +33,7 @@ func (s *subject) golden(f *file) report.TestResult {
 		result.Status, result.Failures = report.Failed, []diag.Diagnostic{d}
 		return result
 	}
-	if i := slices.IndexFunc(s.unit.Result.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule == "outside-project" }); i >= 0 && s.unit.Source == nil {
+	if i := slices.IndexFunc(s.unit.Result.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule == "outside-project" }); i >= 0 && s.unit.Result.File.Text == "" {
 		return fail(s.unit.Result.Diagnostics[i].Help, "%s", s.unit.Result.Diagnostics[i].Message)
 	}
 	got := meaning.Describe(s.unit.Result).Text()

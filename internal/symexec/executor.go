@@ -90,7 +90,7 @@ func Execute(ctx context.Context, b *blueprint.Blueprint, opts Options) *Executi
 			cancelled: ctx.Done(), agents: agents, answers: answers, wrapped: wrapped,
 			passes: max(leastPasses, efforts[opts.Effort].visits/max(text.repeated, 1)), refuted: map[Cond]bool{},
 		}
-		if x.executor = x; opts.Record {
+		if x.executor = x; opts.KeepVisits {
 			x.Visits = make([]Visit, 0, text.size+text.writes+text.repeated)
 		}
 		x.start(text.readsRoot)
