@@ -24,10 +24,21 @@ func (f *Flow) Calls() (total Bound, byAgent map[string]Bound) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	c := newCounter(f.launched.recorded(), 1)
+	return c.bound(c.Calls), c.byAgent()
+}
+
+// CallsByAgent is Calls without the total, which is the harder part to work out.
+func (f *Flow) CallsByAgent() map[string]Bound {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return newCounter(f.launched.recorded(), 1).byAgent()
+}
+
+func (c *counter) byAgent() map[string]Bound {
 	callsOf := map[string][]*symexec.Call{}
 	var agents []string
 	for _, call := range c.Calls {
-		name := call.Node.(*blueprint.Step).Ref.String()
+		name := agentOf(call)
 		if call.Made == never {
 			continue
 		}
@@ -36,11 +47,11 @@ func (f *Flow) Calls() (total Bound, byAgent map[string]Bound) {
 		}
 		callsOf[name] = append(callsOf[name], call)
 	}
-	total, byAgent = c.bound(c.Calls), make(map[string]Bound, len(agents))
+	byAgent := make(map[string]Bound, len(agents))
 	for _, name := range agents {
 		byAgent[name] = c.bound(callsOf[name])
 	}
-	return total, byAgent
+	return byAgent
 }
 
 // unbounded is the number of lanes of a fanout over a list of any length.

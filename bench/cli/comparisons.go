@@ -32,6 +32,7 @@ func (b *bench) comparisons() []comparison {
 	check := func(path string) command { return bpc("check", path) }
 	faulty := func(path string) command { return command{args: check(path).args, exit: 1} }
 	cores := func(n string) command { return command{args: check("files-1000").args, env: "GOMAXPROCS=" + n} }
+	checkBoth := func(old, now string) command { return bpc("check", "--allow", "duplicate-blueprint-id", old, now) }
 	run := func(args ...string) command { return command{args: args} }
 	actionlint := run("actionlint", "-shellcheck=", "-pyflakes=", "small/.github/workflows/a.yml")
 	ajv := run("ajv", "validate", "--strict=false", "-s", "schema.json", "-d", "small/a.bp.json")
@@ -57,9 +58,9 @@ func (b *bench) comparisons() []comparison {
 		{"drawing 64 MiB of control characters", "a check", "", bpc("graph", control), check(control)},
 		{"testing 1,000 cases on 20 steps", "a check of that Blueprint", "10", bpc("test", "cases-1000"), check("gated-10.bp.yaml")},
 		{"testing a proof over 200 gated stages with retries", "a check of that Blueprint", "3", bpc("test", "proof"), check(gated)},
-		{"comparing 10,000 steps, one of them changed", "a check of both files", "3", bpc("diff", big, "changed.bp.json"), bpc("check", big, "changed.bp.json")},
-		{"comparing 200 gated stages, one gate removed", "a check of both files", "3", bpc("diff", "--fail-on", "none", gated, ungated), bpc("check", gated, ungated)},
-		{"comparing 1,000 files, each changed", "a check of one side", "3", bpc("diff", "files-1000", "files-1000-changed"), check("files-1000")},
+		{"comparing 10,000 steps, one of them changed", "a check of both files", "3", bpc("diff", big, "changed.bp.json"), checkBoth(big, "changed.bp.json")},
+		{"comparing 200 gated stages, one gate removed", "a check of both files", "3", bpc("diff", "--fail-on", "none", gated, ungated), checkBoth(gated, ungated)},
+		{"comparing 1,000 files, each changed", "a check of both folders", "3", bpc("diff", "files-1000", "files-1000-changed"), checkBoth("files-1000", "files-1000-changed")},
 	}
 }
 

@@ -47,7 +47,7 @@ func (s *side) analyse(ctx context.Context) {
 	flow := s.Compiled.Flow
 	s.runs = flow.Explore(ctx)
 	if ctx.Err() == nil {
-		_, s.calls = flow.Calls()
+		s.calls = flow.CallsByAgent()
 		flow.Inputs() // the flow keeps them
 	}
 }

@@ -37,7 +37,7 @@ func (r *request) viewOf(u *project.Unit) *ide.View {
 }
 
 func (r *request) recompile(u *project.Unit, texts map[string]string) *compiler.Result {
-	p, src := r.state.project, u.Source
+	p, src := r.state.project, source.Encode(u.Result.File.Text, u.Result.File.BOM)
 	contents := map[string][]byte{}
 	for name, text := range texts {
 		if contents[name] = []byte(text); p.Resolve(name) == p.Resolve(u.Path) {
