@@ -27,7 +27,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, ARCHITECTURE.md, CHANGELOG.md, docs, examples]
+    files: [LICENSE, README.md, ARCHITECTURE.md, CHANGELOG.md, docs, examples, editors/helix, editors/neovim]
 
 checksum:
   name_template: checksums.txt

@@ -52,7 +52,7 @@ func Between(ctx context.Context, p *project.Project, before, after string, fail
 			return nil, err
 		}
 		for _, v := range versionsOf(p, targets) {
-			below, _ := filepath.Rel(dir, v.path) // it was found there
+			below, _ := filepath.Rel(dir, v.path) // cannot fail, since v was found under dir
 			if pair := pairs.at(below); dir == before && pair.old == nil {
 				pair.old = v
 			} else {
@@ -67,7 +67,7 @@ func Between(ctx context.Context, p *project.Project, before, after string, fail
 // and an agent file or a Lua module for those that read it, in either version.
 func Against(ctx context.Context, p *project.Project, revision string, paths []string, failOn FailOn) (*report.Changes, error) {
 	var pairs pairList
-	pasts := map[string]*project.Past{}
+	pasts := map[string]*project.Revision{}
 	for _, path := range paths {
 		tree := vfs.WorkTree(p.Resolve(path))
 		if pasts[tree] == nil {

@@ -42,7 +42,8 @@ func newSide(u *project.Unit) *side {
 	return s
 }
 
-// analyse asks what needs no other version. These come first, since the questions about gates may use up the work that is allowed.
+// analyse works out the calls and inputs of this version. They come first, since the questions about gates
+// may use up the budget of the analysis.
 func (s *side) analyse(ctx context.Context) {
 	flow := s.Compiled.Flow
 	s.runs = flow.Explore(ctx)

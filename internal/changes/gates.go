@@ -19,7 +19,7 @@ const (
 	mostRuns = 10
 	// wholeTrace is how long a run may be to be shown in full.
 	wholeTrace = 20
-	// mostGatePairs bounds the pairs of an agent and a verdict before it, which a pipeline of 1,000 gated stages has half as many of.
+	// mostGatePairs bounds the pairs of an agent and a verdict before it. A pipeline of 1,000 gated stages has half as many.
 	mostGatePairs = 4_000_000
 )
 

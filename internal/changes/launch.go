@@ -128,7 +128,7 @@ func (s *side) rootNeed() (at *blueprint.Value, why string) {
 			template, overrides = templates[runner.Get("template").Text], runner.Get("overrides")
 		}
 		if cwd := overrides.Get("cwd"); cwd.Is(syntax.String) && !strings.Contains(cwd.Text, workDir) {
-			continue // it fills the placeholder
+			continue // the override's cwd stands in for {work_dir}
 		}
 		for _, part := range []*blueprint.Value{template.Get("argv"), template.Get("env"), template.Get("stdin"), cmp.Or(overrides.Get("cwd"), template.Get("cwd"))} {
 			syntax.Walk(part, func(v *blueprint.Value) bool {

@@ -51,7 +51,7 @@ func (n *node) lists(flat bool) (was, now list) {
 // An order says which nodes have changed places within their list.
 type order struct {
 	moved map[*node]bool
-	// shuffled has the lists in which some node has.
+	// shuffled has the lists in which some node has moved.
 	shuffled map[list]bool
 }
 

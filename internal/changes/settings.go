@@ -77,7 +77,7 @@ func (c *comparison) editsOfSettings() {
 		word, isDeclaration := declared[d.keys[0]]
 		switch {
 		case d.keys[0] == "default_runner" && users[""], d.keys[0] == "runners" && users["runners."+d.keys[1]]:
-			continue // it is told of the agents
+			continue // reported for each agent that uses the runner
 		case isDeclaration && len(d.keys) == 2:
 			e.Message, e.Diff = d.ofDeclaration(word + " " + syntax.Quote(d.keys[1]))
 		case isDeclaration:

@@ -69,18 +69,18 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	if !slices.Contains(paths, stdin) {
 		targets = suite.WithTests(c.project, targets)
 	}
-	mender := command.NewMender(c.project, targets)
-	checked, err := c.checkAll(ctx, targets, mender.Hooks())
+	fixer := command.NewFixer(c.project, targets)
+	checked, err := c.checkAll(ctx, targets, fixer.Hooks())
 	if err != nil {
 		return err
 	}
 	var fixes fixOutcome
 	if c.fix || c.diff {
-		fixes.count, err = mender.Fix(ctx, checked, fix.Options{Unsafe: c.unsafeFixes}, func(changes []fix.Change) map[string]bool {
+		fixes.count, err = fixer.Fix(ctx, checked, fix.Options{Unsafe: c.unsafeFixes}, func(changes []fix.Change) map[string]bool {
 			return c.deliver(checked[0], changes, fixesStdin, &fixes)
 		})
 	} else {
-		err = mender.Review(ctx, checked)
+		err = fixer.Review(ctx, checked)
 	}
 	if err != nil {
 		return err

@@ -11,8 +11,8 @@ import (
 	"github.com/bpc/bpc/internal/suite"
 )
 
-// A Mender takes part in a check, to review its fixes or to apply them.
-type Mender struct {
+// A Fixer takes part in a check, to review its fixes or to apply them.
+type Fixer struct {
 	project *project.Project
 	targets []project.Target
 	hooks   project.Hooks
@@ -20,32 +20,32 @@ type Mender struct {
 	compiled []fix.Checked
 }
 
-// NewMender returns the Mender for a check of some targets, test files included.
-func NewMender(p *project.Project, targets []project.Target) *Mender {
-	return &Mender{p, targets, suite.CheckHooks(p, targets), make([]fix.Checked, len(targets))}
+// NewFixer returns the Fixer for a check of some targets, test files included.
+func NewFixer(p *project.Project, targets []project.Target) *Fixer {
+	return &Fixer{p, targets, suite.CheckHooks(p, targets), make([]fix.Checked, len(targets))}
 }
 
 // Hooks returns those that the check must be made with.
-func (m *Mender) Hooks() project.Hooks {
-	hooks := m.hooks
+func (f *Fixer) Hooks() project.Hooks {
+	hooks := f.hooks
 	hooks.Compiled = func(i int, u *project.Unit) {
-		m.hooks.Compiled(i, u)
-		if m.compiled[i] = fix.From(u); len(m.targets) > 1 {
-			m.compiled[i].Value = nil // there may be too many to hold
+		f.hooks.Compiled(i, u)
+		if f.compiled[i] = fix.From(u); len(f.targets) > 1 {
+			f.compiled[i].Value = nil // there may be too many to hold
 		}
 	}
 	return hooks
 }
 
-func (m *Mender) fixable(checked []*project.Checked) []fix.Checked {
-	all := slices.Clone(m.compiled)
+func (f *Fixer) fixable(checked []*project.Checked) []fix.Checked {
+	all := slices.Clone(f.compiled)
 	for i, file := range checked {
 		all[i].Path, all[i].Diagnostics = file.Path, file.Diagnostics
 		if file.Kind == project.Blueprint {
 			continue
 		}
 		all[i].Check = func(ctx context.Context, p *project.Project) ([]diag.Diagnostic, error) {
-			again, err := p.Check(ctx, []project.Target{file.Target}, m.hooks)
+			again, err := p.Check(ctx, []project.Target{file.Target}, f.hooks)
 			if err != nil {
 				return nil, err
 			}
@@ -56,29 +56,29 @@ func (m *Mender) fixable(checked []*project.Checked) []fix.Checked {
 }
 
 // Review leaves in the diagnostics only the fixes that may be offered, and calls safe only those that are.
-func (m *Mender) Review(ctx context.Context, checked []*project.Checked) error {
-	return m.review(ctx, m.project, checked)
+func (f *Fixer) Review(ctx context.Context, checked []*project.Checked) error {
+	return f.review(ctx, f.project, checked)
 }
 
-func (m *Mender) review(ctx context.Context, p *project.Project, checked []*project.Checked) error {
-	reviewed, err := fix.Review(ctx, p, m.fixable(checked), fix.Options{})
+func (f *Fixer) review(ctx context.Context, p *project.Project, checked []*project.Checked) error {
+	reviewed, err := fix.Review(ctx, p, f.fixable(checked), fix.Options{})
 	for i := range reviewed {
 		checked[i].Diagnostics = reviewed[i]
 	}
 	return err
 }
 
-// A Delivery saves or shows changes, and returns the real paths of the files that it could not save.
-type Delivery func([]fix.Change) (unsaved map[string]bool)
+// A SaveFunc saves or shows changes, and returns the real paths of the files that it could not save.
+type SaveFunc func([]fix.Change) (unsaved map[string]bool)
 
-// Fix delivers the fixes and counts them. It leaves in each file's diagnostics what is still wrong.
-func (m *Mender) Fix(ctx context.Context, checked []*project.Checked, opts fix.Options, deliver Delivery) (count int, err error) {
-	fixable := m.fixable(checked)
-	fixed, err := fix.Run(ctx, m.project, fixable, opts)
+// Fix saves the fixes and counts them. It leaves in each file's diagnostics what is still wrong.
+func (f *Fixer) Fix(ctx context.Context, checked []*project.Checked, opts fix.Options, save SaveFunc) (count int, err error) {
+	fixable := f.fixable(checked)
+	fixed, err := fix.Run(ctx, f.project, fixable, opts)
 	if err != nil {
 		return count, err
 	}
-	unsaved := deliver(fixed.Changes)
+	unsaved := save(fixed.Changes)
 	texts, failed := map[string][]byte{}, map[string]bool{}
 	for _, change := range fixed.Changes {
 		if unsaved[change.Real] {
@@ -88,23 +88,23 @@ func (m *Mender) Fix(ctx context.Context, checked []*project.Checked, opts fix.O
 		}
 	}
 	for i, b := range fixed.Blueprints {
-		if !failed[checked[i].Path] { // it claims no fix unless all are on the disk
+		if !failed[checked[i].Path] { // a Blueprint's fixes count only if all were saved
 			count += b.Count
 		}
 	}
 	// Some findings are made of several files together, and only a whole check gives those.
-	alone := len(checked) == 1 && len(checked[0].Diagnostics) == len(m.compiled[0].Diagnostics) && len(failed) == 0
+	alone := len(checked) == 1 && len(checked[0].Diagnostics) == len(f.compiled[0].Diagnostics) && len(failed) == 0
 	if len(fixed.Changes) == 0 || alone {
 		for i, b := range fixed.Blueprints {
 			checked[i].Diagnostics = b.Left
 		}
 		return count, nil
 	}
-	after := m.project.With(texts)
-	again, err := after.Check(ctx, m.targets, m.Hooks())
+	after := f.project.With(texts)
+	again, err := after.Check(ctx, f.targets, f.Hooks())
 	if err != nil {
 		return count, err
 	}
 	copy(checked, again)
-	return count, m.review(ctx, after, checked)
+	return count, f.review(ctx, after, checked)
 }

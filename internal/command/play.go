@@ -33,7 +33,7 @@ func Play(
 	result = simulator.Play(ctx, run, simulate.Options{})
 	misfits = simulator.AnswerMisfits(result)
 	for i := range misfits {
-		misfits[i].Severity = diag.Warning // the engine would take it
+		misfits[i].Severity = diag.Warning // the engine does not enforce schemas
 	}
 	return result, misfits, nil
 }

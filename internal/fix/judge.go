@@ -10,7 +10,7 @@ import (
 
 // A judge compares readers before and after one batch.
 type judge struct {
-	bar     bar
+	safety  safety
 	resolve func(name string) string
 	// hides is what each finding of the batch hides.
 	hides rules.Hiding
@@ -31,9 +31,9 @@ type finding struct {
 	at   location
 }
 
-func (f *fixer) newJudge(batch []*candidate, to bar) *judge {
+func (f *fixer) newJudge(batch []*candidate, to safety) *judge {
 	j := &judge{
-		bar: to, resolve: f.resolve, hides: rules.Hides(*batch[0].of),
+		safety: to, resolve: f.resolve, hides: rules.Hides(*batch[0].of),
 		byFinding: map[finding]*candidate{}, byEdit: map[location]*candidate{}, blamed: map[*candidate]bool{},
 	}
 	for _, c := range batch {
@@ -59,7 +59,7 @@ func (j *judge) fixOf(d diag.Diagnostic) *candidate {
 // mendsText reports whether the batch is for text that could not be read.
 func (j *judge) mendsText() bool { return j.hides >= rules.HidesText }
 
-// accepts reports whether a reader came through the batch as the bar demands.
+// accepts reports whether a reader came through the batch as the judge's safety demands.
 func (j *judge) accepts(before, after Checked) bool {
 	if after.Value == nil {
 		return false
@@ -71,7 +71,7 @@ func (j *judge) accepts(before, after Checked) bool {
 	if hid >= rules.HidesText {
 		return true // it built no value, and could hide any error
 	}
-	keepsValue := j.bar == harmless || j.keepsValue(before, after)
+	keepsValue := j.safety == harmless || j.keepsValue(before, after)
 	return keepsValue && !j.addsError(before.Diagnostics, after.Diagnostics, hid)
 }
 
@@ -85,7 +85,7 @@ func (j *judge) addsError(before, after []diag.Diagnostic, hid rules.Hiding) boo
 	}
 	for _, d := range after {
 		wasHidden := hid > rules.HidesNothing && rules.Hides(d) < rules.HidesText
-		if d.Severity != diag.Error || wasHidden || j.bar == harmless && onlyDenied(d) {
+		if d.Severity != diag.Error || wasHidden || j.safety == harmless && onlyDenied(d) {
 			continue
 		}
 		if had[d.Rule]--; had[d.Rule] < 0 {

@@ -63,8 +63,8 @@ func (s *search) review() []diag.Diagnostic {
 	return reviewed
 }
 
-// passing returns the candidates that clear a bar.
-func (s *search) passing(candidates []*candidate, to bar) map[*candidate]bool {
+// passing returns the candidates that are at least that safe.
+func (s *search) passing(candidates []*candidate, to safety) map[*candidate]bool {
 	passed := map[*candidate]bool{}
 	// Findings with different words may have one fix, which is tried once.
 	first := map[string]*candidate{}

@@ -12,12 +12,12 @@ import (
 // maxTrials bounds the batches that are tried on one state of one Blueprint. A fix that it leaves untried has not passed.
 const maxTrials = 64
 
-// A bar is what a fix has to clear.
-type bar uint8
+// A safety is how much a fix must leave as it was.
+type safety uint8
 
 const (
 	// harmless fixes leave every reader as readable as it was, and give the engine no new cause to refuse one.
-	harmless bar = iota
+	harmless safety = iota
 	// safe fixes also change no value but their finding's, and raise no denied rule.
 	safe
 )
@@ -72,8 +72,8 @@ func (s *search) permission() func(*diag.Diagnostic, diag.Fix) bool {
 	return func(d *diag.Diagnostic, fix diag.Fix) bool { return !slices.ContainsFunc(files(d, fix), forbidden) }
 }
 
-// sift adds to a trial those of batch that clear the bar together with it.
-func (s *search) sift(sofar trial, batch []*candidate, to bar) trial {
+// sift adds to a trial those of batch that are safe enough together with it.
+func (s *search) sift(sofar trial, batch []*candidate, to safety) trial {
 	if len(batch) == 0 || s.trials == maxTrials || s.err != nil {
 		return sofar
 	}
@@ -98,7 +98,7 @@ func (s *search) sift(sofar trial, batch []*candidate, to bar) trial {
 }
 
 // try applies a batch and compiles every reader again. If that fails, it blames the fixes that are surely at fault.
-func (s *search) try(batch []*candidate, to bar) (t trial, blamed map[*candidate]bool, ok bool) {
+func (s *search) try(batch []*candidate, to safety) (t trial, blamed map[*candidate]bool, ok bool) {
 	t = trial{passed: batch, changes: s.newPlan(batch).changes()}
 	texts := map[string][]byte{}
 	var edited []*diag.File
@@ -131,13 +131,13 @@ func (s *search) try(batch []*candidate, to bar) (t trial, blamed map[*candidate
 type verdictKey struct {
 	edits string
 	text  uint64
-	to    bar
+	to    safety
 }
 
 var seed = maphash.MakeSeed()
 
 // verdictKey is false for a fix in the owner's own file, which no other Blueprint will ask about.
-func (s *search) verdictKey(c *candidate, to bar) (verdictKey, bool) {
+func (s *search) verdictKey(c *candidate, to safety) (verdictKey, bool) {
 	file := c.of.Span.File
 	if file.Name == s.owner.Path {
 		return verdictKey{}, false
@@ -148,13 +148,13 @@ func (s *search) verdictKey(c *candidate, to bar) (verdictKey, bool) {
 	return verdictKey{s.key(c), s.hashes[file], to}, true
 }
 
-func (s *search) remember(c *candidate, to bar, passed bool) {
+func (s *search) remember(c *candidate, to safety, passed bool) {
 	if key, shared := s.verdictKey(c, to); shared && s.err == nil {
 		s.verdicts.Store(key, passed)
 	}
 }
 
-func (s *search) recall(c *candidate, to bar) (passed, known bool) {
+func (s *search) recall(c *candidate, to safety) (passed, known bool) {
 	key, shared := s.verdictKey(c, to)
 	if !shared {
 		return false, false

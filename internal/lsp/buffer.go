@@ -97,13 +97,8 @@ func (b *buffer) isUntitled() bool { return strings.HasPrefix(b.uri, "untitled:"
 
 // isUntitledScript reports whether b is Lua that uses the builders and, having no name, can be nobody's module.
 func (b *buffer) isUntitledScript() bool {
-	return isScript(b.name) && b.isUntitled() &&
+	return syntax.NamedAsLua(b.name) && b.isUntitled() &&
 		(strings.Contains(b.text, builders.FlowModule) || strings.Contains(b.text, builders.BlueprintModule))
-}
-
-func isScript(name string) bool {
-	format, _ := syntax.FormatOfName(name)
-	return format == syntax.Lua
 }
 
 func (b *buffer) hasFrontMatter() bool {
@@ -112,7 +107,7 @@ func (b *buffer) hasFrontMatter() bool {
 
 // mayBeOurs reports whether b is a file of bpc's, or looks like an agent file or a Lua module.
 func (b *buffer) mayBeOurs() bool {
-	return b.role != otherFile || b.isFile && (isScript(b.name) || b.hasFrontMatter())
+	return b.role != otherFile || b.isFile && (syntax.NamedAsLua(b.name) || b.hasFrontMatter())
 }
 
 const bom = "\uFEFF"

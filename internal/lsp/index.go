@@ -21,7 +21,7 @@ import (
 // It rests on no event being delivered. An update searches the roots as the terminal does,
 // and reads again the Blueprints whose files have changed. Typing does not start one.
 type index struct {
-	lanes lanes
+	pools pools
 	// wake has the channel to close after the next update in the background, if one is wanted.
 	wake    chan chan struct{}
 	catalog atomic.Pointer[catalog]
@@ -57,9 +57,9 @@ type catalog struct {
 	searchTime time.Duration
 }
 
-func newIndex(lanes lanes) *index {
+func newIndex(pools pools) *index {
 	x := &index{
-		lanes: lanes, wake: make(chan chan struct{}, 1), turn: make(chan struct{}, 1),
+		pools: pools, wake: make(chan chan struct{}, 1), turn: make(chan struct{}, 1),
 		entries: map[string]*entry{}, settings: new(vfs.Reads),
 	}
 	x.catalog.Store(new(catalog))
@@ -159,7 +159,7 @@ func (x *index) readMissing(ctx context.Context, p *project.Project, paths []str
 	var mu sync.Mutex
 	return project.Each(ctx, len(missing), func(i int) {
 		e := &entry{path: missing[i], real: p.Resolve(missing[i]), root: p.Root(missing[i])}
-		err := x.lanes.run(ctx, e.path, func() {
+		err := x.pools.run(ctx, e.path, func() {
 			value, reads := p.Expand(ctx, e.path)
 			e.reads, e.declarations = reads, declarationsIn(value)
 		})

@@ -62,8 +62,8 @@ func TestTheOpenFileNeverWaitsForTheIndex(t *testing.T) {
 	// No update can start, and no compile but an urgent one.
 	x := e.server.workspace.index
 	x.turn <- struct{}{}
-	for range cap(x.lanes.background.slots) {
-		x.lanes.background.slots <- struct{}{}
+	for range cap(x.pools.background.slots) {
+		x.pools.background.slots <- struct{}{}
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()

@@ -12,6 +12,7 @@ import (
 	"github.com/bpc/bpc/internal/ide"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // known returns the catalog that the request's reach calls for.
@@ -83,7 +84,7 @@ func (r *request) hiddenReader(known *catalog, file string, readers []string) er
 		return fmt.Errorf("cannot tell which Blueprints read %s: %w", r.shortName(file), unread[0])
 	}
 	mention := filepath.Base(file)
-	if isScript(file) {
+	if syntax.NamedAsLua(file) {
 		mention = project.Stem(mention) // as `require` names it
 	}
 	var suspects []string

@@ -58,7 +58,7 @@ func (w *workspace) checkDocument(b *buffer, urgent bool) {
 		c.turn = make(chan struct{}, 1)
 	}
 	w.checks[b.key] = c
-	w.board.withdraw(b.key)
+	w.publisher.withdraw(b.key)
 	w.running.Go(func() {
 		// Of the edits that arrive while the last check is ending, only the last is compiled.
 		if acquire(c.ctx, c.turn) == nil {
@@ -82,7 +82,7 @@ func (w *workspace) post(c *check, found *findings) {
 		close(c.answered)
 	}
 	c.found, c.reads, c.ended = found, found.reads, !found.partial
-	w.board.post(c.buffer.key, found.report)
+	w.publisher.post(c.buffer.key, found.report)
 	w.trim.Reset(trimAfterWork)
 }
 
@@ -90,7 +90,7 @@ func (w *workspace) drop(key string) {
 	if c := w.checks[key]; c != nil {
 		c.cancel()
 		delete(w.checks, key)
-		w.board.post(key, nil)
+		w.publisher.post(key, nil)
 	}
 }
 

@@ -28,10 +28,10 @@ type workspace struct {
 
 	mu sync.Mutex
 	// folders are the editor's workspace folders.
-	folders []string
-	state   *state
-	checks  map[string]*check // by the buffer's key
-	board   *board
+	folders   []string
+	state     *state
+	checks    map[string]*check // by the buffer's key
+	publisher *publisher
 	// indexDue is closed when the index has caught up with the last call of wakeIndex, and is then set to nil.
 	indexDue chan struct{}
 	lastEdit time.Time
@@ -40,12 +40,12 @@ type workspace struct {
 }
 
 func newWorkspace(ctx context.Context, client *client, conn *jsonrpc2.Conn, compile compileFunc, logger *log.Logger) *workspace {
-	lanes := newLanes()
+	pools := newPools()
 	w := &workspace{
-		ctx: ctx, client: client, conn: conn, log: logger, index: newIndex(lanes), trim: newTrimmer(),
-		folders: client.folders, checks: map[string]*check{}, board: newBoard(),
+		ctx: ctx, client: client, conn: conn, log: logger, index: newIndex(pools), trim: newTrimmer(),
+		folders: client.folders, checks: map[string]*check{}, publisher: newPublisher(),
 	}
-	w.state = newState(map[string]*buffer{}, project.Options{Folders: workingFolders(w.folders), Compile: lanes.bound(compile)})
+	w.state = newState(map[string]*buffer{}, project.Options{Folders: workingFolders(w.folders), Compile: pools.bound(compile)})
 	go w.poll()
 	go w.keepIndexed()
 	return w
@@ -102,7 +102,7 @@ func (w *workspace) locked(change func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	change()
-	for _, params := range w.board.updates(w.state.buffers) {
+	for _, params := range w.publisher.updates(w.state.buffers) {
 		w.notify(protocol.ServerTextDocumentPublishDiagnostics, params)
 	}
 }

@@ -47,7 +47,7 @@ func inputSchema[A any]() *jsonschema.Resolved {
 		reflect.TypeFor[byteCount]():     {Type: "integer", Minimum: new(float64(minResult)), Maximum: new(float64(maxResult))},
 	}})
 	if err != nil {
-		panic(err) // the types are ours
+		panic(err) // only a mistake in our own argument types can cause it
 	}
 	for _, property := range schema.Properties {
 		if property.Types != nil { // null is taken anywhere, and some clients refuse a list of types

@@ -113,7 +113,7 @@ func paginate(members map[string]json.RawMessage, offset, limit int) (page map[s
 		switch value := members[name]; {
 		case value[0] == '[' && json.Unmarshal(value, &items) == nil:
 			lists[name] = items
-		case len(value) > room/2: // so that the lists always have some
+		case len(value) > room/2: // half of the room is kept for the lists
 			missing.LeftOut = append(missing.LeftOut, name)
 		default:
 			page[name], room = value, room-len(value)

@@ -20,7 +20,7 @@ import (
 
 // A checking is a check whose fixes are yet to be reviewed or applied.
 type checking struct {
-	*command.Mender
+	*command.Fixer
 	project *project.Project
 	checked []*project.Checked
 }
@@ -40,9 +40,9 @@ func (s *server) startCheck(ctx context.Context, about subject) (*checking, erro
 	if about.Text == nil {
 		targets = suite.WithTests(p, targets)
 	}
-	mender := command.NewMender(p, targets)
-	checked, err := p.Check(ctx, targets, mender.Hooks())
-	return &checking{mender, p, checked}, err
+	fixer := command.NewFixer(p, targets)
+	checked, err := p.Check(ctx, targets, fixer.Hooks())
+	return &checking{fixer, p, checked}, err
 }
 
 // result words the check. done goes before the count of what was found, and changed before the diagnostics.

@@ -114,7 +114,7 @@ func (s *server) names(ctx context.Context, args namesArguments) (*result, error
 			var text strings.Builder
 			report.Style{}.Names(&text, names)
 			r.text = text.String()
-		} else if names.Error == nil { // a diagnostic tells why
+		} else if names.Error == nil { // no collision: a diagnostic says why there are no names
 			r.value = struct{}{}
 		}
 		return r, nil

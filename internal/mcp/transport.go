@@ -57,7 +57,7 @@ func refuse(line []byte) []byte {
 	if !json.Valid(line) {
 		reply.Error = &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "each line must be one JSON value"}
 	} else if _, err := jsonrpc.DecodeMessage(line); err != nil {
-		_ = json.Unmarshal(line, &request) // what is no object has no id
+		_ = json.Unmarshal(line, &request) // if this fails, the reply has no id
 		reply.Error = &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: clip(err.Error(), maxError)}
 	} else {
 		return nil

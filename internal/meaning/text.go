@@ -80,7 +80,7 @@ func (d *Description) diagnostics() []string {
 	var lines []string
 	for _, found := range d.Compiled.Diagnostics {
 		if found.Rule == "flow-node-renamed" && found.Severity != diag.Error {
-			continue // it tells `assign` from `let`
+			continue // `assign` and `let` mean the same, so they must give the same text
 		}
 		message := found.Message
 		if rules.Hides(found) >= rules.HidesText {

@@ -86,7 +86,7 @@ func (p *Project) CompileText(ctx context.Context, path string, src []byte) *Uni
 
 // recording returns the files for one compile of the Blueprint at path.
 func (p *Project) recording(path string, reads *vfs.Reads) source.FS {
-	if p.admit(filepath.Dir(path)) != nil { // the link would choose the root
+	if p.admit(filepath.Dir(path)) != nil { // a link out of the project must not bring a root of its own
 		return vfs.Confine(p.files)
 	}
 	return source.Sharing{FS: p.Files(path).Recording(reads), Texts: p.texts}

@@ -8,15 +8,15 @@ import (
 	"github.com/bpc/bpc/internal/vfs"
 )
 
-// A Past is a Project as it is in a git revision. It must be closed, and is not to be written to.
-type Past struct {
+// A Revision is a Project as it is in a git revision. It must be closed, and is not to be written to.
+type Revision struct {
 	*Project
 	files vfs.Revision
 }
 
 // At returns the project with the work tree that holds path, which need not exist, as it is in a revision. Paths, roots and
 // options stay the same, and Blueprints, the files that they read and bpc.yaml come from the revision. Errors say what to do.
-func (p *Project) At(ctx context.Context, revision, path string) (*Past, error) {
+func (p *Project) At(ctx context.Context, revision, path string) (*Revision, error) {
 	if err := p.admit(path); err != nil {
 		return nil, &config.ReadError{Path: path, Err: err}
 	}
@@ -28,13 +28,13 @@ func (p *Project) At(ctx context.Context, revision, path string) (*Past, error) 
 	if err != nil {
 		return nil, err
 	}
-	past := &Past{New(files, p.opts), files}
+	past := &Revision{New(files, p.opts), files}
 	past.committed = true
 	return past, nil
 }
 
 // Commit returns the full name of the revision's commit.
-func (p *Past) Commit() string { return p.files.Commit() }
+func (p *Revision) Commit() string { return p.files.Commit() }
 
 // Close ends the git processes that serve the revision.
-func (p *Past) Close() { p.files.Close() }
+func (p *Revision) Close() { p.files.Close() }

@@ -39,7 +39,7 @@ type search struct {
 func (s *search) run(dir string) (*Found, error) {
 	p, ctx := s.Project, s.ctx
 	if err := p.admit(dir); err != nil {
-		return &Found{Unread: []*config.ReadError{{Path: dir, Err: err}}}, nil //nolint:nilerr // it is in the result
+		return &Found{Unread: []*config.ReadError{{Path: dir, Err: err}}}, nil //nolint:nilerr // Found.Unread carries the error
 	}
 	resolved := p.Resolve(dir)
 	s.walk(dir, resolved, s.ignoresAt(resolved))

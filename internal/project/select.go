@@ -94,7 +94,7 @@ func (p *Project) selectFile(ctx context.Context, path string) ([]Target, error)
 	default:
 		src, err := p.Read(path)
 		if err != nil || IsBlueprint(path, src) {
-			return []Target{self}, nil //nolint:nilerr // compiling it will tell
+			return []Target{self}, nil //nolint:nilerr // the compile reports the error
 		}
 		return p.selectPart(ctx, path, src)
 	}
@@ -116,7 +116,7 @@ func (p *Project) selectPart(ctx context.Context, path string, src []byte) ([]Ta
 		}
 	}
 	if _, err := p.files.Stat(path); err != nil || filepath.Base(path) == Unnamed {
-		return []Target{self}, nil //nolint:nilerr // compiling it will tell
+		return []Target{self}, nil //nolint:nilerr // the compile reports the error
 	}
 	readers, err := p.Readers(ctx, path)
 	if len(readers) == 0 {

@@ -33,7 +33,7 @@ func (p *Pass) reportFault(fault *dataflow.Fault, at *syntax.Node, format string
 		if _, isLane := t.Node.(*blueprint.Fanout); isLane || t.Node == fault.Barrier || slices.Contains(fault.Skips, t) || !readsCtx(t) {
 			continue
 		}
-		f.relateTurn(t, "a run gets here when "+p.turnTold(t))
+		f.relateTurn(t, "a run gets here when "+p.describeTurn(t))
 		break
 	}
 	switch fault.TakenBy.(type) {

@@ -86,7 +86,7 @@ var maybeUnsetRead = &Rule{
 		path, skips := shownPath(read.Path), fault.Skips[:min(len(fault.Skips), mostRelated)]
 		var when []string
 		for _, t := range skips {
-			told, last := p.turnTold(t), len(when)-1
+			told, last := p.describeTurn(t), len(when)-1
 			if agent, answer, ok := strings.Cut(told, anythingBut); ok && last >= 0 && strings.HasPrefix(when[last], agent+anythingBut) {
 				when[last] += " or " + answer
 			} else if !slices.Contains(when, told) {
@@ -101,7 +101,7 @@ var maybeUnsetRead = &Rule{
 			f = p.reportFault(fault, read.At, "when %s, %s is never written", strings.Join(when, " and "), path)
 		case len(fault.Got) > 0 && len(fault.Got[0].Writers) > 0:
 			holder := fault.Got[0]
-			what := factTold(holder)
+			what := describeFact(holder)
 			if len(holder.Values) == 1 {
 				what = phrase.Expr(&blueprint.Lit{Value: holder.Values[0]})
 			}
@@ -111,7 +111,7 @@ var maybeUnsetRead = &Rule{
 			f = p.reportFault(fault, read.At, "%s is not written on every way that leads here", path)
 		}
 		for _, t := range skips {
-			f.relateTurn(t, skipTold(t))
+			f.relateTurn(t, describeSkip(t))
 		}
 		f.Labelled("may not be set").relateWriters(fault.Writers, read.Path, "").
 			Helped("write it on that way too, or guard this read with `exists`")
@@ -135,7 +135,7 @@ func (p *Pass) reportLackingKey(fault *dataflow.Fault, read *blueprint.PathExpr)
 	case holder.Declared != nil && field.Presence == types.Optional:
 		why, help := "its schema does not require it", "guard this read with `exists`, or add the key to `required`"
 		if !slices.Contains(holder.Kinds, syntax.Object) {
-			why, help = shownPath(holder.Path)+" can be "+factTold(holder), "guard this read with `exists`"
+			why, help = shownPath(holder.Path)+" can be "+describeFact(holder), "guard this read with `exists`"
 		} else if holder.Declared.Variants != nil {
 			why, help = "only some variants of its schema require it", "test which variant it is first, or guard this read with `exists`"
 		}
@@ -151,7 +151,7 @@ func (p *Pass) reportLackingKey(fault *dataflow.Fault, read *blueprint.PathExpr)
 	return true
 }
 
-func skipTold(t dataflow.Turn) string {
+func describeSkip(t dataflow.Turn) string {
 	if syntax.MakerOf(t.Node.Source()) != nil {
 		return "this decides whether it is written"
 	}
@@ -261,7 +261,7 @@ var missingInput = &Rule{
 			preset = preset.Get(key)
 		}
 		if !slices.Contains(holder.Kinds, syntax.Object) {
-			f.Labelled("%s is %s", shownPath(holder.Path), factTold(holder)).Helped("pass an object there")
+			f.Labelled("%s is %s", shownPath(holder.Path), describeFact(holder)).Helped("pass an object there")
 		}
 		if preset != nil {
 			f.Relate(preset, "this default is lost: a launch is merged over the defaults only one level deep").Helped("add it to the launch")
@@ -281,7 +281,7 @@ var impossibleRead = &Rule{
 	Check: failedReads(dataflow.Impossible, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		holder := fault.Got[0]
 		rest := read.Path.Keys[len(holder.Path.Keys):]
-		what := "is " + factTold(holder)
+		what := "is " + describeFact(holder)
 		if slices.Contains(holder.Kinds, syntax.Object) {
 			what = "has no key " + syntax.Quote(rest[0])
 		}

@@ -49,12 +49,12 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 	}
 	is := func(i int) string {
 		if _, isLit := operands[i].(*blueprint.Lit); isLit {
-			return "gets " + factTold(got[i])
+			return "gets " + describeFact(got[i])
 		}
 		if got[i].Kinds == nil {
 			return "the conditions on the way here rule that out for " + shownExpr(operands[i])
 		}
-		return shownExpr(operands[i]) + verb + factTold(got[i])
+		return shownExpr(operands[i]) + verb + describeFact(got[i])
 	}
 	var message, help string
 	switch fault.Kind {
@@ -69,14 +69,14 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 			help = "test its `len` first, or declare `minItems: 1`"
 		}
 	case dataflow.BlockedWrite:
-		message = fmt.Sprintf("%s cannot be written, because %s%s%s", shownExpr(e), shownPath(got[0].Path), verb, factTold(got[0]))
+		message = fmt.Sprintf("%s cannot be written, because %s%s%s", shownExpr(e), shownPath(got[0].Path), verb, describeFact(got[0]))
 		help = "only an object can hold keys: write to a path beside it"
 	case dataflow.ZeroDivisor:
 		message, help = shownExpr(e)+divides, "test the divisor first"
 	case dataflow.Overflow:
 		message, help = "the result of "+shownExpr(e)+" is too large for a number", "use smaller numbers"
 	default:
-		message, help = operationTold(e, got, is, fault.Certain)
+		message, help = describeOperation(e, got, is, fault.Certain)
 	}
 	f := p.reportFault(fault, exprPlace(e), "%s", message).Helped("%s", help)
 	if _, quoted := quotedPath(e); quoted || spellsCondition(e) {
@@ -95,8 +95,8 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 	}
 }
 
-// operationTold says what an operation takes and what it gets; is describes one operand.
-func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string, certain bool) (message, help string) {
+// describeOperation says what an operation takes and what it gets; is describes one operand.
+func describeOperation(e blueprint.Expr, got []dataflow.Fact, is func(int) string, certain bool) (message, help string) {
 	binary, ok := e.(*blueprint.Binary)
 	if !ok {
 		return "`len` needs a list, an object or a string, but " + is(0), "measure another value"
@@ -108,7 +108,7 @@ func operationTold(e blueprint.Expr, got []dataflow.Fact, is func(int) string, c
 	if slices.Contains([]blueprint.Op{blueprint.OpLt, blueprint.OpLte, blueprint.OpGt, blueprint.OpGte}, binary.Op) {
 		needs, takes = "two numbers or two strings", append(takes, syntax.String)
 	}
-	but := "gets " + factTold(got[0]) + " and " + factTold(got[1])
+	but := "gets " + describeFact(got[0]) + " and " + describeFact(got[1])
 	if !certain {
 		but = "on some runs " + but
 	}

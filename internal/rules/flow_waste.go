@@ -62,7 +62,7 @@ var constantCondition = &Rule{
 					Helped("change the condition, or keep only the arm that runs")
 			}
 			if c.Because != nil {
-				f.relateTurn(*c.Because, "a run gets here only when "+p.turnTold(*c.Because))
+				f.relateTurn(*c.Because, "a run gets here only when "+p.describeTurn(*c.Because))
 			}
 		}
 	},

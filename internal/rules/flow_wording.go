@@ -72,8 +72,8 @@ func (f *Finding) relateTurn(t dataflow.Turn, message string) {
 	f.Relate(at, "%s", message)
 }
 
-// turnTold says when a run takes a turn, as a clause to follow "when".
-func (p *Pass) turnTold(t dataflow.Turn) string {
+// describeTurn says when a run takes a turn, as a clause to follow "when".
+func (p *Pass) describeTurn(t dataflow.Turn) string {
 	maker := syntax.MakerOf(t.Node.Source())
 	switch n := t.Node.(type) {
 	case *blueprint.Branch:
@@ -84,7 +84,7 @@ func (p *Pass) turnTold(t dataflow.Turn) string {
 			}
 			return maker.String() + " does not apply"
 		}
-		return p.outcomeTold(n.Cond, t.Taken)
+		return p.describeOutcome(n.Cond, t.Taken)
 	case *blueprint.Loop:
 		if maker != nil {
 			if t.Taken {
@@ -93,7 +93,7 @@ func (p *Pass) turnTold(t dataflow.Turn) string {
 			return maker.String() + " is not needed"
 		}
 		if t.Taken {
-			return p.outcomeTold(n.Cond, true)
+			return p.describeOutcome(n.Cond, true)
 		}
 		return "the loop runs no round"
 	case *blueprint.Try:
@@ -110,12 +110,12 @@ func (p *Pass) turnTold(t dataflow.Turn) string {
 
 const anythingBut = " answers anything but "
 
-// outcomeTold says that a condition holds, or does not: in an agent's terms if it tests one's answer.
-func (p *Pass) outcomeTold(cond blueprint.Expr, holds bool) string {
+// describeOutcome says that a condition holds, or does not: in an agent's terms if it tests one's answer.
+func (p *Pass) describeOutcome(cond blueprint.Expr, holds bool) string {
 	switch e := cond.(type) {
 	case *blueprint.Unary:
 		if e.Op == blueprint.OpNot {
-			return p.outcomeTold(e.Arg, !holds)
+			return p.describeOutcome(e.Arg, !holds)
 		}
 	case *blueprint.Binary:
 		read, isRead := e.LHS.(*blueprint.PathExpr)
@@ -163,8 +163,8 @@ func readsCtx(t dataflow.Turn) bool {
 	return !isLit
 }
 
-// factTold describes a value, such as `the string "a"` or `a number or a list`.
-func factTold(fact dataflow.Fact) string {
+// describeFact describes a value, such as `the string "a"` or `a number or a list`.
+func describeFact(fact dataflow.Fact) string {
 	if len(fact.Values) == 1 && !fact.Verdict {
 		switch v := fact.Values[0]; v.Kind {
 		case syntax.String:

@@ -36,11 +36,11 @@ func (r *Result) TraceWithin(whole int) []string {
 	next := 0
 	for _, i := range worthShowing(trace, whole) {
 		if i == next+1 { // a note would be no shorter than the line
-			lines = append(lines, indent(trace[next].Depth)+trace[next].tell(false))
+			lines = append(lines, indent(trace[next].Depth)+trace[next].describe(false))
 		} else {
 			leftOut(i-next, trace[next].Depth)
 		}
-		lines, next = append(lines, indent(trace[i].Depth)+trace[i].tell(false)), i+1
+		lines, next = append(lines, indent(trace[i].Depth)+trace[i].describe(false)), i+1
 	}
 	leftOut(r.Omitted, 0)
 	return lines

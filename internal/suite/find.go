@@ -109,7 +109,7 @@ func (x *finder) find(ctx context.Context, paths []string, start bool) ([]*file,
 		case start && tests == nil && t.Kind == project.Blueprint && named[t.Path]:
 			path, _ := testfile.PathFor(t.Path)
 			if listed[x.project.Resolve(path)] {
-				path = t.Path // its name is taken, which start tells
+				path = t.Path // another Blueprint has that test file, which start reports
 			}
 			add(path, func() *file { return x.start(t.Path, path == t.Path) })
 		}

@@ -161,7 +161,7 @@ func (s *subject) asCase(ctx context.Context, f *file, p *testfile.Proof, witnes
 	if format == syntax.YAML {
 		c = edit.List("", c)
 	}
-	text, _ := edit.Document(format, c) // only Lua refuses a value
+	text, _ := edit.Document(format, c) // only Lua cannot write some values, and no test file is Lua
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	if len(lines) > mostDiffLines {
 		return []string{"# It is too long to show here. `--format json` gives it as `witness`."}

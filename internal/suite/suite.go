@@ -148,7 +148,7 @@ func (s *subject) runFile(ctx context.Context, f *file) {
 	case s.unit.Result.HasErrors():
 		notRun = "the Blueprint has errors"
 	case s.Update && s.updateCases(ctx, f):
-		f.report.Diagnostics = check() // for their places in the new text
+		f.report.Diagnostics = check() // again, since the update moved their places
 	}
 	add := func(result report.TestResult) { f.report.Results = append(f.report.Results, result) }
 	if f.Golden != nil {

@@ -23,9 +23,9 @@ type publishParams struct {
 	Diagnostics []protocol.Diagnostic `json:"diagnostics"`
 }
 
-// A board merges reports, since several Blueprints may include one file and the
+// A publisher merges reports, since several Blueprints may include one file and the
 // protocol replaces all of a file's diagnostics at once.
-type board struct {
+type publisher struct {
 	reports map[string]report // by the key of the checked document
 	// outdated has the documents whose report is about to be replaced.
 	outdated map[string]bool
@@ -34,66 +34,66 @@ type board struct {
 	shown map[string]string
 }
 
-func newBoard() *board {
-	return &board{map[string]report{}, map[string]bool{}, map[string]bool{}, map[string]string{}}
+func newPublisher() *publisher {
+	return &publisher{map[string]report{}, map[string]bool{}, map[string]bool{}, map[string]string{}}
 }
 
 // withdraw holds back the files of a document's report until its next one.
-func (b *board) withdraw(document string) { b.outdated[document] = true }
+func (p *publisher) withdraw(document string) { p.outdated[document] = true }
 
 // post replaces a document's report, or with nil removes it.
-func (b *board) post(document string, r report) {
-	for _, changed := range []report{b.reports[document], r} {
+func (p *publisher) post(document string, r report) {
+	for _, changed := range []report{p.reports[document], r} {
 		for file := range changed {
-			b.due[file] = true
+			p.due[file] = true
 		}
 	}
-	delete(b.outdated, document)
-	delete(b.reports, document)
+	delete(p.outdated, document)
+	delete(p.reports, document)
 	if r != nil {
-		b.reports[document] = r
+		p.reports[document] = r
 	}
 }
 
 // updates returns what the editor has yet to be told.
-func (b *board) updates(open map[string]*buffer) []publishParams {
+func (p *publisher) updates(open map[string]*buffer) []publishParams {
 	var updates []publishParams
-	for _, file := range slices.Sorted(maps.Keys(b.due)) {
-		merged, ready := b.merge(file)
+	for _, file := range slices.Sorted(maps.Keys(p.due)) {
+		merged, ready := p.merge(file)
 		if !ready {
 			continue
 		}
-		delete(b.due, file)
+		delete(p.due, file)
 		var version *int32
 		if buf := open[file]; buf != nil {
 			version = &buf.version
 		}
-		if old, ok := b.shown[file]; ok && old != merged.uri {
+		if old, ok := p.shown[file]; ok && old != merged.uri {
 			updates = append(updates, publishParams{old, version, []protocol.Diagnostic{}})
-			delete(b.shown, file)
+			delete(p.shown, file)
 		}
 		if merged.uri != "" {
 			updates = append(updates, publishParams{merged.uri, version, merged.diagnostics})
-			b.shown[file] = merged.uri
+			p.shown[file] = merged.uri
 		}
 	}
 	return updates
 }
 
 // merge gathers a file's diagnostics, unless some may be of an older text.
-func (b *board) merge(file string) (merged fileReport, ready bool) {
+func (p *publisher) merge(file string) (merged fileReport, ready bool) {
 	type identity struct {
 		at      protocol.Range
 		message string
 	}
 	merged.diagnostics = []protocol.Diagnostic{}
 	saidBy := map[identity]string{}
-	for _, document := range slices.Sorted(maps.Keys(b.reports)) {
-		part, ok := b.reports[document][file]
+	for _, document := range slices.Sorted(maps.Keys(p.reports)) {
+		part, ok := p.reports[document][file]
 		if !ok {
 			continue
 		}
-		if b.outdated[document] {
+		if p.outdated[document] {
 			return merged, false
 		}
 		merged.uri = cmp.Or(merged.uri, part.uri)

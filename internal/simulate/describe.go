@@ -10,9 +10,9 @@ import (
 )
 
 // String tells the event in one line. What a Lua pipeline generated is told by its stages.
-func (e Event) String() string { return e.tell(true) }
+func (e Event) String() string { return e.describe(true) }
 
-func (e Event) tell(withInput bool) string {
+func (e Event) describe(withInput bool) string {
 	maker := syntax.MakerOf(e.Node.Source())
 	switch n := e.Node.(type) {
 	case *blueprint.Step:

@@ -5,41 +5,42 @@ import (
 	"runtime"
 
 	"github.com/bpc/bpc/compiler"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A compileFunc is compiler.Compile, which tests wrap to stall it or make it panic.
 type compileFunc func(ctx context.Context, name string, src []byte, opts compiler.Options) (*compiler.Result, error)
 
-// lanes bound the compiles that run at once. The document that the author is
-// working in has a lane of its own, so it never waits for the others or the index.
-type lanes struct{ urgent, background lane }
+// pools bound the compiles that run at once. The document that the author is
+// working in has a pool of its own, so it never waits for the others or the index.
+type pools struct{ urgent, background pool }
 
-// A lane has a slot for each compile that may run. Scripts also need one of
+// A pool has a slot for each compile that may run. Scripts also need one of
 // fewer slots, since a runaway script takes all the memory that its limit allows.
-type lane struct{ slots, scriptSlots chan struct{} }
+type pool struct{ slots, scriptSlots chan struct{} }
 
-func newLanes() lanes {
+func newPools() pools {
 	cores := runtime.GOMAXPROCS(0)
-	return lanes{
-		urgent:     lane{make(chan struct{}, 2), make(chan struct{}, 1)},
-		background: lane{make(chan struct{}, cores), make(chan struct{}, min(max(cores/2, 1), 4))},
+	return pools{
+		urgent:     pool{make(chan struct{}, 2), make(chan struct{}, 1)},
+		background: pool{make(chan struct{}, cores), make(chan struct{}, min(max(cores/2, 1), 4))},
 	}
 }
 
 type urgencyKey struct{}
 
-// withUrgency chooses the lane of the compiles that are made under ctx.
+// withUrgency chooses the pool of the compiles that are made under ctx.
 func withUrgency(ctx context.Context, urgent bool) context.Context {
 	return context.WithValue(ctx, urgencyKey{}, urgent)
 }
 
 // run does some work on a Blueprint when a slot is free. The only error is ctx's, and the work was then not done.
-func (l lanes) run(ctx context.Context, name string, work func()) error {
-	chosen := l.background
+func (p pools) run(ctx context.Context, name string, work func()) error {
+	chosen := p.background
 	if urgent, _ := ctx.Value(urgencyKey{}).(bool); urgent {
-		chosen = l.urgent
+		chosen = p.urgent
 	}
-	if isScript(name) {
+	if syntax.NamedAsLua(name) {
 		if err := acquire(ctx, chosen.scriptSlots); err != nil {
 			return err
 		}
@@ -49,7 +50,7 @@ func (l lanes) run(ctx context.Context, name string, work func()) error {
 		return err
 	}
 	defer release(chosen.slots)
-	if isScript(name) {
+	if syntax.NamedAsLua(name) {
 		defer collectIfMuchSince(allocated())
 	}
 	work()
@@ -57,9 +58,9 @@ func (l lanes) run(ctx context.Context, name string, work func()) error {
 }
 
 // bound returns a compile that waits for its slot.
-func (l lanes) bound(compile compileFunc) compileFunc {
+func (p pools) bound(compile compileFunc) compileFunc {
 	return func(ctx context.Context, name string, src []byte, opts compiler.Options) (result *compiler.Result, err error) {
-		if cancelled := l.run(ctx, name, func() { result, err = compile(ctx, name, src, opts) }); cancelled != nil {
+		if cancelled := p.run(ctx, name, func() { result, err = compile(ctx, name, src, opts) }); cancelled != nil {
 			return nil, cancelled
 		}
 		return result, err
