@@ -37,7 +37,8 @@ func ParsePath(text string) (Path, error) {
 	}
 	for at < len(text) {
 		if text[at] == '.' {
-			if at++; at == len(text) || text[at] == '.' {
+			at++
+			if at == len(text) || text[at] == '.' {
 				return Path{}, &PathError{Start: at - 1, End: min(at+1, len(text)), Reason: "a key must follow `.`"}
 			}
 		} else if text[at] != '[' {
@@ -80,7 +81,8 @@ func bracketKey(text string, at int) (key string, end int, err *PathError) {
 	case !closed:
 		return "", 0, &PathError{Start: at, End: len(text), Reason: "this `[\"` is never closed by `\"]`"}
 	case !strings.HasPrefix(after, "]"):
-		return "", 0, &PathError{Start: at + len(key) + 2, End: at + len(key) + 3, Reason: "`]` must follow this quote, which ends the key: there are no escapes"}
+		return "", 0, &PathError{Start: at + len(key) + 2, End: at + len(key) + 3,
+			Reason: "`]` must follow this quote, which ends the key: there are no escapes"}
 	case key == "":
 		return "", 0, &PathError{Start: at, End: at + 4, Reason: "a key cannot be empty"}
 	}

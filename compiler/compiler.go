@@ -87,7 +87,9 @@ func Compile(ctx context.Context, name string, src []byte, opts Options) (*Resul
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	facts := rules.Facts{Engine: opts.Engine, Launch: opts.Launch, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot, IDTaken: opts.IDTaken}
+	facts := rules.Facts{
+		Engine: opts.Engine, Launch: opts.Launch, WorkDir: opts.WorkDir, ProjectRoot: opts.ProjectRoot, IDTaken: opts.IDTaken,
+	}
 	facts.File, facts.Files, facts.Includes = doc.File, opts.Files, opts.Includes
 	facts.References = link.Expand(doc, link.Options{Files: opts.Files, Includes: opts.Includes})
 	var misfits []diag.Diagnostic

@@ -44,7 +44,8 @@ func parseIgnores(comment diag.Span) (found []*ignore) {
 		marker = "--"
 	}
 	// A comment that has a closer, as `--[[ … ]]` does, cannot be cut into parts.
-	if opened := strings.TrimPrefix(text, "--["); marker == "--" && opened != text && strings.HasPrefix(strings.TrimLeft(opened, "="), "[") {
+	opened := strings.TrimPrefix(text, "--[")
+	if marker == "--" && opened != text && strings.HasPrefix(strings.TrimLeft(opened, "="), "[") {
 		return parseLongComment(comment)
 	}
 	for start := 0; start < len(text); {

@@ -35,10 +35,12 @@ func readIgnores(doc *syntax.Document) *ignores {
 	for _, comment := range slices.Backward(doc.Comments) {
 		file := comment.File
 		first, last := file.Position(comment.Start).Line, file.Position(comment.End).Line
-		alone := blank(file.Text[file.Line(first).Start:comment.Start]) && blank(file.Text[comment.End:max(comment.End, file.Line(last).End)])
+		alone := blank(file.Text[file.Line(first).Start:comment.Start]) &&
+			blank(file.Text[comment.End:max(comment.End, file.Line(last).End)])
 		at := target{file: file, line: first}
 		if alone {
-			if at.line = last + 1; below.file == file && belowStart == at.line {
+			at.line = last + 1
+			if below.file == file && belowStart == at.line {
 				at = below
 			}
 			below, belowStart = at, first
@@ -69,7 +71,8 @@ func (s *ignores) silence(f *rules.Finding) bool {
 			continue
 		}
 		line := place.File.Position(place.Start).Line
-		for _, name := range slices.Concat(s.byTarget[target{place.File, line, f.Rule, ""}], s.byTarget[target{place.File, line, f.Rule, f.Span.Text()}]) {
+		for _, name := range slices.Concat(s.byTarget[target{place.File, line, f.Rule, ""}],
+			s.byTarget[target{place.File, line, f.Rule, f.Span.Text()}]) {
 			name.used, name.refused = name.used || !refused, name.refused || refused
 			silenced = !refused
 		}

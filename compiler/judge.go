@@ -23,7 +23,9 @@ func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding) 
 		allKnown = allKnown && f.Standing != rules.Refused
 		findings = append(findings, f)
 	}
-	allKnown = allKnown && !slices.ContainsFunc(findings, func(f *rules.Finding) bool { return rules.Hides(f.Diagnostic) > rules.HidesNothing })
+	allKnown = allKnown && !slices.ContainsFunc(findings, func(f *rules.Finding) bool {
+		return rules.Hides(f.Diagnostic) > rules.HidesNothing
+	})
 	ignores := readIgnores(doc)
 	findings = slices.DeleteFunc(findings, ignores.silence)
 	if !doc.Garbled {
@@ -33,7 +35,8 @@ func judge(doc *syntax.Document, facts *rules.Facts, findings []*rules.Finding) 
 	var diagnostics []diag.Diagnostic
 	for _, f := range findings {
 		var shown bool
-		if f.Severity, shown = facts.Levels.Severity(f); shown {
+		f.Severity, shown = facts.Levels.Severity(f)
+		if shown {
 			diagnostics = append(diagnostics, f.Diagnostic)
 		}
 	}
@@ -87,7 +90,8 @@ func foldRepeats(diagnostics []diag.Diagnostic) []diag.Diagnostic {
 	folded := diagnostics[:0]
 	for rest := diagnostics; len(rest) > 0; {
 		first, count := rest[0], 1
-		for count < len(rest) && rest[count].Span == first.Span && rest[count].Rule == first.Rule && rest[count].Severity == first.Severity {
+		for count < len(rest) && rest[count].Span == first.Span &&
+			rest[count].Rule == first.Rule && rest[count].Severity == first.Severity {
 			count++
 		}
 		if count > most && syntax.NamedAsLua(first.Span.File.Name) {

@@ -47,7 +47,8 @@ func (s *ignores) stale(judged func(*diag.File, *rules.Rule) bool) []*rules.Find
 				if ig.alone {
 					where = "the next line"
 				}
-				report(name.span, "there is no `%s` on %s to silence", name.span.Text(), where).Helped("remove it").Fix("remove it", s.removal(ig, i))
+				report(name.span, "there is no `%s` on %s to silence", name.span.Text(), where).Helped("remove it").
+					Fix("remove it", s.removal(ig, i))
 			}
 		}
 	}
@@ -106,7 +107,8 @@ func (s *ignores) endsBlockScalar(file *diag.File, line int) bool {
 	if s.blockScalars == nil {
 		s.blockScalars = map[diag.Span]*syntax.Node{}
 		syntax.Walk(s.root, func(n *syntax.Node) bool {
-			if text := n.Span.Text(); n.Kind == syntax.String && syntax.FormatOf(n) == syntax.YAML && strings.IndexAny(text[:min(1, len(text))], "|>") == 0 {
+			if text := n.Span.Text(); n.Kind == syntax.String && syntax.FormatOf(n) == syntax.YAML &&
+				strings.IndexAny(text[:min(1, len(text))], "|>") == 0 {
 				s.blockScalars[nextWord(n.Span.File, n.Span.End)] = n
 			}
 			return true

@@ -99,7 +99,8 @@ func (f *File) OffsetOfUTF16(line, character int) int {
 	}
 	span := f.Line(line + 1)
 	for i, r := range span.Text() {
-		if character--; r > 0xFFFF {
+		character--
+		if r > 0xFFFF {
 			character--
 		}
 		if character < 0 {

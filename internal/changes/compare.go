@@ -49,7 +49,7 @@ func (s *side) analyse(ctx context.Context) {
 	s.runs = flow.Explore(ctx)
 	if ctx.Err() == nil {
 		s.calls = flow.CallsByAgent()
-		flow.Inputs() // the flow keeps them
+		flow.Inputs() // cached for the comparison of launches
 	}
 }
 

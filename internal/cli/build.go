@@ -199,7 +199,8 @@ func (b *builder) reportWritten(build *project.Build) {
 			b.note("Left %s, which has no source: it is not as a build wrote it.", out.Path)
 		}
 	}
-	b.note("Built %s into %s: %d written, %d unchanged.", phrase.Count(len(build.Targets), "Blueprint"), b.outDir, written, len(build.Targets)-written)
+	b.note("Built %s into %s: %d written, %d unchanged.",
+		phrase.Count(len(build.Targets), "Blueprint"), b.outDir, written, len(build.Targets)-written)
 }
 
 // note writes a line for a person, unless stderr has a format that a program reads.

@@ -59,7 +59,9 @@ func (a *app) compile(ctx context.Context, path string) (*compiled, error) {
 		return nil, err
 	}
 	if project.IsMarkdown(name) {
-		return nil, advisedError{fmt.Errorf("%s is Markdown, not a Blueprint", name), "Name a Blueprint that includes it, or check it with 'bpc check'."}
+		return nil, advisedError{
+			fmt.Errorf("%s is Markdown, not a Blueprint", name), "Name a Blueprint that includes it, or check it with 'bpc check'.",
+		}
 	}
 	u := a.project.Compile(ctx, name)
 	if u.Err != nil {

@@ -30,7 +30,8 @@ func (a *app) complain(err error) {
 	bug, panicked := errors.AsType[*project.PanicError](err)
 	switch {
 	case panicked:
-		a.relay(fmt.Sprintf("This is a bug in bpc %s. Please report it at %s/issues, with the file and the lines below.\n%s", version.String(), version.Home, bug.Stack))
+		a.relay(fmt.Sprintf("This is a bug in bpc %s. Please report it at %s/issues, with the file and the lines below.\n%s",
+			version.String(), version.Home, bug.Stack))
 	case errors.Is(err, source.ErrNotRegular):
 		a.relay("To read from a pipe, send it to standard input and give - as the path.")
 	case source.IsOutside(err):

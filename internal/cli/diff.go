@@ -39,10 +39,11 @@ func (a *app) diffCommand() *cobra.Command {
 	addFormatFlag(cmd, &d.format, report.ChangeFormats...)
 	cmd.Flags().StringVar(&d.outputFile, "output-file", "", "write the report in --format to `FILE`, and text to standard output")
 	optionalFlag(cmd, &d.against, "against", "compare the git revision `REF` with the work tree")
-	cmd.Flags().Func("fail-on", "exit 1 on these `KINDS` of change, or on any or none (default the breaking ones)", func(list string) (err error) {
-		d.failOn, err = d.failOn.Add(list)
-		return err
-	})
+	cmd.Flags().Func("fail-on", "exit 1 on these `KINDS` of change, or on any or none (default the breaking ones)",
+		func(list string) (err error) {
+			d.failOn, err = d.failOn.Add(list)
+			return err
+		})
 	completeWith(cmd, "fail-on", changes.FailOnWords)
 	return cmd
 }

@@ -30,7 +30,9 @@ func (a *app) addSharedFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	a.addEngineFlag(cmd)
 	flags.StringArrayVarP(&a.settings.Includes, "include", "I", nil, "also look in `DIR` for referenced files and Lua modules")
-	for level, usage := range map[blueprint.Level]string{blueprint.Allow: "silence `RULE`", blueprint.Warn: "make `RULE` a warning", blueprint.Deny: "make `RULE` an error"} {
+	for level, usage := range map[blueprint.Level]string{
+		blueprint.Allow: "silence `RULE`", blueprint.Warn: "make `RULE` a warning", blueprint.Deny: "make `RULE` an error",
+	} {
 		flags.Func(string(level), usage+" (or category:<c>, or all)", func(keys string) error { return a.setLevel(keys, level) })
 		completeWith(cmd, string(level), rules.LintKeys)
 	}
@@ -84,7 +86,8 @@ func (a *app) setLevel(keys string, level blueprint.Level) error {
 		a.settings.Levels = compiler.Levels{}
 	}
 	for key := range strings.SplitSeq(keys, ",") {
-		if key = strings.TrimSpace(key); !rules.KnownLintKey(key) {
+		key = strings.TrimSpace(key)
+		if !rules.KnownLintKey(key) {
 			return noSuchRule(key, rules.LintKeys())
 		}
 		a.settings.Levels[key] = level

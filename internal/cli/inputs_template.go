@@ -42,7 +42,8 @@ func membersOf(v *blueprint.Value) map[string]any {
 	members := map[string]any{}
 	if v.Is(syntax.Object) {
 		for _, member := range v.Children {
-			if members[member.Key] = member; member.Is(syntax.Object) {
+			members[member.Key] = member
+			if member.Is(syntax.Object) {
 				members[member.Key] = membersOf(member)
 			}
 		}

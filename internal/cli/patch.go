@@ -27,7 +27,8 @@ func (c *checker) showDiff(change fix.Change) {
 	style, terminal := c.style(c.streams.Out), isTerminal(c.streams.Out)
 	for line := range strings.Lines(udiff.Unified(patchLabel("a/"+path), patchLabel("b/"+path), before, after)) {
 		paint, painted := diffPaints[line[0]]
-		if line = strings.TrimSuffix(line, "\n"); terminal {
+		line = strings.TrimSuffix(line, "\n")
+		if terminal {
 			line = report.Plain(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))
 		}
 		if painted {

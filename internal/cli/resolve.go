@@ -24,8 +24,9 @@ func (a *app) resolveCommand() *cobra.Command {
 		Short: "Print what a projection key picks from a saved ctx",
 		Long: "Print, as JSON, a step's output from a saved ctx, or a part of it. On no match, exit 1.\n" +
 			"--step is a top-level key of the ctx; with --blueprint it may be any name of a step.",
-		Example: "  bpc resolve ctx.json --step review --path parts.verdict\n  bpc resolve ctx.json --blueprint review.bp.yaml --step reviewer",
-		Args:    oneArgument,
+		Example: "  bpc resolve ctx.json --step review --path parts.verdict\n" +
+			"  bpc resolve ctx.json --blueprint review.bp.yaml --step reviewer",
+		Args: oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			value, err := a.readValue(args[0])
 			if err != nil {
@@ -41,7 +42,8 @@ func (a *app) resolveCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if outcome = c.outcome; outcome != nil { // warnings are beside the point unless they fail the command
+				outcome = c.outcome
+				if outcome != nil { // warnings are beside the point unless they fail the command
 					a.diagnose(c.Diagnostics)
 				}
 				if output := c.outputOf(step, value); output != nil {

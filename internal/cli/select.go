@@ -26,7 +26,8 @@ func (a *app) selectTargets(ctx context.Context, paths []string, forceExclude bo
 		}
 	}
 	targets, err := a.project.Select(ctx, names, forceExclude)
-	if targets = append(unread, targets...); err == nil && len(targets) == 0 {
+	targets = append(unread, targets...)
+	if err == nil && len(targets) == 0 {
 		err = noBlueprintIn(paths)
 	}
 	return targets, err
@@ -35,7 +36,8 @@ func (a *app) selectTargets(ctx context.Context, paths []string, forceExclude bo
 func noBlueprintIn(paths []string) error {
 	return advisedError{
 		fmt.Errorf("no Blueprint found in %s", strings.Join(paths, ", ")),
-		"In a folder, bpc looks for *.bp.json, *.bp.yaml, *.bp.yml and *.bp.lua, and for other JSON or YAML with a top-level `flow` node.\n" +
+		"In a folder, bpc looks for *.bp.json, *.bp.yaml, *.bp.yml and *.bp.lua, " +
+			"and for other JSON or YAML with a top-level `flow` node.\n" +
 			"It skips what git ignores, what bpc.yaml excludes and what `bpc build --out-dir` wrote.",
 	}
 }

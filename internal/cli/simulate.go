@@ -52,13 +52,14 @@ func (a *app) simulateCommand() *cobra.Command {
 	a.addSharedFlags(cmd)
 	addFormatFlag(cmd, &s.format, "text", "json")
 	cmd.Flags().StringVar(&s.runPath, "run", "", "play the launch and the answers in this JSON or YAML `FILE`; other flags beat it")
-	cmd.Flags().Func("answer", "what an agent, an out path or a stage:ID answers, as `AGENT=VALUE` (JSON, else text)", func(text string) error {
-		if !strings.Contains(text, "=") {
-			return errors.New("write it as AGENT=VALUE")
-		}
-		s.replies = append(s.replies, reply{text: text})
-		return nil
-	})
+	cmd.Flags().Func("answer", "what an agent, an out path or a stage:ID answers, as `AGENT=VALUE` (JSON, else text)",
+		func(text string) error {
+			if !strings.Contains(text, "=") {
+				return errors.New("write it as AGENT=VALUE")
+			}
+			s.replies = append(s.replies, reply{text: text})
+			return nil
+		})
 	cmd.Flags().Func("fail", "make a call of `AGENT` fail", func(agent string) error {
 		s.replies = append(s.replies, reply{text: agent, fails: true})
 		return nil
@@ -78,13 +79,15 @@ func (s *simulation) run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	result, misfits, err := command.Play(ctx, c.Blueprint, c.options.Launch, file, func(names *simulate.Names) (map[string][]simulate.Answer, error) {
-		return s.answers(names, c.Blueprint.AgentsByName())
-	})
+	result, misfits, err := command.Play(ctx, c.Blueprint, c.options.Launch,
+		file, func(names *simulate.Names) (map[string][]simulate.Answer, error) {
+			return s.answers(names, c.Blueprint.AgentsByName())
+		})
 	if err != nil {
 		return err
 	}
-	if c.Diagnostics = append(c.Diagnostics, misfits...); slices.ContainsFunc(misfits, s.fails) {
+	c.Diagnostics = append(c.Diagnostics, misfits...)
+	if slices.ContainsFunc(misfits, s.fails) {
 		c.outcome = errFound
 	}
 	return s.show(c, result)
@@ -127,7 +130,8 @@ func (s *simulation) answers(names *simulate.Names, agents map[string]*blueprint
 			answer.Outcome = simulate.Fails
 		case json.Valid([]byte(text)):
 			var problems []diag.Diagnostic
-			if answer.Value, problems = compiler.ReadValue("answer.json", []byte(text)); answer.Value == nil {
+			answer.Value, problems = compiler.ReadValue("answer.json", []byte(text))
+			if answer.Value == nil {
 				return nil, fmt.Errorf("the answer of %q: %s", name, problems[0].Message)
 			}
 		default:

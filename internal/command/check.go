@@ -30,7 +30,8 @@ func (f *Fixer) Hooks() project.Hooks {
 	hooks := f.hooks
 	hooks.Compiled = func(i int, u *project.Unit) {
 		f.hooks.Compiled(i, u)
-		if f.compiled[i] = fix.From(u); len(f.targets) > 1 {
+		f.compiled[i] = fix.From(u)
+		if len(f.targets) > 1 {
 			f.compiled[i].Value = nil // there may be too many to hold
 		}
 	}

@@ -66,7 +66,8 @@ func ParseValue(written *syntax.Node) (*Condition, error) {
 		return nil, &Error{Range{0, len(p.text)}, fmt.Sprintf("the condition is longer than %d KiB, which is bpc's limit", MaxLength>>10)}
 	}
 	whole := p.or()
-	if p.skipSpace(); p.at < len(p.text) {
+	p.skipSpace()
+	if p.at < len(p.text) {
 		p.unexpected("an operator")
 	}
 	if p.err != nil {

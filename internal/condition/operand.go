@@ -44,7 +44,8 @@ func (p *parser) key() (string, Range) {
 		if p.at > start+1 {
 			return p.text[start+1 : p.at], Range{start + 1, p.at}
 		}
-		if start = p.at; !strings.HasPrefix(p.text[start:], "[") {
+		start = p.at
+		if !strings.HasPrefix(p.text[start:], "[") {
 			p.fail(start-1, start, "a key must follow `.`")
 			return "", Range{}
 		}
@@ -155,7 +156,8 @@ func (p *parser) quoted(quote byte) string {
 		case c == '"':
 			literal = append(literal, '\\', c)
 		case c == '\\' && p.at+1 < len(p.text):
-			if p.at++; p.text[p.at] != '\'' {
+			p.at++
+			if p.text[p.at] != '\'' {
 				literal = append(literal, c)
 			}
 			literal = append(literal, p.text[p.at])

@@ -114,7 +114,8 @@ func (p *parser) operand() term {
 	case word != "" && strings.HasPrefix(p.text[start+len(word):], "("), word == "exists", word == "len":
 		return p.call(word)
 	case word != "" && word != "and" && word != "or" && word != "in":
-		p.fail(start, start+len(word), "%s is neither a path, which starts with `$.`, nor a string, which goes in quotes", syntax.Quote(word))
+		p.fail(start, start+len(word), "%s is neither a path, which starts with `$.`, nor a string, which goes in quotes",
+			syntax.Quote(word))
 	default:
 		p.unexpected("a path or a value")
 	}

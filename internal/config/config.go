@@ -150,7 +150,8 @@ func (l *Loader) apply(f *file, path string) (compiler.Options, error) {
 
 // within returns the path that f's globs are matched against, and whether it lies in f's folder.
 func (l *Loader) within(f *file, path string) (rel string, inside bool) {
-	if rel, inside = vfs.Below(f.abs, l.abs(path)); inside {
+	rel, inside = vfs.Below(f.abs, l.abs(path))
+	if inside {
 		return rel, true
 	}
 	// One of the two may be named through a link.
@@ -169,7 +170,8 @@ func (l *Loader) launch(f *file, named *syntax.Node) (*blueprint.Value, error) {
 		case source.IsOutside(err):
 			problems = append(problems, source.Outside(syntax.Mark(named), named.Text, err))
 		case err != nil:
-			problems = append(problems, syntax.Problem(named, "unresolved-file-ref", "cannot read the launch file %s: %s", syntax.Quote(path), source.Reason(err)))
+			problems = append(problems,
+				syntax.Problem(named, "unresolved-file-ref", "cannot read the launch file %s: %s", syntax.Quote(path), source.Reason(err)))
 		default:
 			value, problems = compiler.ReadValue(path, src)
 		}

@@ -27,7 +27,9 @@ var (
 )
 
 // otherWords are what other tools call our keys.
-var otherWords = map[string]string{"levels": "lints", "rules": "lints", "ignore": "exclude", "paths": "files", "glob": "files", "launch": "init_ctx"}
+var otherWords = map[string]string{
+	"levels": "lints", "rules": "lints", "ignore": "exclude", "paths": "files", "glob": "files", "launch": "init_ctx",
+}
 
 type parser struct{ problems []diag.Diagnostic }
 
@@ -57,7 +59,8 @@ func parse(name string, src []byte) (*file, []diag.Diagnostic) {
 // isBlank reports whether text has only comments, which is no Blueprint but a fine configuration.
 func isBlank(text string) bool {
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			return false
 		}
 	}
@@ -121,7 +124,8 @@ func (p *parser) overrides(list *syntax.Node) (sections []section) {
 		}
 		files := p.globs(n.Get("files"))
 		if len(files) == 0 && len(p.problems) == before {
-			p.report(syntax.Problem(n, "missing-field", "an override needs `files`"), "say which Blueprints it is for, as in `files: [\"legacy/**\"]`")
+			p.report(syntax.Problem(n, "missing-field", "an override needs `files`"),
+				"say which Blueprints it is for, as in `files: [\"legacy/**\"]`")
 		}
 		s := p.section(n)
 		s.files = files
@@ -177,7 +181,8 @@ func (p *parser) lints(n *syntax.Node) compiler.Levels {
 		}
 		level := blueprint.Level(member.Text)
 		if level != blueprint.Allow && level != blueprint.Warn && level != blueprint.Deny {
-			p.report(syntax.Problem(member, "invalid-value", "the level of %s must be `allow`, `warn` or `deny`", syntax.Quote(member.Key)), "")
+			p.report(syntax.Problem(member, "invalid-value",
+				"the level of %s must be `allow`, `warn` or `deny`", syntax.Quote(member.Key)), "")
 		}
 		levels[member.Key] = level
 	}
@@ -208,7 +213,8 @@ func (p *parser) globs(n *syntax.Node) (list globs) {
 		case strings.HasPrefix(item.Text, "!"):
 			p.report(syntax.Problem(item, "invalid-value", "a glob cannot be negated with `!`"), "list only what should match")
 		case slices.Contains(strings.Split(item.Text, "/"), ".."):
-			p.report(syntax.Problem(item, "invalid-value", "a glob cannot reach outside this file's folder with `..`"), "move the file to a folder that holds what it names")
+			p.report(syntax.Problem(item, "invalid-value", "a glob cannot reach outside this file's folder with `..`"),
+				"move the file to a folder that holds what it names")
 		case item.Text == "":
 			p.report(syntax.Problem(item, "invalid-value", "a glob cannot be empty"), "for everything, write `\"**\"`")
 		case path.Clean(item.Text) == ".":

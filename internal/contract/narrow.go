@@ -56,7 +56,8 @@ type narrower struct {
 func (n *narrower) compare(was, now *types.Type) []Narrowing {
 	pair := [2]*types.Type{was, now}
 	found, known := n.compared[pair]
-	if n.work++; known || now == nil || n.work > MaxCompared {
+	n.work++
+	if known || now == nil || n.work > MaxCompared {
 		return found
 	}
 	n.compared[pair] = nil
@@ -137,7 +138,8 @@ func (n *narrower) ofKind(was *types.Type, kind types.Kinds, now *types.Type) []
 	if was.Kinds != kind {
 		some.Example = nil
 	}
-	if some.Enum = fewValues[kind]; some.Enum != nil {
+	some.Enum = fewValues[kind]
+	if some.Enum != nil {
 		return n.values(&some, now)
 	}
 	sample := some.Sample("text")
@@ -246,7 +248,8 @@ func (n *narrower) fields(was, now *types.Type) []Narrowing {
 	switch {
 	case forbade:
 	case forbids:
-		found = append(found, Narrowing{At: n.placeOf(now, "additionalProperties"), Refused: "an object with a key that it does not declare"})
+		found = append(found,
+			Narrowing{At: n.placeOf(now, "additionalProperties"), Refused: "an object with a key that it does not declare"})
 	default:
 		found = append(found, inside(n.compare(was.Rest, now.Rest))...)
 	}

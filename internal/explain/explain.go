@@ -93,7 +93,8 @@ func page(name string, found []meaning) string {
 	names := map[meaning][]string{}
 	for _, m := range found {
 		text := m
-		if text.name = ""; names[text] == nil {
+		text.name = ""
+		if names[text] == nil {
 			sections = append(sections, text)
 		}
 		names[text] = append(names[text], "`"+m.name+"`")

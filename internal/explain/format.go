@@ -65,7 +65,8 @@ func (w *walk) key(prefix string, f *shape.Field) {
 	w.found = append(w.found, m)
 	for _, v := range t.Enum {
 		if v.Description != "" && name != "flow.kind" && name != "op" { // those are the nodes and the ops
-			w.found = append(w.found, meaning{kind: "value", name: name + "." + v.Text, summary: v.Description, lead: "a value of `" + f.Key + "`"})
+			w.found = append(w.found,
+				meaning{kind: "value", name: name + "." + v.Text, summary: v.Description, lead: "a value of `" + f.Key + "`"})
 		}
 	}
 	w.open = append(w.open, t)

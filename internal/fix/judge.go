@@ -88,7 +88,8 @@ func (j *judge) addsError(before, after []diag.Diagnostic, hid rules.Hiding) boo
 		if d.Severity != diag.Error || wasHidden || j.safety == harmless && onlyDenied(d) {
 			continue
 		}
-		if had[d.Rule]--; had[d.Rule] < 0 {
+		had[d.Rule]--
+		if had[d.Rule] < 0 {
 			return true
 		}
 	}

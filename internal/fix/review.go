@@ -28,7 +28,8 @@ func (f *fixer) review(ctx context.Context, blueprints []Checked) ([][]diag.Diag
 	reviewed := make([][]diag.Diagnostic, len(blueprints))
 	err := project.Each(ctx, len(blueprints), func(i int) {
 		b := blueprints[i]
-		if reviewed[i] = b.Diagnostics; hasFixes(b) {
+		reviewed[i] = b.Diagnostics
+		if hasFixes(b) {
 			reviewed[i] = f.newSearch(ctx, &b).review()
 		}
 	})
@@ -75,7 +76,8 @@ func (s *search) passing(candidates []*candidate, to safety) map[*candidate]bool
 			continue
 		}
 		verdict, known := s.recall(c, to)
-		if first[key], passed[c] = c, verdict; !known {
+		first[key], passed[c] = c, verdict
+		if !known {
 			untried = append(untried, c)
 		}
 	}

@@ -109,7 +109,8 @@ func (s *search) try(batch []*candidate, to safety) (t trial, blamed map[*candid
 	judge := s.newJudge(batch, to)
 
 	if to == safe && s.owner.Value == nil && !judge.mendsText() {
-		if s.owner.Value = s.owner.again(s.ctx, s.project).Value; s.owner.Value == nil {
+		s.owner.Value = s.owner.again(s.ctx, s.project).Value
+		if s.owner.Value == nil {
 			s.err = s.ctx.Err()
 			return t, nil, false
 		}

@@ -27,7 +27,9 @@ var redirecting = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CO
 
 func (r Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	// The work tree is named, since core.worktree could lead elsewhere.
-	fixed := []string{"--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "--work-tree", string(r)}
+	fixed := []string{
+		"--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "--work-tree", string(r),
+	}
 	cmd := exec.CommandContext(ctx, "git", append(fixed, args...)...)
 	cmd.Dir, cmd.WaitDelay = string(r), time.Second
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
@@ -35,7 +37,8 @@ func (r Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 		return slices.Contains(redirecting, name)
 	})
 	// A partial clone fetches what it lacks, through programs that its settings name.
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0", "GIT_CEILING_DIRECTORIES="+filepath.Dir(string(r)))
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
+		"GIT_OPTIONAL_LOCKS=0", "GIT_CEILING_DIRECTORIES="+filepath.Dir(string(r)))
 	return cmd
 }
 

@@ -69,7 +69,8 @@ func (t *Tree) commitOf(revision string) string {
 }
 
 func (t *Tree) list(ctx context.Context, r Repo, revision string) error {
-	if t.Commit = t.commitOf(revision); t.Commit == "" {
+	t.Commit = t.commitOf(revision)
+	if t.Commit == "" {
 		return t.noSuchRevision(ctx, r, revision)
 	}
 	out, err := r.output(ctx, "ls-tree", "-r", "-l", "-z", "--full-tree", t.Commit)

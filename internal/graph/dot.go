@@ -46,12 +46,14 @@ func (g *Graph) DOT() string {
 func (b *box) dot(out *strings.Builder, indent string) {
 	for _, v := range b.vertices {
 		_, s := v.style()
-		fmt.Fprintf(out, "%s%s [label=<%s>, %s, fillcolor=%q, color=%q]\n", indent, v.id, v.label(escapeDOT, "b", "<br/>"), dotShapes[v.shape], s.fill, s.stroke)
+		fmt.Fprintf(out, "%s%s [label=<%s>, %s, fillcolor=%q, color=%q]\n",
+			indent, v.id, v.label(escapeDOT, "b", "<br/>"), dotShapes[v.shape], s.fill, s.stroke)
 	}
 	for _, inner := range b.boxes {
 		if !inner.empty() {
 			fmt.Fprintf(out, "%ssubgraph cluster_%s {\n", indent, inner.id)
-			fmt.Fprintf(out, "%s  graph [label=%q, style=\"filled,rounded\", fillcolor=%q, color=%q]\n", indent, inner.title, boxStyle.fill, boxStyle.stroke)
+			fmt.Fprintf(out, "%s  graph [label=%q, style=\"filled,rounded\", fillcolor=%q, color=%q]\n",
+				indent, inner.title, boxStyle.fill, boxStyle.stroke)
 			inner.dot(out, indent+"  ")
 			fmt.Fprintf(out, "%s}\n", indent)
 		}

@@ -43,7 +43,8 @@ func (b *box) mermaid(out *strings.Builder, indent string) {
 	for _, inner := range b.boxes {
 		if !inner.empty() {
 			// Mermaid centres a title, just where the edge comes in; wide spaces push a short one aside.
-			fmt.Fprintf(out, "%ssubgraph %s [\"%s%s\"]\n", indent, inner.id, inner.title, strings.Repeat("#8195;", max(0, 9-len(inner.title))))
+			fmt.Fprintf(out, "%ssubgraph %s [\"%s%s\"]\n",
+				indent, inner.id, inner.title, strings.Repeat("#8195;", max(0, 9-len(inner.title))))
 			inner.mermaid(out, indent+"  ")
 			fmt.Fprintf(out, "%send\n%sclass %s box\n", indent, indent, inner.id)
 		}

@@ -25,7 +25,8 @@ func keyNear(a symbols.Access, offset int) int {
 	near := offset
 	for _, key := range keyRanges(a.At.Text) {
 		span := syntax.Within(a.At, key.Start, key.End)
-		if near = max(span.Start, min(offset, span.End)); offset <= span.End {
+		near = max(span.Start, min(offset, span.End))
+		if offset <= span.End {
 			break
 		}
 	}

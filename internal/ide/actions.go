@@ -36,7 +36,8 @@ func (v *View) Actions(span diag.Span) []Action {
 		}
 		fixes = append(fixes, asActions(d, fixesOf(i))...)
 		// These cost a look at the whole file, and a menu has no use for hundreds of them.
-		if seen++; seen <= mostAnswered {
+		seen++
+		if seen <= mostAnswered {
 			declarations = appendNew(declarations, d, v.declareAgent(d))
 			cases = appendNew(cases, d, v.addWitness(d))
 			silencers = appendNew(silencers, d, v.silence(d))
@@ -79,7 +80,9 @@ func (v *View) reviewedFixes() func(diagnostic int) []diag.Fix {
 }
 
 func (v *View) forbidden(a Action) bool {
-	return v.host.Writable != nil && slices.ContainsFunc(a.Edits, func(e diag.Edit) bool { return v.host.Writable(e.Span.File.Name) != nil })
+	return v.host.Writable != nil && slices.ContainsFunc(a.Edits, func(e diag.Edit) bool {
+		return v.host.Writable(e.Span.File.Name) != nil
+	})
 }
 
 func appendNew(actions []Action, d *diag.Diagnostic, a *Action) []Action {

@@ -95,7 +95,8 @@ func (v *View) complete(f *diag.File, offset int) []Completion {
 	case format == syntax.Text:
 		offers = c.inFrontMatter(f, offset)
 	default:
-		if c.site = v.locate(f, format, offset); c.site != nil {
+		c.site = v.locate(f, format, offset)
+		if c.site != nil {
 			offers = c.atHole()
 		}
 	}
@@ -157,7 +158,8 @@ func (c *completer) compileWith(standIn string) *compiler.Result {
 // strings made of it, and elsewhere the members whose key leads to it.
 func (c *completer) nodesIn(r *compiler.Result) (nodes []*syntax.Node) {
 	syntax.Walk(r.Value, func(n *syntax.Node) bool {
-		if c.Format == syntax.Lua && n.Kind == syntax.String && n.Span.Start == c.start && sameFile(n.Span.File, c.file) && syntax.FormatOf(n) == syntax.Lua ||
+		if c.Format == syntax.Lua && n.Kind == syntax.String && n.Span.Start == c.start &&
+			sameFile(n.Span.File, c.file) && syntax.FormatOf(n) == syntax.Lua ||
 			c.Format != syntax.Lua && n.KeySpan.Start == c.anchor && sameFile(n.KeySpan.File, c.file) {
 			nodes = append(nodes, n)
 		}

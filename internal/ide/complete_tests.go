@@ -116,7 +116,8 @@ func (c *completer) knownPaths() []offer {
 		written = append(written, c.pathOffer(a.Path, from))
 		body := a.Path
 		if step, ok := a.Node.(*blueprint.Step); ok {
-			if agent := c.symbols().Agents.Get(step.Ref.String()); agent != nil && agent.Verdict != nil && agent.Verdict.Channel == blueprint.ChannelPart {
+			agent := c.symbols().Agents.Get(step.Ref.String())
+			if agent != nil && agent.Verdict != nil && agent.Verdict.Channel == blueprint.ChannelPart {
 				body = body.Child(blueprint.OutKey)
 				below = append(below, c.pathOffer(agent.Verdict.At(a.Path), from))
 			}
@@ -146,7 +147,8 @@ func (c *completer) inCondition() []offer {
 	var offers []offer
 	begun := lastOperand.FindString(typed)
 	if match := comparedPath.FindStringSubmatch(typed); match != nil {
-		if begun = match[2]; strings.HasPrefix(begun, "'") && c.quote != "'" {
+		begun = match[2]
+		if strings.HasPrefix(begun, "'") && c.quote != "'" {
 			quote = "'"
 		} else if strings.HasPrefix(begun, `\"`) {
 			quote = `\"`
@@ -172,7 +174,8 @@ func (c *completer) inCondition() []offer {
 		return strings.ContainsAny(bare, `\'`+c.quote) || c.quote == "" && strings.ContainsAny(bare, ":#")
 	})
 	c.start, c.operand = c.cursor-len(begun), true
-	if c.end = c.cursor; strings.HasPrefix(begun, quote) && strings.HasPrefix(c.file.Text[c.end:], quote) {
+	c.end = c.cursor
+	if strings.HasPrefix(begun, quote) && strings.HasPrefix(c.file.Text[c.end:], quote) {
 		c.end += len(quote)
 	}
 	return offers

@@ -113,24 +113,28 @@ func scanLine(f *diag.File, format syntax.Format, cursor int, inBrackets bool) (
 				s.word = w
 				return s, true
 			}
-			if last, at = at, w.end; strings.TrimSpace(line[at:cursor]) == "" {
+			last, at = at, w.end
+			if strings.TrimSpace(line[at:cursor]) == "" {
 				return s, false
 			}
 		case c == '{' || c == '[':
 			s.closers, s.isValue = string(c+2)+s.closers, false // in ASCII a closer is two after its opener
 			at++
 		case bracketed && strings.IndexByte("]},", c) >= 0:
-			if s.isValue = false; c != ',' && s.closers != "" {
+			s.isValue = false
+			if c != ',' && s.closers != "" {
 				s.closers = s.closers[1:]
 			}
 			at++
 		case c == ':' && (bracketed || blankAt(at+1)):
-			if s.isValue = true; !bracketed {
+			s.isValue = true
+			if !bracketed {
 				s.keyColumn = last - first
 			}
 			at++
 		case c == '-' && format == syntax.YAML && blankAt(at+1):
-			if at++; at > cursor {
+			at++
+			if at > cursor {
 				return s, false
 			}
 		case format == syntax.YAML && strings.IndexByte("&!*|>", c) >= 0:

@@ -41,7 +41,8 @@ func (v *View) declareAgent(d *diag.Diagnostic) *Action {
 func (v *View) newAgent(name string) []edit.Draft {
 	b := v.result.Blueprint
 	runner := slices.IndexFunc(b.Runners, func(r *blueprint.NamedRunner) bool {
-		return r.Name != nil && r.Runner != nil && (r.Runner.Backend == blueprint.BackendWSOperator || r.Runner.Backend == blueprint.BackendWSClaudeCode)
+		return r.Name != nil && r.Runner != nil &&
+			(r.Runner.Backend == blueprint.BackendWSOperator || r.Runner.Backend == blueprint.BackendWSClaudeCode)
 	})
 	if runner < 0 || len(b.Operators) == 0 || b.Operators[0].Name == nil {
 		return []edit.Draft{edit.Str("kind", "rust_fn"), edit.Object("spec", edit.Str("fn_id", name)).Inlined()}

@@ -97,7 +97,9 @@ func (v *View) describeAgent(p *page, ref string) {
 			p.add("Model: %s", code(a.Profile.Model.Text))
 		}
 		if a.Verdict != nil && len(a.Verdict.Values) > 0 {
-			place := map[blueprint.Channel]string{blueprint.ChannelPart: " in `" + blueprint.VerdictSuffix + "`", blueprint.ChannelBody: " as its whole answer"}
+			place := map[blueprint.Channel]string{
+				blueprint.ChannelPart: " in `" + blueprint.VerdictSuffix + "`", blueprint.ChannelBody: " as its whole answer",
+			}
 			p.add("Verdict%s: %s", place[a.Verdict.Channel], textsOf(a.Verdict.Values))
 		}
 		if t := a.OutputSchema.Type(); len(t.Keys()) > 0 {
@@ -146,8 +148,10 @@ func (v *View) explainLoss(p *page, c *claims.Claim) {
 			rivals = append(rivals, other.Ref)
 		}
 	}
-	if rivals = slices.Compact(rivals); c.Fate == claims.Dropped {
-		p.add("Not an alias: %s. The step only writes below it, at %s, and that weak claim is dropped because the name is also claimed by %s.", code(c.Name), code(c.Src.Text), rivals)
+	rivals = slices.Compact(rivals)
+	if c.Fate == claims.Dropped {
+		p.add("Not an alias: %s. The step only writes below it, at %s, "+
+			"and that weak claim is dropped because the name is also claimed by %s.", code(c.Name), code(c.Src.Text), rivals)
 	} else {
 		p.add("Not an alias: %s. It collides with a claim by %s, which gets the name.", code(c.Name), rivals)
 	}

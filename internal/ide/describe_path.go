@@ -212,10 +212,12 @@ func (v *View) describeStage(p *page, at occurrence) {
 	var writes []symbols.Access
 	for _, a := range v.places().Accesses {
 		stage := stageOf(a.Node)
-		if !a.Writes || stage == nil || stage.ID != at.text || a.Lane == a.Node.Source() || !slices.Contains(at.symbols, stageSymbol(stage.IDSpan)) {
+		if !a.Writes || stage == nil || stage.ID != at.text || a.Lane == a.Node.Source() ||
+			!slices.Contains(at.symbols, stageSymbol(stage.IDSpan)) {
 			continue
 		}
-		if writes = append(writes, a); stage.Fixes != nil {
+		writes = append(writes, a)
+		if stage.Fixes != nil {
 			p.addOnce("It runs before each retry of stage %s.", code(stage.Fixes.ID))
 		} else if stage.Fixer != nil {
 			p.addOnce("It is retried, max %d, each time after stage %s.", stage.Retries, code(stage.Fixer.ID))

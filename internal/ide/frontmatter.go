@@ -21,7 +21,8 @@ func (v *View) frontMatter(f *diag.File, offset int) *diag.File {
 	}
 	end := len(f.Text)
 	if i := strings.Index(f.Text[start-1:], "\n---"); i >= 0 {
-		if end = start + i; offset == end {
+		end = start + i
+		if offset == end {
 			return nil
 		}
 	}
@@ -36,7 +37,8 @@ func (c *completer) inFrontMatter(f *diag.File, offset int) []offer {
 	if head == nil {
 		return nil
 	}
-	if c.site = c.locate(head, syntax.YAML, offset); c.site == nil {
+	c.site = c.locate(head, syntax.YAML, offset)
+	if c.site == nil {
 		return nil
 	}
 	c.root, c.model = frontMatterType(), func() *compiler.Result { return c.result }

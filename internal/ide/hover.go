@@ -72,7 +72,9 @@ func merge(pages []*page, names []codes) *page {
 }
 
 func (v *View) hover(f *diag.File, offset int) (diag.Span, *page) {
-	for _, explain := range []func(*page, *diag.File, int) diag.Span{v.hoverBuilder, v.hoverPath, v.hoverInTest, v.hoverName, v.hoverFile, v.hoverFormat} {
+	for _, explain := range []func(*page, *diag.File, int) diag.Span{
+		v.hoverBuilder, v.hoverPath, v.hoverInTest, v.hoverName, v.hoverFile, v.hoverFormat,
+	} {
 		p := &page{file: f}
 		if span := explain(p, f, offset); len(p.markdown) > 0 {
 			return span, p
@@ -191,7 +193,8 @@ func (v *View) hoverFormat(p *page, f *diag.File, offset int) diag.Span {
 		if holder != nil && n.Key == holder.Tag {
 			values = cmp.Or(typeBelow(root, n.Parent()), holder).Tags()
 		}
-		if i := slices.IndexFunc(values, func(value shape.Value) bool { return value.Text == n.Text }); i >= 0 && values[i].Description != "" {
+		if i := slices.IndexFunc(values, func(value shape.Value) bool { return value.Text == n.Text }); i >= 0 &&
+			values[i].Description != "" {
 			p.add("**%s**", n.Text)
 			p.add("%s", values[i].Description)
 		}

@@ -45,7 +45,8 @@ func fieldOffers(t *shape.Type, holder *syntax.Node) []offer {
 		// With no tag yet, the keys already there say which variants are meant.
 		for _, tag := range t.Tags() {
 			variant := t.Variant(tag.Text)
-			if len(holder.Children) > 1 && !slices.ContainsFunc(holder.Children, func(n *syntax.Node) bool { return n.Key != marker && variant.Field(n.Key) == nil }) {
+			if len(holder.Children) > 1 && !slices.ContainsFunc(holder.Children,
+				func(n *syntax.Node) bool { return n.Key != marker && variant.Field(n.Key) == nil }) {
 				fields = slices.Concat(fields, variant.Fields)
 			}
 		}
@@ -70,7 +71,8 @@ func keyOffer(f *shape.Field, required bool) offer {
 	if required {
 		detail = "required: " + detail
 	}
-	return offer{label: f.Key, detail: detail, doc: f.Description, kind: CompletionKey, value: valueDraft(f.Key, f.Type), scalar: usualKind(f.Type) == syntax.Bool}
+	return offer{label: f.Key, detail: detail, doc: f.Description, kind: CompletionKey, value: valueDraft(f.Key,
+		f.Type), scalar: usualKind(f.Type) == syntax.Bool}
 }
 
 // valueDraft is the empty value that comes with a key. A node or an expression

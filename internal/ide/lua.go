@@ -56,7 +56,8 @@ func (c *completer) inLua(f *diag.File, cursor int) []offer {
 	if members := s.membersBefore(i - 1); members != nil && w.quote == "" {
 		return c.members(members, s.text(i-2), s.text(i+1))
 	}
-	startsField := in.closer == "}" && (s.text(i-1) == "{" || s.text(i-1) == "," || s.text(i-1) == ";" || s.tokens[i-1].End < edit.LineStart(f.Text, w.start) && s.text(i-1) != "=")
+	startsField := in.closer == "}" && (s.text(i-1) == "{" || s.text(i-1) == "," ||
+		s.text(i-1) == ";" || s.tokens[i-1].End < edit.LineStart(f.Text, w.start) && s.text(i-1) != "=")
 	if startsField && w.quote == "" {
 		c.hasValue = s.text(i+1) == "="
 		if next := s.text(i + 1); !slices.Contains([]string{"=", ",", ";", "}", ""}, next) {
@@ -133,7 +134,9 @@ func callDraft(b *builders.Builder, module string) edit.Draft {
 	case b.Name == "p":
 		return edit.Draft{Call: b.Name, Kind: syntax.String, Open: true}
 	case b.Name == "stage":
-		return edit.Draft{Call: b.Name, WithID: true, Kind: syntax.Object, Inline: true, Items: []edit.Draft{builderValue(*b.Key("agent"), "")}}
+		return edit.Draft{
+			Call: b.Name, WithID: true, Kind: syntax.Object, Inline: true, Items: []edit.Draft{builderValue(*b.Key("agent"), "")},
+		}
 	case rest[0] == ' ' || b.Name == "call_extern":
 		return edit.Draft{Call: b.Name, Kind: syntax.String, Open: true}
 	case rest[0] == '(':
@@ -187,7 +190,9 @@ func (c *completer) luaKeys(in *frame) []offer {
 	// A table with no keys yet may as well be a list.
 	c.hole.Key = marker
 	if in.asTree(c.hole) && usualKind(c.typeAt(c.hole.Parent())) == syntax.Object {
-		return append(offers, slices.DeleteFunc(c.keys(c.hole.Parent()), func(o offer) bool { return o.label == "$agent_md" && in.takenBy("agent") })...)
+		return append(offers, slices.DeleteFunc(c.keys(c.hole.Parent()), func(o offer) bool {
+			return o.label == "$agent_md" && in.takenBy("agent")
+		})...)
 	}
 	return append(offers, c.keysByUse()...)
 }

@@ -43,7 +43,9 @@ type script struct {
 }
 
 func scanScript(text string) *script {
-	s := &script{modules: map[string][]builders.Builder{"F": builders.Flow, "B": builders.Blueprint}, aliases: map[string]*builders.Builder{}}
+	s := &script{
+		modules: map[string][]builders.Builder{"F": builders.Flow, "B": builders.Blueprint}, aliases: map[string]*builders.Builder{},
+	}
 	s.tokens = slices.DeleteFunc(token.All(text), func(t token.Token) bool { return t.Kind == token.Comment })
 	s.frames = make([]*frame, len(s.tokens))
 	in := new(frame)
@@ -194,7 +196,8 @@ func (s *script) callee(i int) *builders.Builder {
 	}
 	// The table of a stage comes after its id.
 	for _, back := range []int{2, 4} {
-		if b := s.builderAt(i - back); b != nil && b.Name == "stage" && (back == 2 && s.tokens[i-1].Kind == token.String || back == 4 && s.text(i-1) == ")") {
+		b := s.builderAt(i - back)
+		if b != nil && b.Name == "stage" && (back == 2 && s.tokens[i-1].Kind == token.String || back == 4 && s.text(i-1) == ")") {
 			return b
 		}
 	}

@@ -80,7 +80,8 @@ func (v *View) testOutline(f *diag.File) (sections []Symbol) {
 		section := Symbol{Name: list.Key, Kind: SymbolSection, Span: withKey(list), Selection: unquoted(list.KeySpan)}
 		for _, item := range list.Children {
 			if named := item.Get("name"); named.Is(syntax.String) && !syntax.Shared(named) {
-				section.Children = append(section.Children, Symbol{Name: oneLine(named.Text), Kind: SymbolDeclaration, Span: item.Span, Selection: textSpan(named)})
+				section.Children = append(section.Children,
+					Symbol{Name: oneLine(named.Text), Kind: SymbolDeclaration, Span: item.Span, Selection: textSpan(named)})
 			}
 		}
 		sections = append(sections, section)

@@ -78,7 +78,8 @@ func inString(kind symbols.Kind, n *syntax.Node, from, to int) occurrence {
 	o := occurrence{kind: kind, text: n.Text[from:to], node: n, from: from, span: syntax.Within(n, from, to), format: syntax.FormatOf(n)}
 	switch {
 	case o.format != syntax.Computed:
-		if o.spelt = true; to-from == len(n.Text) && o.format != syntax.Text {
+		o.spelt = true
+		if to-from == len(n.Text) && o.format != syntax.Text {
 			o.literal = n.Span
 		}
 	case n.Span.File != nil && unquoted(n.Span) != n.Span && unquoted(n.Span).Text() == o.text:
@@ -97,7 +98,8 @@ func inKey(kind symbols.Kind, n *syntax.Node, from, to int) occurrence {
 	if o.format == syntax.Computed {
 		return o
 	}
-	if o.span = unquoted(n.KeySpan); to-from == len(n.Key) {
+	o.span = unquoted(n.KeySpan)
+	if to-from == len(n.Key) {
 		o.spelt, o.literal = true, n.KeySpan
 	} else if o.span.Text() == n.Key {
 		o.spelt, o.span = true, o.span.File.Span(o.span.Start+from, o.span.Start+to)

@@ -101,7 +101,8 @@ func nest(flat []Symbol, in diag.Span) (nested, rest []Symbol) {
 // withKey returns a member's span from its key on, where the two stand together.
 func withKey(n *syntax.Node) diag.Span {
 	span := n.Span
-	if sameFile(n.KeySpan.File, span.File) && n.KeySpan.End <= span.Start && syntax.ViaOf(n) == nil && syntax.FormatOf(n) != syntax.Computed {
+	if sameFile(n.KeySpan.File, span.File) && n.KeySpan.End <= span.Start &&
+		syntax.ViaOf(n) == nil && syntax.FormatOf(n) != syntax.Computed {
 		span.Start = n.KeySpan.Start
 	}
 	return span
@@ -112,7 +113,10 @@ func declarationSymbol(list string, item *syntax.Node) (Symbol, bool) {
 	if !named.Is(syntax.String) {
 		return Symbol{}, false
 	}
-	s := Symbol{Name: oneLine(named.Text), Detail: oneLineOrEmpty(variantOf(item)), Kind: SymbolDeclaration, Span: item.Span, Selection: syntax.Mark(named)}
+	s := Symbol{
+		Name: oneLine(named.Text), Detail: oneLineOrEmpty(variantOf(item)),
+		Kind: SymbolDeclaration, Span: item.Span, Selection: syntax.Mark(named),
+	}
 	// What a Lua helper declares is listed where it is named.
 	if sameFile(s.Selection.File, s.Span.File) && !encloses(s.Span, s.Selection) {
 		s.Span = named.Span

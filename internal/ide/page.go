@@ -53,7 +53,8 @@ func (p *page) add(format string, args ...any) {
 // addOnce is add for a paragraph that the page may have already.
 func (p *page) addOnce(format string, args ...any) {
 	n := len(p.markdown)
-	if p.add(format, args...); len(p.markdown) > n && slices.Contains(p.markdown[:n], p.markdown[n]) {
+	p.add(format, args...)
+	if len(p.markdown) > n && slices.Contains(p.markdown[:n], p.markdown[n]) {
 		p.markdown, p.plain = p.markdown[:n], p.plain[:n]
 	}
 }

@@ -20,7 +20,8 @@ func (s *search) inPrompts() {
 	uses := map[*blueprint.Agent][]prompt.Use{}
 	for _, d := range s.symbols().Dispatches {
 		text := promptOf(d.Agent)
-		if text == nil || !s.mayHold(text.Text, text.Span) || d.Agent.Kind != blueprint.AgentOperator && d.Agent.Kind != blueprint.AgentSubprocess {
+		if text == nil || !s.mayHold(text.Text, text.Span) ||
+			d.Agent.Kind != blueprint.AgentOperator && d.Agent.Kind != blueprint.AgentSubprocess {
 			continue
 		}
 		if _, parsed := uses[d.Agent]; !parsed {

@@ -43,7 +43,8 @@ func withCommas(text string) string {
 	for i := 1; i < len(s.tokens); i++ {
 		last, next := s.tokens[i-1], s.tokens[i]
 		// A bracket or a string may also go on with the value before it, as an index or a call.
-		unsure := next.Text == "[" || (next.Text == "{" || next.Kind == token.String) && last.Text == "}" || next.Kind == token.String && last.Kind == token.String
+		unsure := next.Text == "[" || (next.Text == "{" || next.Kind == token.String) && last.Text == "}" ||
+			next.Kind == token.String && last.Kind == token.String
 		starts := next.Kind == token.Name || unsure && strings.ContainsAny(text[last.End:next.Start], "\r\n")
 		if before := text[next.Start-1]; s.frames[i].closer == "}" && starts && endsValue(last) && (before == ' ' || before == '\t') {
 			mended[next.Start-1] = ','
@@ -54,7 +55,8 @@ func withCommas(text string) string {
 
 // endsValue reports whether a token can be the last of an expression.
 func endsValue(t token.Token) bool {
-	return t.Kind != token.Symbol && t.Kind != token.Keyword || slices.Contains([]string{"}", ")", "]", "true", "false", "nil", "end"}, t.Text)
+	return t.Kind != token.Symbol && t.Kind != token.Keyword ||
+		slices.Contains([]string{"}", ")", "]", "true", "false", "nil", "end"}, t.Text)
 }
 
 // suspectLines returns the lines that may have caused an error, the likeliest first.

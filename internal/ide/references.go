@@ -43,7 +43,8 @@ func (v *View) references(f *diag.File, offset int, alone bool) []Occurrence {
 	if len(group) > 0 && group[0].access != nil {
 		at := group[0]
 		for _, a := range at.in.places().Accesses {
-			if a.Writes && len(a.Path.Keys) < len(at.place.Keys) && at.access.Path.HasPrefix(a.Path) && at.in.places().Sees(at.access.Lane, a.Lane) {
+			if a.Writes && len(a.Path.Keys) < len(at.place.Keys) &&
+				at.access.Path.HasPrefix(a.Path) && at.in.places().Sees(at.access.Lane, a.Lane) {
 				found = append(found, Occurrence{textSpan(a.At), true})
 			}
 		}
@@ -68,7 +69,8 @@ func (v *View) groupAt(f *diag.File, offset int, alone bool) (*survey, []*hit) {
 	found := v.under(f, offset)
 	if len(found) == 0 && !alone {
 		for _, other := range v.readersOf(f)[1:] {
-			if found = other.under(f, offset); len(found) > 0 {
+			found = other.under(f, offset)
+			if len(found) > 0 {
 				v = other
 				break
 			}

@@ -179,9 +179,11 @@ func (r *renamer) fits(h *hit, to string) error {
 	})
 	switch {
 	case h.variable && !prompt.IsName(to):
-		return fmt.Errorf("the prompt at %s has this name as a variable, so the new one may have only ASCII letters, digits and `_`", where(h.span, r.file))
+		return fmt.Errorf("the prompt at %s has this name as a variable, so the new one may have only ASCII letters, digits and `_`",
+			where(h.span, r.file))
 	case (h.access != nil || h.spelt && h.literal.File == nil) && !plain:
-		return fmt.Errorf("the name is part of a path or a condition at %s, so the new one may have only letters, digits, `_` and `-`", where(h.span, r.file))
+		return fmt.Errorf("the name is part of a path or a condition at %s, so the new one may have only letters, digits, `_` and `-`",
+			where(h.span, r.file))
 	}
 	return nil
 }
@@ -195,7 +197,8 @@ func (r *renamer) vacant(c change) error {
 		for _, h := range c.group {
 			for _, joined := range h.joins {
 				if root := joined.id.Root; h.in == in {
-					if joined.id.Root = nil; !slices.Contains(roots[joined], root) {
+					joined.id.Root = nil
+					if !slices.Contains(roots[joined], root) {
 						roots[joined] = append(roots[joined], root)
 					}
 				}

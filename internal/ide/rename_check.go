@@ -41,8 +41,10 @@ func (r *renamer) wellKnown(in *reader) error {
 		return nil
 	}
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
-		if list := kind.ListKey(); list != "" && in.result.Blueprint.Unknown(list) && in.symbols().Declaration(symbols.Name{Kind: kind, Text: c.from}) == nil {
-			return fmt.Errorf("mend the errors in `%s` of %s first: the declaration of %s could not be read", list, in.name(), syntax.Quote(c.from))
+		list := kind.ListKey()
+		if list != "" && in.result.Blueprint.Unknown(list) && in.symbols().Declaration(symbols.Name{Kind: kind, Text: c.from}) == nil {
+			return fmt.Errorf("mend the errors in `%s` of %s first: the declaration of %s could not be read",
+				list, in.name(), syntax.Quote(c.from))
 		}
 	}
 	mayUse := func(n *syntax.Node) bool {
@@ -51,7 +53,8 @@ func (r *renamer) wellKnown(in *reader) error {
 	}
 	for _, part := range in.unreadParts() {
 		if n := find(part, mayUse); n != nil {
-			return fmt.Errorf("mend the error around %s first: the %s there could be a use of the name", where(n.Span, r.file), syntax.Quote(c.from))
+			return fmt.Errorf("mend the error around %s first: the %s there could be a use of the name",
+				where(n.Span, r.file), syntax.Quote(c.from))
 		}
 	}
 	for _, t := range in.tests {
@@ -162,15 +165,18 @@ func added(before, after *compiler.Result) []diag.Diagnostic {
 func (r *renamer) explain(odd *syntax.Node, want expectation, file string) error {
 	for _, s := range slices.Concat(want[spot{odd, false}], want[spot{odd, true}]) {
 		if !s.spelt {
-			return fmt.Errorf("the %s %s is computed at %s, so that use cannot be renamed: write it out first", s.kind, syntax.Quote(s.text), where(s.span, r.file))
+			return fmt.Errorf("the %s %s is computed at %s, so that use cannot be renamed: write it out first",
+				s.kind, syntax.Quote(s.text), where(s.span, r.file))
 		}
 	}
 	for n := odd; n != nil; n = n.Parent() {
 		if via := syntax.ViaOf(n); via != nil && via.Shared {
-			return fmt.Errorf("the rename would also change %s in %s, through the alias at %s: write that value out first", odd.Pointer(), file, where(via.Span, r.file))
+			return fmt.Errorf("the rename would also change %s in %s, through the alias at %s: write that value out first",
+				odd.Pointer(), file, where(via.Span, r.file))
 		}
 	}
-	return fmt.Errorf("the rename would also change %s in %s, which is made from the same text at %s: give it a string of its own first", odd.Pointer(), file, where(odd.Span, r.file))
+	return fmt.Errorf("the rename would also change %s in %s, which is made from the same text at %s: "+
+		"give it a string of its own first", odd.Pointer(), file, where(odd.Span, r.file))
 }
 
 // newCollision refuses a rename that takes a name from a step, or loses it to one.
@@ -187,7 +193,8 @@ func (r *renamer) newCollision(in *reader, after *compiler.Result) error {
 			continue
 		}
 		if c.Strength == claims.Strong || c.Fate == claims.Stands && inPolicy {
-			return fmt.Errorf("step %s already answers to %s, by its %s at %s", syntax.Quote(c.Ref), syntax.Quote(to), c.Source, where(c.Span, r.file))
+			return fmt.Errorf("step %s already answers to %s, by its %s at %s",
+				syntax.Quote(c.Ref), syntax.Quote(to), c.Source, where(c.Span, r.file))
 		}
 	}
 	return nil
@@ -235,7 +242,8 @@ func (e expectation) firstSurprise(before, after *syntax.Node) *syntax.Node {
 	if before.Key == "version_hash" && e[spot{before.Parent().Get("system_prompt"), false}] != nil {
 		return nil
 	}
-	if after == nil || before.Kind != after.Kind || e.after(spot{before, false}, before.Text) != after.Text || len(before.Children) != len(after.Children) {
+	if after == nil || before.Kind != after.Kind || e.after(spot{before, false}, before.Text) != after.Text ||
+		len(before.Children) != len(after.Children) {
 		return before
 	}
 	for i, child := range before.Children {

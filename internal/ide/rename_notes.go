@@ -30,16 +30,19 @@ func (r *renamer) notes() []string {
 		notes = slices.Concat(notes, in.launchNotes(own, keys), r.agentNotes(in, own, keys, holds), in.externNotes(own, holds))
 	}
 	if c := r.changes[0]; len(notes) == 0 && c.group[0].isKey() && !slices.ContainsFunc(c.group, func(h *hit) bool { return h.defines }) {
-		notes = append(notes, fmt.Sprintf("The flow does not write the key %s, so whatever gives it must now call it %s.", syntax.Quote(c.from), syntax.Quote(c.to)))
+		notes = append(notes, fmt.Sprintf("The flow does not write the key %s, so whatever gives it must now call it %s.",
+			syntax.Quote(c.from), syntax.Quote(c.to)))
 	}
 	for _, in := range r.readers {
 		for _, t := range in.tests {
 			if t.Golden != nil && slices.ContainsFunc(r.changes[0].group, func(h *hit) bool { return h.in == in }) {
-				notes = append(notes, fmt.Sprintf("Run `bpc test --update` to bring %s up to date.", filepath.Base(testfile.GoldenPath(t.File.Name))))
+				notes = append(notes,
+					fmt.Sprintf("Run `bpc test --update` to bring %s up to date.", filepath.Base(testfile.GoldenPath(t.File.Name))))
 			}
 		}
 	}
-	if notes = firstOfEach(notes, strings.Clone); len(notes) > mostListed {
+	notes = firstOfEach(notes, strings.Clone)
+	if len(notes) > mostListed {
 		return append(notes[:mostListed], fmt.Sprintf("There are %d more such notes.", len(notes)-mostListed))
 	}
 	return notes
@@ -93,7 +96,8 @@ func (r *reader) launchNotes(c change, keys []symbols.Place) []string {
 		read := key.Root == nil && slices.ContainsFunc(inputs, func(in dataflow.Input) bool {
 			return !in.Written && (in.Path.HasPrefix(old) || old.HasPrefix(in.Path) && !written)
 		})
-		if passed = passed || read; read && !slices.Contains(old.Keys, symbols.Item) {
+		passed = passed || read
+		if read && !slices.Contains(old.Keys, symbols.Item) {
 			renamed := blueprint.Path{Keys: old.Keys[:len(old.Keys)-1]}.Child(c.to)
 			return []string{fmt.Sprintf(note, r.name(), syntax.Quote(renamed.String()), syntax.Quote(old.String()))}
 		}
@@ -166,7 +170,8 @@ func (r *renamer) stillSays(a *blueprint.Agent, c change) string {
 	}
 	for _, match := range word.FindAllStringSubmatchIndex(prompt.Text, -1) {
 		if !renamed[match[2]] {
-			return fmt.Sprintf(" Its prompt still says %s, at %s.", syntax.Quote(c.from), where(syntax.Within(prompt, match[2], match[3]), r.file))
+			return fmt.Sprintf(" Its prompt still says %s, at %s.",
+				syntax.Quote(c.from), where(syntax.Within(prompt, match[2], match[3]), r.file))
 		}
 	}
 	return ""

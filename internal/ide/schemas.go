@@ -16,7 +16,8 @@ var (
 	}
 	outputSchemaField = &shape.Field{
 		Key: contract.OutputKey, Type: schemaType,
-		Description: "What the agent answers; with a `part` verdict, its `.out`. bpc checks the flow against it; the engine does not enforce it.",
+		Description: "What the agent answers; with a `part` verdict, its `.out`. " +
+			"bpc checks the flow against it; the engine does not enforce it.",
 	}
 
 	globalHintsType, extrasType = objectType(launchSchemaField), objectType(outputSchemaField)
@@ -35,7 +36,10 @@ func newSchemaType() *shape.Type {
 	kind.Elem = &shape.Type{Kinds: text.Kinds, Enum: kind.Enum}
 	schema.Fields = []*shape.Field{
 		{Key: "type", Type: kind, Description: "The kind of the value, or a list of kinds."},
-		{Key: "properties", Type: byName, Description: "An object's keys. bpc takes it to have no others, unless `additionalProperties` allows them."},
+		{
+			Key: "properties", Type: byName,
+			Description: "An object's keys. bpc takes it to have no others, unless `additionalProperties` allows them.",
+		},
 		{Key: "required", Type: listOf(text), Description: "The keys that are always there. A read of any other needs a guard."},
 		{Key: "description", Type: text, Description: "What the value means. The editor shows it where the value is read."},
 		{Key: "enum", Type: listOf(nil), Description: "All the values that are allowed."},
@@ -45,7 +49,10 @@ func newSchemaType() *shape.Type {
 		{Key: "maxItems", Type: number, Description: "The most items that a list has. It bounds the calls of a fanout over the list."},
 		{Key: "minimum", Type: number, Description: "The least that a number is."},
 		{Key: "maximum", Type: number, Description: "The most that a number is."},
-		{Key: "additionalProperties", Type: schema, Description: "What an object has under keys that `properties` does not name; `true` allows anything."},
+		{
+			Key: "additionalProperties", Type: schema,
+			Description: "What an object has under keys that `properties` does not name; `true` allows anything.",
+		},
 		{Key: "oneOf", Type: listOf(schema), Description: "The value fits exactly one of these."},
 		{Key: "anyOf", Type: listOf(schema), Description: "The value fits at least one of these."},
 		{Key: "$ref", Type: text, Description: "An entry of this schema's `$defs`, as `#/$defs/NAME`."},

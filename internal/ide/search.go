@@ -155,7 +155,8 @@ func keyRanges(path string) []textRange {
 		rest, bracketed := strings.CutPrefix(strings.TrimPrefix(path[at:], "."), `["`)
 		start := len(path) - len(rest)
 		ranges = append(ranges, textRange{start, start + len(key)})
-		if at = start + len(key); bracketed {
+		at = start + len(key)
+		if bracketed {
 			at += len(`"]`)
 		}
 	}

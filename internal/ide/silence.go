@@ -14,7 +14,8 @@ import (
 // silence offers a comment where the format has them, and otherwise an entry in `lints`.
 func (v *View) silence(d *diag.Diagnostic) *Action {
 	rule := rules.Named(d.Rule)
-	if rule == nil || d.Rule == "unused-ignore" || d.Severity == diag.Error && (rule.Standing == rules.Refused || rule.Standing == rules.ServerRefused) {
+	if rule == nil || d.Rule == "unused-ignore" ||
+		d.Severity == diag.Error && (rule.Standing == rules.Refused || rule.Standing == rules.ServerRefused) {
 		return nil
 	}
 	if e, ok := v.ignoreComment(d); ok {
@@ -36,7 +37,8 @@ func (v *View) ignoreComment(d *diag.Diagnostic) (diag.Edit, bool) {
 		return e, true
 	}
 	name := d.Rule
-	if marked := d.Span.Text(); marked != "" && len(marked) <= 40 && !strings.ContainsAny(marked, "]#\r\n") && !strings.Contains(marked, "--") {
+	marked := d.Span.Text()
+	if marked != "" && len(marked) <= 40 && !strings.ContainsAny(marked, "]#\r\n") && !strings.Contains(marked, "--") {
 		name += "[" + marked + "]"
 	}
 	value := syntax.Find(v.result.Value, d.Pointer)

@@ -61,7 +61,8 @@ func (v *View) locate(f *diag.File, format syntax.Format, cursor int) *site {
 	case strings.HasSuffix(before, ":"):
 		s.lead = " "
 	}
-	if s.afterKey = s.Block && isValue; s.afterKey {
+	s.afterKey = s.Block && isValue
+	if s.afterKey {
 		s.hang = strings.Repeat(" ", max(0, line.keyColumn-len(s.Margin)))
 	} else if s.Block {
 		s.hang = strings.Repeat(" ", s.start-edit.LineStart(f.Text, cursor)-len(s.Margin))
@@ -109,7 +110,8 @@ func unclosedAfter(w word) bool {
 	text := w.file.Text
 	next := len(text) - len(strings.TrimLeft(text[w.end:], " \t\r\n"))
 	own := text[edit.LineStart(text, w.start):w.start]
-	return next == len(text) || strings.IndexByte("]},", text[next]) < 0 && next-edit.LineStart(text, next) <= len(own)-len(strings.TrimLeft(own, " -"))
+	return next == len(text) ||
+		strings.IndexByte("]},", text[next]) < 0 && next-edit.LineStart(text, next) <= len(own)-len(strings.TrimLeft(own, " -"))
 }
 
 // bracketedAt reports whether an offset lies inside the brackets of some container.

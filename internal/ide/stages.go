@@ -25,7 +25,8 @@ func (s *script) stageMentions(f *diag.File) (all []stageMention) {
 		}
 		t, in := s.tokens[i+1], s.frames[i]
 		if t.Text == "(" {
-			if t = s.tokens[i+2]; s.text(i+3) != ")" {
+			t = s.tokens[i+2]
+			if s.text(i+3) != ")" {
 				continue // the string is only the start of the id
 			}
 		}
@@ -69,7 +70,9 @@ func (v *View) stageSymbols(id string) (all []symbol) {
 }
 
 func stageID(id string, literal diag.Span, declares bool) occurrence {
-	return occurrence{kind: stageKind, text: id, span: unquoted(literal), spelt: true, literal: literal, format: syntax.Lua, defines: declares}
+	return occurrence{
+		kind: stageKind, text: id, span: unquoted(literal), spelt: true, literal: literal, format: syntax.Lua, defines: declares,
+	}
 }
 
 func (s *search) inStages() {
@@ -90,7 +93,8 @@ func (s *search) inStages() {
 	}
 	// A helper may pass its argument on to `B.stage`.
 	for _, a := range s.places().Accesses {
-		if stage := stageOf(a.Node); stage != nil && a.Writes && unquoted(stage.IDSpan).Text() == stage.ID && unquoted(stage.IDSpan) != stage.IDSpan {
+		stage := stageOf(a.Node)
+		if stage != nil && a.Writes && unquoted(stage.IDSpan).Text() == stage.ID && unquoted(stage.IDSpan) != stage.IDSpan {
 			s.add(stageID(stage.ID, stage.IDSpan, true).standingFor(stageSymbol(stage.IDSpan)))
 		}
 	}

@@ -53,7 +53,8 @@ func (v *View) testValues(root *syntax.Node, visit func(*syntax.Node, symbols.Pl
 			}
 		}
 	}
-	for _, run := range slices.Concat([]*syntax.Node{root.Get("defaults")}, syntax.ChildrenOf(root.Get("cases")), syntax.ChildrenOf(root.Get("proofs"))) {
+	for _, run := range slices.Concat([]*syntax.Node{root.Get("defaults")},
+		syntax.ChildrenOf(root.Get("cases")), syntax.ChildrenOf(root.Get("proofs"))) {
 		give(run.Get("launch"), symbols.Place{})
 		perCall(run.Get("answers"), v.answerPlace)
 		perCall(run.Get("expect").Get("inputs"), func(step *blueprint.Step, _ *syntax.Node) (symbols.Place, bool) {

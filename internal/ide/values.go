@@ -75,7 +75,8 @@ func (c *completer) values(n *syntax.Node) []offer {
 	}
 	if t.File && n.Key == "system_prompt" {
 		file := edit.Object("", edit.Draft{Key: "$file", Kind: syntax.String, Open: true}).Inlined()
-		offers = append(offers, offer{label: "$file", detail: "text from a file", doc: shape.FileField.Description, kind: CompletionSnippet, value: file})
+		offers = append(offers,
+			offer{label: "$file", detail: "text from a file", doc: shape.FileField.Description, kind: CompletionSnippet, value: file})
 	}
 	return offers
 }

@@ -81,7 +81,8 @@ func (v *View) fileForCases() (f *diag.File, isNew bool) {
 	}
 	// An untitled Blueprint is not among these, and a file of the usual name tests another.
 	path, _ := testfile.PathFor(own)
-	if beside := v.host.List(filepath.Dir(own)); !slices.Contains(beside, filepath.Base(own)) || slices.Contains(beside, filepath.Base(path)) {
+	beside := v.host.List(filepath.Dir(own))
+	if !slices.Contains(beside, filepath.Base(own)) || slices.Contains(beside, filepath.Base(path)) {
 		return nil, false
 	}
 	return &diag.File{Name: path}, true

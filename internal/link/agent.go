@@ -13,7 +13,8 @@ import (
 // It stands where the reference was written, and only what the file gave lies in the file.
 func (l *linker) includeAgent(ref *Reference, depth int) {
 	var members []*syntax.Node
-	if ref.FromFile = l.agentOf(ref, depth); ref.FromFile != nil {
+	ref.FromFile = l.agentOf(ref, depth)
+	if ref.FromFile != nil {
 		for _, member := range ref.FromFile.Children {
 			member = syntax.Clone(member)
 			syntax.SetVia(member, ref.via())
@@ -24,7 +25,8 @@ func (l *linker) includeAgent(ref *Reference, depth int) {
 			members = append(members, made(key, syntax.Invalid, "", ref.Name.Span))
 		}
 	}
-	members = slices.Insert(members, 1, l.defaultKind(ref.Name.Span), made("spec", syntax.Null, "", ref.Name.Span), made("meta", syntax.Null, "", ref.Name.Span))
+	members = slices.Insert(members, 1, l.defaultKind(ref.Name.Span),
+		made("spec", syntax.Null, "", ref.Name.Span), made("meta", syntax.Null, "", ref.Name.Span))
 
 	var siblings []*syntax.Node
 	declared := depth == 2 && ref.Written.Parent().Key == "agents"

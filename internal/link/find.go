@@ -48,10 +48,12 @@ func (l *linker) open(ref *Reference) *file {
 		d.Pointer = name.Pointer()
 		l.report(d, d.Help)
 	case errors.Is(f.err, errTooLarge):
-		l.report(syntax.Problem(name, "limit-exceeded", "%s is larger than %d MiB, which is bpc's limit for an included file", syntax.Quote(f.path), source.MaxSize>>20),
+		l.report(syntax.Problem(name, "limit-exceeded", "%s is larger than %d MiB, which is bpc's limit for an included file",
+			syntax.Quote(f.path), source.MaxSize>>20),
 			"include a smaller file")
 	case f.err != nil:
-		l.report(syntax.Problem(name, unresolved, "cannot read %s: %s", syntax.Quote(f.path), source.Reason(f.err)), "name a text file that you may read")
+		l.report(syntax.Problem(name, unresolved, "cannot read %s: %s", syntax.Quote(f.path), source.Reason(f.err)),
+			"name a text file that you may read")
 	default:
 		ref.File = f.File
 		l.reportEncoding(ref, f)
@@ -76,7 +78,8 @@ func (l *linker) checkName(name *syntax.Node) bool {
 	case strings.HasSuffix(text, "/") || strings.HasSuffix(text, "/."):
 		l.report(syntax.Problem(name, unresolved, "%s names a folder, not a file", quoted), "end it with the file's name")
 	case l.Files == nil:
-		l.report(syntax.Problem(name, unresolved, "cannot read %s: no files are available here", quoted), "check the Blueprint as a saved file, with this one beside it")
+		l.report(syntax.Problem(name, unresolved, "cannot read %s: no files are available here", quoted),
+			"check the Blueprint as a saved file, with this one beside it")
 	default:
 		return true
 	}

@@ -92,7 +92,8 @@ func (l *linker) expand(n *syntax.Node, depth int) *syntax.Node {
 		l.includeAgent(&ref, depth)
 	}
 	if ref.File == nil && !l.exhausted {
-		if l.failures++; l.failures > maxFailures {
+		l.failures++
+		if l.failures > maxFailures {
 			l.exhaust(name, fmt.Sprintf("more than %d references give no file", maxFailures))
 		}
 	}

@@ -45,7 +45,8 @@ func readAgent(f *diag.File) *agentFile {
 	case doc.Garbled || matter.Kind == syntax.Invalid || matter.Kind == syntax.Array && syntax.Unclosed(matter):
 		return a
 	case matter.Kind != syntax.Object && matter.Kind != syntax.Null:
-		a.refuse(syntax.Mark(matter), "the front matter is "+matter.Kind.String()+", not `key: value` lines", "start it with `name: …`, with a space after the colon")
+		a.refuse(syntax.Mark(matter), "the front matter is "+matter.Kind.String()+", not `key: value` lines",
+			"start it with `name: …`, with a space after the colon")
 		return a
 	}
 	opening := f.Span(0, len(fence))
@@ -79,11 +80,13 @@ func (a *agentFile) split(f *diag.File) (front, prompt diag.Span, ok bool) {
 	}
 	length := strings.Index(f.Text[start-1:], "\n"+fence)
 	if length < 0 {
-		a.refuse(f.Span(0, len(fence)), "the front matter is never closed", "put a line `---` between the settings and the prompt, with no space before it")
+		a.refuse(f.Span(0, len(fence)), "the front matter is never closed",
+			"put a line `---` between the settings and the prompt, with no space before it")
 		return front, prompt, false
 	}
 	if limit := source.Limit(syntax.YAML); length > limit {
-		a.refuse(f.Span(0, len(fence)), "the front matter is larger than bpc's limit for YAML", "see that a line `---` closes it before the prompt")
+		a.refuse(f.Span(0, len(fence)), "the front matter is larger than bpc's limit for YAML",
+			"see that a line `---` closes it before the prompt")
 		a.problems[0].Rule = "limit-exceeded"
 		return front, prompt, false
 	}
@@ -127,7 +130,8 @@ func (a *agentFile) refuseNameless(matter *syntax.Node, opening diag.Span) {
 			return
 		}
 	}
-	a.refuse(opening, message, "add a line `name: …` with the name that steps call this agent by; a `name` beside `$agent_md` is not enough")
+	a.refuse(opening, message,
+		"add a line `name: …` with the name that steps call this agent by; a `name` beside `$agent_md` is not enough")
 }
 
 func (a *agentFile) measure(n *syntax.Node, depth int) {

@@ -63,7 +63,8 @@ func (r *request) quickFixes(at protocol.Range) (actions []ide.Action) {
 // appendAction adds an action, unless its edit may not be made or another Blueprint has offered the same.
 func (r *request) appendAction(actions []protocol.CodeAction, a ide.Action, kind string) []protocol.CodeAction {
 	edit, err := r.workspaceEdit(a.Edits, a.Creates)
-	if err != nil || slices.ContainsFunc(actions, func(b protocol.CodeAction) bool { return b.Title == a.Title && reflect.DeepEqual(b.Edit, edit) }) {
+	if err != nil ||
+		slices.ContainsFunc(actions, func(b protocol.CodeAction) bool { return b.Title == a.Title && reflect.DeepEqual(b.Edit, edit) }) {
 		return actions
 	}
 	out := protocol.CodeAction{Title: a.Title, Kind: &kind, Edit: edit}

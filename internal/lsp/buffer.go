@@ -56,7 +56,8 @@ var extensions = map[string]string{"json": ".json", "jsonc": ".json", "yaml": ".
 // newBuffer opens a document. One that is no file is taken to lie in folder.
 func newBuffer(item protocol.TextDocumentItem, folder string) *buffer {
 	b := &buffer{uri: item.URI, key: keyOf(item.URI), version: item.Version, text: item.Text}
-	if b.name, b.isFile = pathOf(item.URI); b.isFile {
+	b.name, b.isFile = pathOf(item.URI)
+	if b.isFile {
 		b.real, b.savedBOM = vfs.Resolve(vfs.Disk{}, b.name), bomOf(b.name)
 	} else {
 		location, _, _ := strings.Cut(item.URI, "?")

@@ -87,7 +87,8 @@ func (c *check) notChecked(others report, why error) report {
 func (c *check) ofBlueprint(found *findings, logger *log.Logger) error {
 	u := c.state.compile(c.ctx, c.buffer)
 	fmt.Fprint(logger.Writer(), u.Printed)
-	if found.take(u); u.Err == nil {
+	found.take(u)
+	if u.Err == nil {
 		found.diagnostics = u.Result.Diagnostics
 	}
 	return u.Err
@@ -95,7 +96,8 @@ func (c *check) ofBlueprint(found *findings, logger *log.Logger) error {
 
 func (c *check) ofTests(found *findings) error {
 	var u *project.Unit
-	if found.diagnostics, u = suite.CheckText(c.ctx, c.state.project, c.buffer.name, c.buffer.content(), found.reads); u == nil {
+	found.diagnostics, u = suite.CheckText(c.ctx, c.state.project, c.buffer.name, c.buffer.content(), found.reads)
+	if u == nil {
 		return nil
 	}
 	found.take(u)

@@ -93,13 +93,14 @@ func readClient(params json.RawMessage) (*client, error) {
 		snippets:             text.Completion.CompletionItem.SnippetSupport,
 		markdownInCompletion: prefersMarkdown(text.Completion.CompletionItem.DocumentationFormat),
 		markdownInHover:      prefersMarkdown(text.Hover.ContentFormat),
-		documentChanges:      workspace.WorkspaceEdit.DocumentChanges || len(workspace.WorkspaceEdit.ResourceOperations) > 0, // Neovim tells only the second
-		nestedSymbols:        text.DocumentSymbol.HierarchicalDocumentSymbolSupport,
-		actionLiterals:       text.CodeAction.CodeActionLiteralSupport != nil,
-		preferredActions:     text.CodeAction.IsPreferredSupport,
-		applyEdit:            workspace.ApplyEdit,
-		prepareRename:        text.Rename.PrepareSupport,
-		folderKind:           slices.Contains(text.Completion.CompletionItemKind.ValueSet, protocol.CompletionItemKindFolder),
+		// Neovim declares only ResourceOperations.
+		documentChanges:  workspace.WorkspaceEdit.DocumentChanges || len(workspace.WorkspaceEdit.ResourceOperations) > 0,
+		nestedSymbols:    text.DocumentSymbol.HierarchicalDocumentSymbolSupport,
+		actionLiterals:   text.CodeAction.CodeActionLiteralSupport != nil,
+		preferredActions: text.CodeAction.IsPreferredSupport,
+		applyEdit:        workspace.ApplyEdit,
+		prepareRename:    text.Rename.PrepareSupport,
+		folderKind:       slices.Contains(text.Completion.CompletionItemKind.ValueSet, protocol.CompletionItemKindFolder),
 	}, nil
 }
 

@@ -117,7 +117,8 @@ func (c *converter) diagnostic(d diag.Diagnostic) protocol.Diagnostic {
 	}
 	for _, r := range d.Related {
 		if c.client.relatedInformation {
-			out.RelatedInformation = append(out.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: c.location(r.Span), Message: r.Message})
+			out.RelatedInformation = append(out.RelatedInformation,
+				protocol.DiagnosticRelatedInformation{Location: c.location(r.Span), Message: r.Message})
 		} else {
 			at := r.Span.File.Position(r.Span.Start)
 			out.Message += fmt.Sprintf("\n%s:%d:%d: %s", filepath.Base(r.Span.File.Name), at.Line, at.Column, r.Message)

@@ -63,7 +63,8 @@ func (w *workspace) filesChanged(uris []string) {
 // followEncoding rechecks a buffer that was saved with a byte-order mark where it had none, or the reverse.
 func (w *workspace) followEncoding(b *buffer) {
 	saved := *b
-	if saved.savedBOM = bomOf(b.real); saved.savedBOM != b.savedBOM {
+	saved.savedBOM = bomOf(b.real)
+	if saved.savedBOM != b.savedBOM {
 		w.state = w.state.edited(&saved)
 		w.checkDocument(&saved, true)
 		w.recheckReadersOf([]string{b.real}, b.key)

@@ -40,7 +40,8 @@ func (r *request) recompile(u *project.Unit, texts map[string]string) *compiler.
 	p, src := r.state.project, source.Encode(u.Result.File.Text, u.Result.File.BOM)
 	contents := map[string][]byte{}
 	for name, text := range texts {
-		if contents[name] = []byte(text); p.Resolve(name) == p.Resolve(u.Path) {
+		contents[name] = []byte(text)
+		if p.Resolve(name) == p.Resolve(u.Path) {
 			src = contents[name]
 		}
 	}

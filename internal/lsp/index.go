@@ -163,7 +163,8 @@ func (x *index) readMissing(ctx context.Context, p *project.Project, paths []str
 			value, reads := p.Expand(ctx, e.path)
 			e.reads, e.declarations = reads, declarationsIn(value)
 		})
-		if step(); err == nil && ctx.Err() == nil {
+		step()
+		if err == nil && ctx.Err() == nil {
 			mu.Lock()
 			defer mu.Unlock()
 			x.entries[e.path] = e

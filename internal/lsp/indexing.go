@@ -43,7 +43,8 @@ func (w *workspace) keepIndexed() {
 			_ = explained(w.log, err) // nobody is waiting for an answer
 		}
 		w.locked(func() {
-			if close(due); w.indexDue == due {
+			close(due)
+			if w.indexDue == due {
 				w.indexDue = nil
 			}
 		})

@@ -40,7 +40,9 @@ func (r *request) nest(symbols []ide.Symbol) []protocol.DocumentSymbol {
 
 func (r *request) flatten(out []protocol.SymbolInformation, symbols []ide.Symbol, container string) []protocol.SymbolInformation {
 	for _, s := range symbols {
-		out = append(out, protocol.SymbolInformation{Name: s.Name, Kind: symbolKinds[s.Kind], Location: r.location(s.Span), ContainerName: optional(container)})
+		out = append(out, protocol.SymbolInformation{
+			Name: s.Name, Kind: symbolKinds[s.Kind], Location: r.location(s.Span), ContainerName: optional(container),
+		})
 		out = r.flatten(out, s.Children, s.Name)
 	}
 	return out

@@ -32,7 +32,8 @@ func (w *workspace) showProgress(total int) (step, end func()) {
 	}
 	tell := func(p progress) {
 		count := done.Load()
-		if p.Message = fmt.Sprintf("%d of %d", count, total); p.Kind != "end" {
+		p.Message = fmt.Sprintf("%d of %d", count, total)
+		if p.Kind != "end" {
 			p.Percentage = new(100 * count / int64(total))
 		}
 		w.notify(protocol.MethodProgress, struct {

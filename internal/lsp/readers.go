@@ -40,7 +40,8 @@ func (r *request) readersIn(known *catalog, resolved string) (paths []string) {
 func (r *request) compileAll(paths []string) ([]*project.Unit, error) {
 	units, ctx := make([]*project.Unit, len(paths)), withUrgency(r.ctx, false)
 	if err := project.Each(ctx, len(paths), func(i int) {
-		if units[i] = r.compiled[paths[i]]; units[i] == nil {
+		units[i] = r.compiled[paths[i]]
+		if units[i] == nil {
 			units[i] = r.state.project.Compile(ctx, paths[i])
 		}
 	}); err != nil {

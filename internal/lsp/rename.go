@@ -24,7 +24,8 @@ func (r *request) rename(p *protocol.RenameParams) (*protocol.WorkspaceEdit, err
 	}
 	edit, err := r.workspaceEdit(done.Edits, nil)
 	if err == nil && len(done.Notes) > 0 {
-		r.workspace.notify(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: strings.Join(done.Notes, "\n")})
+		r.workspace.notify(protocol.ServerWindowShowMessage,
+			protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: strings.Join(done.Notes, "\n")})
 	}
 	return edit, err
 }

@@ -124,7 +124,8 @@ func (w *workspace) newRequest(ctx context.Context, b *buffer, method string) (*
 	if r.reach != nearby {
 		r.state = r.state.fresh()
 	}
-	if r.file = r.fileIn(nil); len(r.units) > 0 {
+	r.file = r.fileIn(nil)
+	if len(r.units) > 0 {
 		r.view, r.file = r.viewOf(r.units[0]), r.fileIn(r.units[0])
 	}
 	return r, nil
@@ -135,7 +136,8 @@ func (w *workspace) awaitChecks(r *request, b *buffer) error {
 	for {
 		var pending *check
 		w.locked(func() {
-			if pending = w.pendingFor(b); pending == nil && b.current.Err() == nil {
+			pending = w.pendingFor(b)
+			if pending == nil && b.current.Err() == nil {
 				w.fill(r, w.state.buffers[b.key])
 			}
 		})
@@ -178,7 +180,8 @@ func (w *workspace) fill(r *request, b *buffer) {
 			continue
 		}
 		for _, u := range c.found.units {
-			if r.compiled[u.Path] = u; b.role == otherFile && u.Reads.Has(b.real) {
+			r.compiled[u.Path] = u
+			if b.role == otherFile && u.Reads.Has(b.real) {
 				r.units = append(r.units, u)
 			}
 		}
@@ -186,7 +189,8 @@ func (w *workspace) fill(r *request, b *buffer) {
 	if own := w.checks[b.key]; own != nil {
 		r.found = own.found
 		for _, u := range own.found.units {
-			if r.compiled[u.Path] = u; b.role != otherFile || u.Reads.Has(b.real) {
+			r.compiled[u.Path] = u
+			if b.role != otherFile || u.Reads.Has(b.real) {
 				r.units = append(r.units, u)
 			}
 		}

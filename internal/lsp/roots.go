@@ -15,7 +15,8 @@ func (w *workspace) rootsIn(s *state) []string {
 	var opened []string
 	for _, b := range s.buffers {
 		// A script in some folder is no reason to search all that lies below it.
-		if b.isFile && (b.role != otherFile || b.mayBeOurs() && (s.project.ConfigOf(b.name) != "" || vfs.IsWorkTree(s.project.Root(b.name)))) {
+		if b.isFile &&
+			(b.role != otherFile || b.mayBeOurs() && (s.project.ConfigOf(b.name) != "" || vfs.IsWorkTree(s.project.Root(b.name)))) {
 			opened = append(opened, filepath.Dir(b.name))
 		}
 	}

@@ -41,7 +41,8 @@ func (c *check) hasRead(resolved string) bool { return c.reads != nil && c.reads
 func (w *workspace) checkDocument(b *buffer, urgent bool) {
 	var with subject
 	if b.role == otherFile {
-		if with = w.subjectOf(b); with.isEmpty() {
+		with = w.subjectOf(b)
+		if with.isEmpty() {
 			w.drop(b.key)
 			return
 		}

@@ -190,7 +190,9 @@ func explained(logger *log.Logger, err error) error {
 	}
 	logger.Printf("panic: %s\nThis is a bug in bp-lsp %s. Please report it at %s/issues, with the file and the lines below.\n%s",
 		bug.Cause, version.String(), version.Home, bug.Stack)
-	return &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: "internal error in bp-lsp, whose log says how to report it: " + bug.Cause}
+	return &jsonrpc2.Error{
+		Code: jsonrpc2.CodeInternalError, Message: "internal error in bp-lsp, whose log says how to report it: " + bug.Cause,
+	}
 }
 
 // dispatch has glsp decode a message and call its handler.

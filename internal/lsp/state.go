@@ -35,7 +35,8 @@ func (s *state) fresh() *state { return newState(s.buffers, s.options) }
 // edited returns the state with the next version of an open buffer. It keeps the settings that have been read.
 func (s *state) edited(b *buffer) *state {
 	next := &state{maps.Clone(s.buffers), s.options, s.project}
-	if next.buffers[b.key] = b; next.standsForFile(b) {
+	next.buffers[b.key] = b
+	if next.standsForFile(b) {
 		next.project = s.project.With(map[string][]byte{b.real: b.content()})
 	}
 	return next

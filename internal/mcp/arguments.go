@@ -70,7 +70,8 @@ func readArguments[A any](schema *jsonschema.Resolved, text json.RawMessage) (ar
 	properties, outline := schema.Schema().Properties, map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if properties[name] == nil {
-			return args, fmt.Errorf("there is no argument %s; this tool takes %s", syntax.Quote(name), strings.Join(schema.Schema().PropertyOrder, ", "))
+			return args, fmt.Errorf("there is no argument %s; this tool takes %s",
+				syntax.Quote(name), strings.Join(schema.Schema().PropertyOrder, ", "))
 		}
 		// The schema says nothing of what is inside an object or a list, so those are not decoded.
 		var value any
@@ -93,7 +94,8 @@ func readArguments[A any](schema *jsonschema.Resolved, text json.RawMessage) (ar
 		}
 	}
 	if err := schema.Validate(outline); err != nil {
-		return args, errors.New(strings.NewReplacer("validating root: ", "", "validating /properties/", "the argument ").Replace(err.Error()))
+		plainer := strings.NewReplacer("validating root: ", "", "validating /properties/", "the argument ")
+		return args, errors.New(plainer.Replace(err.Error()))
 	}
 	err = json.Unmarshal(compact(members), &args)
 	return args, err
@@ -103,7 +105,8 @@ func given(o object) bool { return o != nil && string(o) != "null" }
 
 // open returns the project of one call, and the path that the call is about. That is "." if it names none.
 func (s *server) open(about subject, options project.Options) (p *project.Project, path string, err error) {
-	switch path = about.Path; {
+	path = about.Path
+	switch {
 	case about.Text != nil && path != "":
 		return nil, "", errors.New("give path, or text with filename, but not both")
 	case (about.Text != nil) != (about.Filename != ""):

@@ -32,7 +32,8 @@ Flags:
 // Main runs bp-mcp and returns its exit code: 0 when its input ends, 1 if the connection breaks, and 2 for bad usage.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	flags := pflag.NewFlagSet("bp-mcp", pflag.ContinueOnError)
-	dirs := flags.StringArray("root", nil, "read only in `DIR`; repeat it for more. Relative paths start at the first (default the working folder)")
+	dirs := flags.StringArray("root", nil,
+		"read only in `DIR`; repeat it for more. Relative paths start at the first (default the working folder)")
 	showVersion := flags.Bool("version", false, "print the version")
 	flags.Usage = func() { fmt.Fprint(stdout, usage, flags.FlagUsages()) }
 	err := flags.Parse(args)

@@ -84,7 +84,8 @@ func (r *result) reply(w window) *sdk.CallToolResult {
 		if w.Offset > 0 { // the text would tell of the first page
 			text = string(compact(page)) + "\n"
 		}
-		if missing.explain(more); missing.Message != "" {
+		missing.explain(more)
+		if missing.Message != "" {
 			page["cut"], text = missing, text+"["+missing.Message+"]\n"
 		}
 		data = compact(page)
@@ -95,10 +96,12 @@ func (r *result) reply(w window) *sdk.CallToolResult {
 func (c *cut) explain(more string) {
 	var sentences []string
 	if c.NextOffset > 0 {
-		sentences = append(sentences, fmt.Sprintf("The lists of this result are cut. For the next part, call again with offset: %d.", c.NextOffset))
+		sentences = append(sentences,
+			fmt.Sprintf("The lists of this result are cut. For the next part, call again with offset: %d.", c.NextOffset))
 	}
 	if c.LeftOut != nil {
-		sentences = append(sentences, fmt.Sprintf("Left out of this result as too long: %s. To get that, %s.", strings.Join(c.LeftOut, ", "), more))
+		sentences = append(sentences,
+			fmt.Sprintf("Left out of this result as too long: %s. To get that, %s.", strings.Join(c.LeftOut, ", "), more))
 	}
 	c.Message = strings.Join(sentences, " ")
 }

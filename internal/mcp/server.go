@@ -19,7 +19,8 @@ import (
 	"github.com/bpc/bpc/internal/version"
 )
 
-const instructions = "These tools check mlua-swarm Blueprints (*.bp.json, *.bp.yaml, *.bp.lua) without calling an agent or writing a file. " +
+const instructions = "These tools check mlua-swarm Blueprints (*.bp.json, *.bp.yaml, *.bp.lua) " +
+	"without calling an agent or writing a file. " +
 	"Before you write one, call explain with the topic \"guide\". Call check after each edit, and simulate or test before a launch."
 
 // maxCalls bounds the calls that work at once, and so the memory. Later ones wait their turn.

@@ -120,7 +120,8 @@ func (s *server) test(ctx context.Context, args testArguments) (*result, error) 
 	}
 	out, err := suite.Run(ctx, p, []string{path}, suite.Options{Coverage: args.Coverage})
 	if errors.Is(err, suite.ErrNoTests) {
-		return nil, fmt.Errorf("%w for %s; NAME.bptest.yaml tests the Blueprint NAME.bp.* beside it, and the topic \"bptest\" explains it", err, path)
+		return nil, fmt.Errorf("%w for %s; NAME.bptest.yaml tests the Blueprint NAME.bp.* beside it, "+
+			"and the topic \"bptest\" explains it", err, path)
 	} else if err != nil {
 		return nil, err
 	}

@@ -108,7 +108,8 @@ func (s *server) names(ctx context.Context, args namesArguments) (*result, error
 		return nil, err
 	}
 	return job{readable, func(u *project.Unit) (*result, error) {
-		names, refused := report.NewNames(u.Result.Blueprint, report.Task{ID: args.TaskID, WorkDir: args.WorkDir, ProjectRoot: args.ProjectRoot})
+		names, refused := report.NewNames(u.Result.Blueprint,
+			report.Task{ID: args.TaskID, WorkDir: args.WorkDir, ProjectRoot: args.ProjectRoot})
 		r := &result{value: names}
 		if refused == nil {
 			var text strings.Builder

@@ -63,7 +63,8 @@ func (w *writer) node(n *Node) {
 	case Loop:
 		w.arm("loop while "+n.Field("cond")+" (max "+n.Field("max")+", counter "+n.Field("counter")+"):", n.Arms[0], "end the round")
 	case Fanout:
-		w.arm("fanout over "+n.Field("items")+" as "+n.Field("bind")+", join "+n.Field("join")+" -> "+n.Field("out")+":", n.Arms[0], "end the lane")
+		w.arm("fanout over "+n.Field("items")+" as "+n.Field("bind")+", join "+n.Field("join")+" -> "+n.Field("out")+":",
+			n.Arms[0], "end the lane")
 	case Try:
 		w.arm("try:", n.Arms[0], "end the try")
 		head := "catch:"

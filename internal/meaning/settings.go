@@ -55,7 +55,8 @@ var (
 		"default_agent_kind":     {fallback: `"operator"`},
 		"default_context_policy": object(policyKeys),
 		"projection_placement": object(forms{
-			"root": {fallback: strconv.Quote(placement.WorkDir.String())}, "dir_template": {fallback: strconv.Quote(placement.DefaultDirTemplate)},
+			"root":         {fallback: strconv.Quote(placement.WorkDir.String())},
+			"dir_template": {fallback: strconv.Quote(placement.DefaultDirTemplate)},
 		}),
 		"blueprint_ref_includes": emptyList,
 	}
@@ -73,7 +74,8 @@ func settingsOf(root *blueprint.Value) (agents, settings *blueprint.Value) {
 		return withMembers(root, nil), withMembers(root, nil)
 	}
 	settings = form{keys: rootKeys}.object(without(root, "flow"))
-	if agents = settings.Get("agents"); agents.Is(syntax.Object) {
+	agents = settings.Get("agents")
+	if agents.Is(syntax.Object) {
 		return agents, without(settings, "agents")
 	}
 	return withMembers(root, nil), settings
@@ -104,7 +106,8 @@ func (f form) object(v *blueprint.Value) *blueprint.Value {
 	}
 	var members []*blueprint.Value
 	for _, member := range v.Children {
-		if member = f.keys[member.Key].apply(member); member != nil && !isPromptDigest(member) {
+		member = f.keys[member.Key].apply(member)
+		if member != nil && !isPromptDigest(member) {
 			members = append(members, member)
 		}
 	}
@@ -140,7 +143,8 @@ func (f form) declarations(list *blueprint.Value) *blueprint.Value {
 	})
 	seen := make(map[string]int, len(members))
 	for _, member := range members {
-		if seen[member.Key]++; seen[member.Key] > 1 {
+		seen[member.Key]++
+		if seen[member.Key] > 1 {
 			member.Key += " (" + strconv.Itoa(seen[member.Key]) + ")"
 		}
 	}

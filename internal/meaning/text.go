@@ -30,7 +30,8 @@ func (d *Description) Text() string {
 		w.line("")
 		w.block(title, func() {
 			before := w.Len()
-			if body(); w.Len() == before {
+			body()
+			if w.Len() == before {
 				w.line("none")
 			}
 		})
@@ -98,7 +99,8 @@ func (d *Description) diagnostics() []string {
 }
 
 var needWords = map[dataflow.Need]string{
-	dataflow.Required: "required", dataflow.Conditional: "needed by some runs", dataflow.Defaulted: "has a default", dataflow.Optional: "optional",
+	dataflow.Required: "required", dataflow.Conditional: "needed by some runs",
+	dataflow.Defaulted: "has a default", dataflow.Optional: "optional",
 }
 
 func (d *Description) inputs() []string {
@@ -144,7 +146,8 @@ func (d *Description) outputs() []string {
 			}
 		}
 		line := Name(e.Canonical) + ".md"
-		if slices.Sort(others); others != nil {
+		slices.Sort(others)
+		if others != nil {
 			line += ", also named " + strings.Join(slices.Compact(others), ", ")
 		}
 		lines = append(lines, line)

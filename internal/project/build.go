@@ -89,7 +89,8 @@ func (p *Project) NewBuild(targets []Target, dir string) (*Build, error) {
 		out.Source = t.Path
 		key := strings.ToLower(out.rel) // macOS and Windows would take the two for one
 		if other, taken := sources[key]; taken && t.Err == nil {
-			errs = append(errs, fmt.Errorf("%s and %s would both be built as %s; rename one, or build them into different folders", other, t.Path, out.Path))
+			errs = append(errs, fmt.Errorf("%s and %s would both be built as %s; rename one, or build them into different folders",
+				other, t.Path, out.Path))
 		}
 		sources[key] = t.Path
 		b.Targets, b.Outputs = append(b.Targets, t), append(b.Outputs, out)
@@ -116,7 +117,8 @@ func (b *Build) Compiled(i int, u *Unit) {
 	var size int64
 	out.sum, size = measure(u.Result.Value)
 	found, err := sumOf(b.files, out.Path)
-	if out.State, out.err = stateOf(found, out.sum, err); out.State != Current && b.kept.Add(size) <= maxKept {
+	out.State, out.err = stateOf(found, out.sum, err)
+	if out.State != Current && b.kept.Add(size) <= maxKept {
 		text := bytes.NewBuffer(make([]byte, 0, size))
 		report.JSON(text, u.Result.Value)
 		out.text = text.Bytes()
@@ -155,7 +157,8 @@ func (b *Build) findSourceless(ctx context.Context) error {
 		if err != nil {
 			continue
 		}
-		if out.State = Orphaned; sum != listed[rel].SHA256 || b.p.Resolve(out.Path) != filepath.Join(b.real, rel) {
+		out.State = Orphaned
+		if sum != listed[rel].SHA256 || b.p.Resolve(out.Path) != filepath.Join(b.real, rel) {
 			out.State = Foreign
 		}
 		b.Outputs = append(b.Outputs, out)

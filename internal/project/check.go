@@ -53,7 +53,8 @@ func (p *Project) Check(ctx context.Context, targets []Target, hooks Hooks) ([]*
 	all := make([]*Checked, len(targets))
 	err := Each(ctx, len(all), func(i int) {
 		c := &Checked{Target: targets[i]}
-		if all[i] = c; c.Err == nil {
+		all[i] = c
+		if c.Err == nil {
 			c.Err = Guard(c.Path, func() error { return p.checkOne(ctx, i, c, hooks, len(all) > 1) })
 		}
 		if hooks.Done != nil {
@@ -80,7 +81,8 @@ func (p *Project) Check(ctx context.Context, targets []Target, hooks Hooks) ([]*
 func (p *Project) checkOne(ctx context.Context, i int, c *Checked, hooks Hooks, amongOthers bool) (err error) {
 	switch {
 	case c.Kind == ConfigFile:
-		if c.Diagnostics = p.CheckConfig(c.Path); diag.HasErrors(c.Diagnostics) {
+		c.Diagnostics = p.CheckConfig(c.Path)
+		if diag.HasErrors(c.Diagnostics) {
 			c.Diagnostics, err = nil, &config.Error{Diagnostics: c.Diagnostics}
 		} else {
 			_, err = p.Read(c.Path)
@@ -125,7 +127,8 @@ func (p *Project) CheckAgentFile(ctx context.Context, path string) ([]diag.Diagn
 		return nil, err
 	}
 	dir, name := filepath.Split(path)
-	host := `{"id": "a", "flow": {"kind": "seq", "children": []}, "agents": [{"$agent_md": ` + string(syntax.AppendQuoted(nil, name)) + `}]}`
+	host := `{"id": "a", "flow": {"kind": "seq", "children": []}, "agents": [{"$agent_md": ` +
+		string(syntax.AppendQuoted(nil, name)) + `}]}`
 	u := &Unit{Path: dir + name + ".bp.json"}
 	p.compile(ctx, u, []byte(host), func(opts *compiler.Options) { opts.Launch = nil })
 	if u.Err != nil {

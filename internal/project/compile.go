@@ -64,13 +64,15 @@ func (p *Project) compileFile(ctx context.Context, path string, adjust func(*com
 	}
 	switch {
 	case source.IsOutside(err):
-		if u.Result, u.Err = compiler.Compile(ctx, path, nil, compiler.Options{}); u.Err == nil {
+		u.Result, u.Err = compiler.Compile(ctx, path, nil, compiler.Options{})
+		if u.Err == nil {
 			u.Result.Diagnostics = []diag.Diagnostic{source.OutsideFile(path, err)}
 		}
 	case err != nil:
 		u.Err = &config.ReadError{Path: path, Err: err}
 	default:
-		if p.compile(ctx, u, src, adjust); u.Err == nil {
+		p.compile(ctx, u, src, adjust)
+		if u.Err == nil {
 			p.compiled.Store(absolute(path), u.Reads)
 		}
 	}
@@ -115,7 +117,8 @@ func (p *Project) compile(ctx context.Context, u *Unit, src []byte, adjust func(
 		u.Result, err = compile(ctx, u.Path, src, opts)
 		return err
 	})
-	if u.Printed = printed.String(); err != nil {
+	u.Printed = printed.String()
+	if err != nil {
 		u.Err = err
 	}
 }

@@ -47,7 +47,8 @@ func isData(name string) bool {
 var (
 	nodeKinds   = []string{"step", "seq", "branch", "fanout", "loop", "try", "assign", "let"}
 	nestingKeys = []string{"children", "body", "then", "else", "catch"}
-	nodeKeys    = append([]string{"ref", "in", "out", "cond", "items", "bind", "join", "counter", "max", "err_at", "at", "value"}, nestingKeys...)
+	nodeKeys    = append([]string{"ref", "in", "out", "cond", "items", "bind", "join", "counter", "max", "err_at", "at", "value"},
+		nestingKeys...)
 )
 
 // IsBlueprint reports whether a file is named as a Blueprint, or is JSON or YAML that looks like
@@ -124,7 +125,9 @@ func nearNode(n *syntax.Node) bool {
 	kind := n.Get("kind")
 	switch {
 	case n.Is(syntax.Array):
-		return slices.ContainsFunc(n.Children, func(item *syntax.Node) bool { return isNodeKind(item.Get("kind")) && hasAny(item, nodeKeys) })
+		return slices.ContainsFunc(n.Children, func(item *syntax.Node) bool {
+			return isNodeKind(item.Get("kind")) && hasAny(item, nodeKeys)
+		})
 	case isNodeKind(kind):
 		return true
 	case !hasAny(n, nodeKeys):
@@ -139,12 +142,14 @@ func nearNode(n *syntax.Node) bool {
 			return true
 		case !slices.Contains(nodeKeys, member.Key):
 			others++
-		case member.Get("op").Is(syntax.String) && hasAny(member, []string{"at", "lhs"}), slices.Contains(nestingKeys, member.Key) && nearNode(member):
+		case member.Get("op").Is(syntax.String) && hasAny(member, []string{"at", "lhs"}),
+			slices.Contains(nestingKeys, member.Key) && nearNode(member):
 			return true
 		}
 	}
 	// All but `kind` is there.
-	return others == 0 && (n.Get("children").Is(syntax.Array) && len(n.Get("children").Children) == 0 || n.Get("ref") != nil && n.Get("in") != nil)
+	return others == 0 &&
+		(n.Get("children").Is(syntax.Array) && len(n.Get("children").Children) == 0 || n.Get("ref") != nil && n.Get("in") != nil)
 }
 
 const (
@@ -186,7 +191,8 @@ func opensLikeBlueprint(name string, head []byte) bool {
 	switch {
 	case root.Kind == syntax.Array:
 		return false
-	case hasKey(text, "kind") && slices.ContainsFunc([]string{"op", "fn_id", "operator_ref"}, func(key string) bool { return hasKey(text, key) }):
+	case hasKey(text, "kind") && slices.ContainsFunc([]string{"op", "fn_id", "operator_ref"},
+		func(key string) bool { return hasKey(text, key) }):
 		return true // as where a key of the author's own holds YAML anchors
 	}
 	foreign := 0

@@ -67,7 +67,8 @@ func (p *Project) markNamesakes(all []*Checked) {
 		switch earlier := first[key]; {
 		case earlier == nil:
 			first[key] = c
-		case c.identity.finding != nil && earlier.identity.digest != c.identity.digest && !isBuildOf(c.Path, earlier.Path) && p.Resolve(c.Path) != p.Resolve(earlier.Path):
+		case c.identity.finding != nil && earlier.identity.digest != c.identity.digest &&
+			!isBuildOf(c.Path, earlier.Path) && p.Resolve(c.Path) != p.Resolve(earlier.Path):
 			d := *c.identity.finding
 			d.Message += " by " + syntax.Quote(earlier.Path)
 			d.Related = append(d.Related, diag.Related{Span: earlier.identity.at, Message: "a different Blueprint has it here"})

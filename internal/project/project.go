@@ -73,7 +73,10 @@ func New(files vfs.FS, opts Options) *Project {
 
 // newOver is New for files that are already held to opts.Within.
 func newOver(files vfs.FS, opts Options) *Project {
-	p := &Project{files: files, opts: opts, inputs: new(vfs.Reads), texts: new(source.Texts), roots: new(memo[string]), manifests: new(memo[manifest])}
+	p := &Project{
+		files: files, opts: opts, inputs: new(vfs.Reads), texts: new(source.Texts),
+		roots: new(memo[string]), manifests: new(memo[manifest]),
+	}
 	for _, folder := range opts.Folders {
 		p.folders = append(p.folders, vfs.Resolve(files, folder))
 	}

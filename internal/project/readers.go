@@ -116,7 +116,9 @@ func (p *Project) readsOf(ctx context.Context, path string) (reads *vfs.Reads, u
 
 // mayRefer reports whether JSON or YAML could hold a file reference, in plain letters or in escapes.
 func mayRefer(text string) bool {
-	return slices.ContainsFunc([]string{"$file", "$agent_md", `\u00`, `\x`, `\U`}, func(word string) bool { return strings.Contains(text, word) })
+	return slices.ContainsFunc([]string{"$file", "$agent_md", `\u00`, `\x`, `\U`}, func(word string) bool {
+		return strings.Contains(text, word)
+	})
 }
 
 // Expand reads the Blueprint at path and the files that it names, at less cost than Compile, since it checks

@@ -128,7 +128,8 @@ func (s *speller) word(t *tokens.Token) {
 
 func (s *speller) lastIsOperator() bool {
 	return s.lastIs(tokens.Equals, tokens.Ne, tokens.LowerThan, tokens.LowerThanOrEqual, tokens.GreaterThan, tokens.GreaterThanOrEqual,
-		tokens.Addition, tokens.Subtraction, tokens.Multiply, tokens.Division, tokens.FloorDivision, tokens.Modulo, tokens.Power, tokens.Tilde)
+		tokens.Addition, tokens.Subtraction, tokens.Multiply, tokens.Division,
+		tokens.FloorDivision, tokens.Modulo, tokens.Power, tokens.Tilde)
 }
 
 func (s *speller) name(t *tokens.Token, isKey bool) {
@@ -252,7 +253,8 @@ func (s *speller) punctuation(t *tokens.Token) {
 		s.unsure = s.unsure || len(s.calls) > 0 && s.lastIs(tokens.LeftParenthesis, tokens.Comma) // as in f(*args)
 	case tokens.Addition:
 		// `{{+` and `+}}` keep the blanks beside them.
-		if strings.HasSuffix(s.text[:t.Pos], "{{") && len(s.out) == 0 || s.nextIs(tokens.VariableEnd) && strings.HasPrefix(s.text[t.Pos:], "+}}") {
+		if strings.HasSuffix(s.text[:t.Pos], "{{") && len(s.out) == 0 ||
+			s.nextIs(tokens.VariableEnd) && strings.HasPrefix(s.text[t.Pos:], "+}}") {
 			s.afterOperand = afterOperand
 			return
 		}

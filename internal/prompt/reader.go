@@ -69,7 +69,8 @@ func (r *reader) errorAt(begin *tokens.Token, format string, args ...any) *Error
 		if r.text[i] == '{' {
 			depth++
 		} else if r.text[i] == '}' {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				err.To = i + 1
 				break
 			}
@@ -221,7 +222,8 @@ func (r *reader) continueBlock(name string, t *tag) *Error {
 			t.MatchName(block.last.label)
 		}
 	case name == "else" && !block.inElse && (block.name == "if" || block.name == "for"):
-		if block.inElse = true; t.CurrentName("if") != nil {
+		block.inElse = true
+		if t.CurrentName("if") != nil {
 			return &Error{t.Range, "`else` takes no condition", "write `elif`"}
 		}
 	case name == "elif" && !block.inElse && block.name == "if":
@@ -229,7 +231,8 @@ func (r *reader) continueBlock(name string, t *tag) *Error {
 		t.statement(s)
 		block.last.otherwise, block.last = []*statement{s}, s
 	default:
-		return &Error{t.Range, fmt.Sprintf("`%s` stands where the `%s` before it must end", name, block.name), fmt.Sprintf("close that with `{%% end%s %%}`", block.name)}
+		message := fmt.Sprintf("`%s` stands where the `%s` before it must end", name, block.name)
+		return &Error{t.Range, message, fmt.Sprintf("close that with `{%% end%s %%}`", block.name)}
 	}
 	return nil
 }

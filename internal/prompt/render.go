@@ -304,7 +304,8 @@ func (r *renderer) call(e *nodes.Call, caller value) value {
 		r.scope.set("caller", caller)
 		for i, name := range slices.Concat(callee.macro.targets...) {
 			// An undefined argument gives way to the parameter's default, if it has one.
-			if r.scope.set(name, value{}); i < len(e.Args) && (args[i].miss == nil || i < len(callee.macro.targets[0])-len(callee.macro.values)) {
+			r.scope.set(name, value{})
+			if i < len(e.Args) && (args[i].miss == nil || i < len(callee.macro.targets[0])-len(callee.macro.values)) {
 				r.scope.set(name, args[i])
 			}
 		}

@@ -82,7 +82,8 @@ func (t *tag) expression() nodes.Expression {
 	e := t.operand()
 	for !t.unsure && !t.stopped() && t.MatchName("if") != nil {
 		c := &conditional{Expression: e, cond: t.operand()}
-		if e = c; t.MatchName("else") != nil {
+		e = c
+		if t.MatchName("else") != nil {
 			c.otherwise = t.expression()
 		}
 	}
@@ -112,7 +113,8 @@ func (t *tag) statement(s *statement) (encloses bool) {
 		s.label = t.name()
 		t.unsure = t.unsure || t.CurrentName("scoped", "required") != nil
 	case "macro":
-		if s.label = t.name(); t.expect(tokens.LeftParenthesis) {
+		s.label = t.name()
+		if t.expect(tokens.LeftParenthesis) {
 			t.parameters(s)
 		}
 	case "call":
@@ -157,7 +159,8 @@ func (t *tag) targets() []string {
 			t.skipTargets(&names)
 			break
 		}
-		if names = append(names, t.target()); t.Match(tokens.Comma) == nil {
+		names = append(names, t.target())
+		if t.Match(tokens.Comma) == nil {
 			break
 		}
 		if t.CurrentName("in") != nil || t.Current(tokens.Assign) != nil {
@@ -225,8 +228,10 @@ func (t *tag) filters() {
 // parameters parses those of a macro. Their defaults become its values.
 func (t *tag) parameters(s *statement) {
 	var names []string
-	for first := true; !t.unsure && !t.stopped() && t.Match(tokens.RightParenthesis) == nil && (first || t.expect(tokens.Comma)); first = false {
-		if names = append(names, t.target()); t.Match(tokens.Assign) != nil {
+	for first := true; !t.unsure && !t.stopped() && t.Match(tokens.RightParenthesis) == nil &&
+		(first || t.expect(tokens.Comma)); first = false {
+		names = append(names, t.target())
+		if t.Match(tokens.Assign) != nil {
 			s.values = append(s.values, t.expression())
 		}
 	}

@@ -115,7 +115,8 @@ func member(t *types.Type, key string) (found *types.Type, has, lacks bool) {
 	for _, variant := range t.Alternatives() {
 		if variant.Enum == nil {
 			field := variant.Member(key)
-			if lacks = lacks || field.Presence != types.Required; field.Presence != types.Absent {
+			lacks = lacks || field.Presence != types.Required
+			if field.Presence != types.Absent {
 				variants = append(variants, field.Type)
 			}
 		}

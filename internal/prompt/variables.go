@@ -64,7 +64,8 @@ func restricted(t *types.Type, kinds types.Kinds) *types.Type {
 		return t
 	}
 	part := *t
-	if part.Kinds = kinds; t.Enum != nil {
+	part.Kinds = kinds
+	if t.Enum != nil {
 		part.Enum = []*syntax.Node{}
 		for _, v := range t.Enum {
 			if kinds.Has(v.Kind) {

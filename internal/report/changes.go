@@ -166,7 +166,8 @@ func (c *Changes) shared() []*sharedChange {
 	byText := map[string]*sharedChange{}
 	for _, change := range c.Changes {
 		place := c.Problems.InRepository(change.Span.File.Name)
-		text := fmt.Sprintf("%q %d %q %q %q %q %t", place, change.Span.Start, change.Message, change.Causes, change.Diff, change.Trace, change.Meant)
+		text := fmt.Sprintf("%q %d %q %q %q %q %t", place, change.Span.Start,
+			change.Message, change.Causes, change.Diff, change.Trace, change.Meant)
 		if byText[text] == nil {
 			byText[text] = &sharedChange{Change: change}
 			all = append(all, byText[text])
@@ -251,6 +252,7 @@ func (c *Changes) writeGitHub(w io.Writer) {
 	}
 	for _, old := range c.Uncompared {
 		path := Plain(c.Problems.InRepository(old.File))
-		fmt.Fprintf(w, "::warning file=%s,title=bpc diff::%s\n", githubProperty.Replace(path), githubData.Replace(path+": "+Plain(old.Message)))
+		fmt.Fprintf(w, "::warning file=%s,title=bpc diff::%s\n",
+			githubProperty.Replace(path), githubData.Replace(path+": "+Plain(old.Message)))
 	}
 }

@@ -15,7 +15,8 @@ func (r *Report) Counts(style Style) (checked, found string) {
 			others++
 		}
 	}
-	switch checked = phrase.Count(s.Files, "Blueprint"); {
+	checked = phrase.Count(s.Files, "Blueprint")
+	switch {
 	case s.Files+others == 0:
 		return "", ""
 	case s.Files == 0:

@@ -94,7 +94,8 @@ func (r row) width() (width int) {
 
 func (r row) head(width int) row {
 	for i, g := range r {
-		if width -= g.width; width < 0 {
+		width -= g.width
+		if width < 0 {
 			return r[:i]
 		}
 	}
@@ -103,7 +104,8 @@ func (r row) head(width int) row {
 
 func (r row) tail(width int) row {
 	for i := len(r) - 1; i >= 0; i-- {
-		if width -= r[i].width; width < 0 {
+		width -= r[i].width
+		if width < 0 {
 			return r[i+1:]
 		}
 	}

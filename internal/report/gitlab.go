@@ -43,7 +43,9 @@ func writeGitLab(w io.Writer, r *Report) {
 	}
 	// The format has no other place for these, and an empty report would read as a clean one.
 	for _, f := range r.unplaced() {
-		add(diag.Diagnostic{Rule: "unchecked", Severity: diag.Error, Message: f.Err.Error(), Span: diag.Span{File: &diag.File{Name: f.Name}}})
+		add(diag.Diagnostic{
+			Rule: "unchecked", Severity: diag.Error, Message: f.Err.Error(), Span: diag.Span{File: &diag.File{Name: f.Name}},
+		})
 	}
 	JSON(w, issues)
 }

@@ -66,7 +66,8 @@ func (r *Report) junitSuite(f File) junitSuite {
 	for _, d := range f.Diagnostics {
 		at, path := start(d.Span), Plain(r.InRepository(d.Span.File.Name))
 		c := junitCase{Name: fmt.Sprintf("%s at %s:%d:%d", d.Rule, path, at.Line, at.Column), ClassName: name, File: path, Line: at.Line}
-		if named[c.Name]++; named[c.Name] > 1 {
+		named[c.Name]++
+		if named[c.Name] > 1 {
 			c.Name += fmt.Sprintf(" (%d)", named[c.Name])
 		}
 		if text := strings.Join(r.lines(d), "\n"); d.Severity == diag.Info {

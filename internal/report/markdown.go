@@ -59,7 +59,8 @@ func prose(message string) string {
 			out.WriteString(part)
 			continue
 		}
-		if inner, closed := strings.CutSuffix(part[1:], part[:1]); closed && inner != "" && (part[0] == '`' || part[0] == '"' && !strings.Contains(inner, `\`)) {
+		inner, closed := strings.CutSuffix(part[1:], part[:1])
+		if closed && inner != "" && (part[0] == '`' || part[0] == '"' && !strings.Contains(inner, `\`)) {
 			part = inner
 		}
 		if strings.HasSuffix(out.String(), "`") { // the two fences would join

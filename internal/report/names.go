@@ -148,7 +148,9 @@ func (s Style) Names(w io.Writer, n *Names) {
 	for _, step := range n.Steps {
 		heading := step.Canonical
 		for _, c := range step.Claims {
-			rows = append(rows, []string{heading, c.Name, string(c.Source) + c.out, string(c.Strength), strings.TrimSuffix(string(c.Fate)+": "+c.Why, ": ")})
+			rows = append(rows, []string{
+				heading, c.Name, string(c.Source) + c.out, string(c.Strength), strings.TrimSuffix(string(c.Fate)+": "+c.Why, ": "),
+			})
 			heading = ""
 		}
 		if step.File != nil {

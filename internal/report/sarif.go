@@ -57,7 +57,9 @@ func newSARIFRule(name string) sarifRule {
 		out.FullDescription = &sarifMessage{Text: rule.Summary}
 		out.Help = &sarifMessage{Text: rule.Why, Markdown: rules.Page(rule)}
 		out.HelpURI = version.Home + "/blob/main/docs/rules.md#" + name
-		out.DefaultConfiguration = &sarifConfiguration{Enabled: rule.Standing.Level() != "off", Level: strings.Replace(rule.Standing.Level(), "off", "warning", 1)}
+		out.DefaultConfiguration = &sarifConfiguration{
+			Enabled: rule.Standing.Level() != "off", Level: strings.Replace(rule.Standing.Level(), "off", "warning", 1),
+		}
 		out.Properties = &sarifProperties{Tags: []string{string(rule.Category)}}
 	}
 	return out
@@ -103,9 +105,11 @@ func (r *Report) sarifFix(f diag.Fix) sarifFix {
 		at := r.sarifLocation(e.Span).PhysicalLocation
 		i := slices.IndexFunc(out.ArtifactChanges, func(c sarifChange) bool { return c.ArtifactLocation == at.ArtifactLocation })
 		if i < 0 {
-			i, out.ArtifactChanges = len(out.ArtifactChanges), append(out.ArtifactChanges, sarifChange{ArtifactLocation: at.ArtifactLocation})
+			i = len(out.ArtifactChanges)
+			out.ArtifactChanges = append(out.ArtifactChanges, sarifChange{ArtifactLocation: at.ArtifactLocation})
 		}
-		out.ArtifactChanges[i].Replacements = append(out.ArtifactChanges[i].Replacements, sarifReplacement{at.Region, sarifContent{e.NewText}})
+		out.ArtifactChanges[i].Replacements = append(out.ArtifactChanges[i].Replacements,
+			sarifReplacement{at.Region, sarifContent{e.NewText}})
 	}
 	return out
 }
@@ -114,7 +118,9 @@ func (r *Report) sarifLocation(s diag.Span) sarifLocation {
 	from, to := start(s), end(s)
 	// A colon in the first segment would make it a scheme.
 	uri := strings.ReplaceAll((&url.URL{Path: r.InRepository(s.File.Name)}).EscapedPath(), ":", "%3A")
-	return sarifLocation{PhysicalLocation: sarifPhysicalLocation{sarifArtifact{uri, "%SRCROOT%"}, sarifRegion{from.Line, from.Column, to.Line, to.Column}}}
+	return sarifLocation{
+		PhysicalLocation: sarifPhysicalLocation{sarifArtifact{uri, "%SRCROOT%"}, sarifRegion{from.Line, from.Column, to.Line, to.Column}},
+	}
 }
 
 // In a SARIF message `{0}` is a placeholder, and `[a](b)` a link.

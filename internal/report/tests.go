@@ -151,7 +151,8 @@ func (t *Tests) Summary() TestSummary {
 			s.Passed++
 			continue
 		}
-		if s.Failed++; result.NotRun != "" {
+		s.Failed++
+		if result.NotRun != "" {
 			s.NotRun++
 		}
 	}

@@ -57,7 +57,8 @@ func (t *Tests) writeText(w io.Writer) {
 		for _, s := range result.sections() {
 			fmt.Fprintln(w, t.Style.Paint(Bold, s.heading))
 			for _, line := range s.lines {
-				if line = Line(line); result.Kind == GoldenTest && line != "" && diffPaints[line[:1]] != "" {
+				line = Line(line)
+				if result.Kind == GoldenTest && line != "" && diffPaints[line[:1]] != "" {
 					line = t.Style.Paint(diffPaints[line[:1]], line)
 				}
 				fmt.Fprintln(w, strings.TrimRight("  "+line, " "))
@@ -133,8 +134,11 @@ func (t *Tests) writeJUnit(w io.Writer) {
 		}
 		named := map[string]int{}
 		for _, result := range f.Results {
-			c := junitCase{Name: Plain(string(result.Kind) + ": " + result.Name), ClassName: name, File: name, Line: start(result.Span).Line}
-			if named[c.Name]++; named[c.Name] > 1 { // viewers merge cases of one name
+			c := junitCase{
+				Name: Plain(string(result.Kind) + ": " + result.Name), ClassName: name, File: name, Line: start(result.Span).Line,
+			}
+			named[c.Name]++
+			if named[c.Name] > 1 { // viewers merge cases of one name
 				c.Name += fmt.Sprintf(" (%d)", named[c.Name])
 			}
 			if !result.Status.OK() {

@@ -42,7 +42,8 @@ func (w valueWriter) container(n *syntax.Node, depth int, opening, closing strin
 		if i > 0 {
 			w.text(",")
 		}
-		if w.newLine(depth + 1); n.Kind == syntax.Object {
+		w.newLine(depth + 1)
+		if n.Kind == syntax.Object {
 			w.quoted(child.Key)
 			w.text(": ")
 		}

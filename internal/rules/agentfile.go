@@ -48,7 +48,8 @@ func (p *Pass) checkReplacedProfile(a *blueprint.Agent, ref link.Reference) {
 		return
 	}
 	start := len(prompt.Text) - len(strings.TrimLeft(prompt.Text, " \t\r\n"))
-	f := p.ReportKey(a.Src.Get("profile"), "this `profile` replaces the whole profile in %s, so %s is left with no prompt", syntax.Quote(ref.Name.Text), agentCalled(a)).
+	f := p.ReportKey(a.Src.Get("profile"), "this `profile` replaces the whole profile in %s, so %s is left with no prompt",
+		syntax.Quote(ref.Name.Text), agentCalled(a)).
 		About(a).Relate(prompt, "this prompt is dropped").
 		Helped("move these settings into the file's front matter, or give this profile its own `system_prompt`")
 	f.Related[len(f.Related)-1].Span = syntax.Within(prompt, start, start+strings.IndexAny(prompt.Text[start:]+"\n", "\r\n"))
@@ -56,7 +57,8 @@ func (p *Pass) checkReplacedProfile(a *blueprint.Agent, ref link.Reference) {
 
 // blueprintOnly are the settings that front matter cannot make, and where each goes.
 var blueprintOnly = map[string]string{
-	"verdict": "`verdict`", "runner": "`runner`", "max_concurrency": "`max_concurrency`", "projection_name": "`meta` with a `projection_name`",
+	"verdict": "`verdict`", "runner": "`runner`", "max_concurrency": "`max_concurrency`",
+	"projection_name": "`meta` with a `projection_name`",
 }
 
 func (p *Pass) checkFrontMatter(a *blueprint.Agent, ref link.Reference) {
@@ -84,7 +86,8 @@ func (p *Pass) checkFileTools(a *blueprint.Agent, ref link.Reference) {
 	if !at.Is(syntax.String) {
 		at = ref.Name // it falls to the default runner, which other agents share
 	}
-	f := p.Report(at, "%s gets none of the `tools` in %s, since its `%s` runner lists none", agentCalled(a), syntax.Quote(ref.Name.Text), b.runner.Backend).
+	f := p.Report(at, "%s gets none of the `tools` in %s, since its `%s` runner lists none",
+		agentCalled(a), syntax.Quote(ref.Name.Text), b.runner.Backend).
 		About(a).Relate(a.Profile.Src.Get("tools"), "these are dropped").
 		Helped("a runner's `tools` replace the file's: list them in the runner too")
 	if b.ref != nil {

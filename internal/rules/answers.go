@@ -26,7 +26,8 @@ var verdictIgnored = &Rule{
 	},
 	Check: func(p *Pass) {
 		for _, v := range p.ignoredVerdicts() {
-			f := p.Report(v.Ref.Src, "nothing tests the verdict of %s, so %s runs whatever it answers", writerCalled(v.Step), writerCalled(v.next)).
+			f := p.Report(v.Ref.Src, "nothing tests the verdict of %s, so %s runs whatever it answers",
+				writerCalled(v.Step), writerCalled(v.next)).
 				About(v.agent).Relate(v.test.path.At, "another step of %s is tested here", agentCalled(v.agent)).
 				Helped("test %s in a `branch`, or pass it on", shownPath(v.path))
 			if maker := syntax.MakerOf(v.Src); maker.Is(syntax.OptionNone) && maker.Stage.Fixes == nil {
@@ -101,7 +102,8 @@ var unreadAnswer = &Rule{
 			told[v.Step] = true
 		}
 		for _, r := range p.idleRetries() {
-			if told[r.fixer] = r.discards; !r.discards && syntax.MakerOf(r.loop.Src).Is(syntax.OptionRetry) {
+			told[r.fixer] = r.discards
+			if !r.discards && syntax.MakerOf(r.loop.Src).Is(syntax.OptionRetry) {
 				told[r.fixer] = true
 				help, _ := r.advice()
 				p.Report(exprPlace(r.fixer.Out), "the next round reads nothing that %s writes", writerCalled(r.fixer)).

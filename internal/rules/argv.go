@@ -41,7 +41,9 @@ var commandInOneString = &Rule{
 }
 
 // checkProgram returns the finding about a program's name, if there is one.
-func (p *Pass) checkProgram(a *blueprint.Agent, program *syntax.Node, list string, split func(*syntax.Node, []string) ([]diag.Edit, bool)) *Finding {
+func (p *Pass) checkProgram(
+	a *blueprint.Agent, program *syntax.Node, list string, split func(*syntax.Node, []string) ([]diag.Edit, bool),
+) *Finding {
 	words := strings.Fields(program.Text)
 	if !holdsArguments(words) {
 		return nil
@@ -50,7 +52,8 @@ func (p *Pass) checkProgram(a *blueprint.Agent, program *syntax.Node, list strin
 		Helped("keep %s here, and make each argument an item of `%s`", syntax.Quote(words[0]), list)
 	switch {
 	case strings.ContainsAny(program.Text, "|&;<>$`*") || strings.Contains(words[0], "="):
-		f.Helped("this needs a shell: run `sh`, with `-c` and the script as items of `%s`, and keep an agent's text out of the script", list)
+		f.Helped("this needs a shell: run `sh`, with `-c` and the script as items of `%s`, and keep an agent's text out of the script",
+			list)
 	case !strings.ContainsAny(program.Text, `"'\`):
 		if edits, ok := split(program, words); ok {
 			f.Guess("split it", edits...)
@@ -59,7 +62,8 @@ func (p *Pass) checkProgram(a *blueprint.Agent, program *syntax.Node, list strin
 	return f
 }
 
-var commonPrograms = strings.Fields("sh bash zsh env python python3 node deno bun npx npm ruby perl lua uv uvx go cargo make git cat claude")
+var commonPrograms = strings.Fields("sh bash zsh env python python3 node deno bun npx npm ruby perl lua uv uvx " +
+	"go cargo make git cat claude")
 
 // holdsArguments tells a command line from a path that has spaces.
 func holdsArguments(words []string) bool {
@@ -134,8 +138,10 @@ var inputNeverPassed = &Rule{
 			if input || system && prompt.HasMarks(promptOf(c.agent).String()) || mentionsPrompt([]*blueprint.String{c.overrides.Cwd}) {
 				continue
 			}
-			f := p.ReportKey(t.Src.Get("argv"), "this command has no `{prompt}`, so it never sees the input of %s", writerCalled(d.Step)).About(c.agent).
-				Relate(exprPlace(d.In), "this is dropped").Helped("pass `{prompt}` as an argument or as `stdin`; or make the step's input an empty literal")
+			f := p.ReportKey(t.Src.Get("argv"), "this command has no `{prompt}`, so it never sees the input of %s",
+				writerCalled(d.Step)).About(c.agent).
+				Relate(exprPlace(d.In), "this is dropped").
+				Helped("pass `{prompt}` as an argument or as `stdin`; or make the step's input an empty literal")
 			if edits, ok := edit.Set(t.Src, nil, edit.Str("stdin", "{prompt}")); ok && t.Stdin == nil {
 				f.Guess("pass it as `stdin`", edits...)
 			}

@@ -42,7 +42,8 @@ func (p *Pass) findCommands() {
 		case bound.unknown:
 		case bound.backend() == blueprint.BackendSubprocess:
 			if name := bound.runner.Template; name != nil {
-				p.commands = append(p.commands, command{agent: a, name: name, template: p.templates.get(name.Text), overrides: &bound.runner.Overrides})
+				p.commands = append(p.commands,
+					command{agent: a, name: name, template: p.templates.get(name.Text), overrides: &bound.runner.Overrides})
 			}
 		case hint.Get("subprocess_template") != nil:
 			p.commands = append(p.commands, p.hintedCommand(a, hint))
@@ -57,7 +58,8 @@ func (p *Pass) hintedCommand(a *blueprint.Agent, hint *syntax.Node) command {
 	c.template, c.misfits = decode.Subprocess(hint.Get("subprocess_template"), p.Engine)
 	if n := hint.Get("subprocess_overrides"); n != nil {
 		overrides, misfits := decode.Overrides(n, p.Engine)
-		if c.misfits = append(c.misfits, misfits...); overrides != nil {
+		c.misfits = append(c.misfits, misfits...)
+		if overrides != nil {
 			c.overrides = overrides
 		} else {
 			c.overrides = &blueprint.Overrides{Part: blueprint.Part{Src: n, Unread: []string{"*"}}}
@@ -97,7 +99,8 @@ func (p *Pass) checkTemplate(t *blueprint.Subprocess) {
 		p.checkPlaceholders(s)
 	}
 	if t.TimeoutMS != nil && *t.TimeoutMS == 0 {
-		p.Report(t.Src.Get("timeout_ms"), "`timeout_ms` is 0, so the command could never finish").Helped("write 1 or more, or leave the key out")
+		p.Report(t.Src.Get("timeout_ms"), "`timeout_ms` is 0, so the command could never finish").
+			Helped("write 1 or more, or leave the key out")
 	}
 	if t.StreamMode != nil && t.Output != nil {
 		p.ReportKey(t.StreamMode.Src, "a template cannot have both `stream_mode` and `output`").
@@ -112,7 +115,9 @@ func (p *Pass) checkTemplate(t *blueprint.Subprocess) {
 
 // renderedStrings are those in which a spawn fills in placeholders.
 func renderedStrings(t *blueprint.Subprocess, cwd *blueprint.String) []*blueprint.String {
-	return slices.DeleteFunc(slices.Concat(t.Argv, t.Env, []*blueprint.String{t.Stdin, cwd}), func(s *blueprint.String) bool { return s == nil })
+	return slices.DeleteFunc(slices.Concat(t.Argv, t.Env, []*blueprint.String{t.Stdin, cwd}), func(s *blueprint.String) bool {
+		return s == nil
+	})
 }
 
 var streamModes = shape.Texts(shape.Spec("subprocess").Child("stream_mode").Enum)
@@ -120,7 +125,8 @@ var streamModes = shape.Texts(shape.Spec("subprocess").Child("stream_mode").Enum
 func (p *Pass) checkStreamMode(n *syntax.Node) {
 	if n.Is(syntax.String) && !slices.Contains(streamModes, n.Text) {
 		p.Report(n, "%s is not a `stream_mode`", syntax.Quote(n.Text)).
-			Helped("write %s, or leave the key out to read the output whole", syntax.QuoteList(streamModes, "or")).suggestAmong(n, streamModes...)
+			Helped("write %s, or leave the key out to read the output whole", syntax.QuoteList(streamModes, "or")).
+			suggestAmong(n, streamModes...)
 	}
 }
 

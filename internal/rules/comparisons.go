@@ -186,11 +186,14 @@ func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*verdictContract) {
 	for i := range p.verdicts.comparisons {
 		c := &p.verdicts.comparisons[i]
 		out := c.printed
-		if c.channel = blueprint.ChannelBody; writers[out] == nil {
+		c.channel = blueprint.ChannelBody
+		if writers[out] == nil {
 			out, c.channel = strings.TrimSuffix(out, blueprint.VerdictSuffix), blueprint.ChannelPart
 		}
-		if c.writer = writers[out]; c.writer != nil {
-			if c.contract = byAgent[c.writer.agent]; c.contract != nil {
+		c.writer = writers[out]
+		if c.writer != nil {
+			c.contract = byAgent[c.writer.agent]
+			if c.contract != nil {
 				c.handle()
 			}
 		} else {
@@ -208,7 +211,8 @@ func (c *comparison) noteNearMiss(writers map[string]*dispatch, byAgent map[*blu
 		if d == nil {
 			continue
 		}
-		if meant := byAgent[d.agent]; meant != nil && slices.ContainsFunc(c.literals, func(n *syntax.Node) bool { return meant.declares(verdictText(n)) }) {
+		meant := byAgent[d.agent]
+		if meant != nil && slices.ContainsFunc(c.literals, func(n *syntax.Node) bool { return meant.declares(verdictText(n)) }) {
 			meant.nearMiss = c
 		}
 	}

@@ -12,7 +12,8 @@ import (
 var removedSpawnerHint = &Rule{
 	Name: "removed-spawner-hint", Category: Migration, Standing: Refused,
 	Summary: "`spawner_hints.layers` holds `operator_delegate`, which the engine has removed.",
-	Why:     "That layer sent every step to one operator. Now each agent of kind `operator` names its own seat: declare the seat in `operators`, and name it in the agent's `spec.operator_ref`.",
+	Why: "That layer sent every step to one operator. Now each agent of kind `operator` names its own seat: " +
+		"declare the seat in `operators`, and name it in the agent's `spec.operator_ref`.",
 	Examples: func() (bad, good Example) {
 		return plannerExample(plainPlanner + "\nspawner_hints:\n  layers: [operator_delegate]"), operatorExample
 	},
@@ -29,7 +30,8 @@ var removedSpawnerHint = &Rule{
 var invalidMaxConcurrency = &Rule{
 	Name: "invalid-max-concurrency", Category: Correctness, Standing: Refused,
 	Summary: "An agent's `max_concurrency` is 0.",
-	Why:     "`max_concurrency` is how many dispatches of the agent may run at once, so with 0 none ever could. Leave the key out for no limit.",
+	Why: "`max_concurrency` is how many dispatches of the agent may run at once, " +
+		"so with 0 none ever could. Leave the key out for no limit.",
 	Examples: func() (bad, good Example) {
 		return plannerExample(plainPlanner + "\n    max_concurrency: 0"),
 			plannerExample(plainPlanner + "\n    max_concurrency: 1")
@@ -61,7 +63,8 @@ var flowNodeRenamed = &Rule{
 				continue
 			}
 			f := p.Report(n.Src.Get("kind"), "the node `assign` is now called `let`").
-				Helped("write `let`, with `at` as a path string; for an engine before %s, set `engine` in bpc.yaml", blueprint.FeatureLet.Since())
+				Helped("write `let`, with `at` as a path string; for an engine before %s, set `engine` in bpc.yaml",
+					blueprint.FeatureLet.Since())
 			if edits, ok := assignToLet(n, target); ok {
 				f.Fix("change to `let`", edits...)
 			}
@@ -80,7 +83,8 @@ func assignToLet(n *blueprint.Assign, target *blueprint.PathExpr) ([]diag.Edit, 
 		return []diag.Edit{rename}, true
 	}
 	gap, direct := afterKey(expr)
-	if _, pathDirect := afterKey(path); !direct || !pathDirect || !edit.Editable(expr) || !edit.Editable(path) || !syntax.Covers(expr.Span, path.Span) {
+	_, pathDirect := afterKey(path)
+	if !direct || !pathDirect || !edit.Editable(expr) || !edit.Editable(path) || !syntax.Covers(expr.Span, path.Span) {
 		return nil, false
 	}
 	text, literal := expr.Span.File.Text, path.Span.Text()

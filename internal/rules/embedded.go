@@ -135,15 +135,18 @@ func (p *Pass) reportEmbeddedPaths() {
 			continue
 		}
 		first, key := found[0], found[0].path.Keys[len(found[0].path.Keys)-1]
-		f := p.ReportWithin(first.in, first.from, first.to, "nothing in a literal is looked up, so this stays the text %s", syntax.Quote(first.in.Text[first.from:first.to])).
+		f := p.ReportWithin(first.in, first.from, first.to, "nothing in a literal is looked up, so this stays the text %s",
+			syntax.Quote(first.in.Text[first.from:first.to])).
 			Labelled("in a literal").Relate(first.used.At, "%s is a path here", shownPath(first.used.Path))
 		switch {
 		case first.in == lit.Value && first.to-first.from == len(first.in.Text):
 			f.Helped("make it a `path` expression for %s", shownPath(first.path)).guessPathExpr(lit, first.path)
 		case first.in == lit.Value:
-			f.Helped("pass %s itself, and move the words to the agent's prompt, where `{{ directive }}` or the input's keys are filled in", shownPath(first.path))
+			f.Helped("pass %s itself, and move the words to the agent's prompt, "+
+				"where `{{ directive }}` or the input's keys are filled in", shownPath(first.path))
 		default:
-			f.Helped("assign each value under one parent, as %s, and pass the parent", shownPath(blueprint.Path{Keys: []string{"input", key}}))
+			f.Helped("assign each value under one parent, as %s, and pass the parent",
+				shownPath(blueprint.Path{Keys: []string{"input", key}}))
 		}
 		for _, other := range found[1:min(len(found), 1+mostRelated)] {
 			if other.in != first.in {
@@ -155,7 +158,8 @@ func (p *Pass) reportEmbeddedPaths() {
 
 func (f *Finding) guessPathExpr(lit *blueprint.Lit, path blueprint.Path) {
 	expr := &syntax.Node{Kind: syntax.Object}
-	syntax.Adopt(expr, []*syntax.Node{{Kind: syntax.String, Key: "op", Text: "path"}, {Kind: syntax.String, Key: "at", Text: path.String()}})
+	syntax.Adopt(expr,
+		[]*syntax.Node{{Kind: syntax.String, Key: "op", Text: "path"}, {Kind: syntax.String, Key: "at", Text: path.String()}})
 	if change, ok := edit.LitToExpr(lit.Src, expr); ok {
 		f.Guess("make it a path", change)
 	}

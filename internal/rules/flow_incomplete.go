@@ -12,7 +12,8 @@ var analysisIncomplete = &Rule{
 	Check: func(p *Pass) {
 		if open := p.Flow.Undecided; open != nil {
 			p.Report(exprPlace(open.Expr), "bpc could not decide whether a run fails at %s: %s", shownExpr(open.Expr), open.Reason).
-				Labelled("not decided").Helped("make sure by hand, and guard it or simplify the conditions that lead here; other places may be undecided too")
+				Labelled("not decided").
+				Helped("make sure by hand, and guard it or simplify the conditions that lead here; other places may be undecided too")
 		}
 	},
 }

@@ -79,7 +79,8 @@ func (t *pathTree) add(e *blueprint.PathExpr) {
 func (t *pathTree) overlapping(path blueprint.Path) *blueprint.PathExpr {
 	var above *blueprint.PathExpr
 	for _, key := range path.Keys {
-		if t = t.under[key]; t == nil {
+		t = t.under[key]
+		if t == nil {
 			return above
 		}
 		if t.here != nil {

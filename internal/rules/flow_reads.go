@@ -34,7 +34,8 @@ var readBeforeWrite = &Rule{
 		var f *Finding
 		switch loop := innermostLoop(fault, writer); {
 		case loop == fault.Node:
-			f = p.reportFault(fault, read.At, "the loop tests %s before its first round, and only then does %s write it", path, writerCalled(writer)).
+			f = p.reportFault(fault, read.At, "the loop tests %s before its first round, and only then does %s write it",
+				path, writerCalled(writer)).
 				Helped("write it before the loop, or let the first round run: `not(exists(…)) or …`")
 		case loop != nil:
 			f = p.reportFault(fault, read.At, "in the loop's first round, %s is read before %s has written it", path, writerCalled(writer)).
@@ -105,7 +106,8 @@ var maybeUnsetRead = &Rule{
 			if len(holder.Values) == 1 {
 				what = phrase.Expr(&blueprint.Lit{Value: holder.Values[0]})
 			}
-			f = p.reportFault(fault, read.At, "%s is not set when %s makes %s %s", path, writerCalled(holder.Writers[0]), shownPath(holder.Path), what).
+			f = p.reportFault(fault, read.At, "%s is not set when %s makes %s %s",
+				path, writerCalled(holder.Writers[0]), shownPath(holder.Path), what).
 				relateWriters(holder.Writers, holder.Path, ", without that key")
 		default:
 			f = p.reportFault(fault, read.At, "%s is not written on every way that leads here", path)
@@ -184,7 +186,8 @@ var laneWriteEscapes = &Rule{
 		return lintedFiles("$.report"), lintedFiles("$.lanes")
 	},
 	Check: failedReads(dataflow.LaneOnly, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
-		f := p.reportFault(fault, read.At, "%s is written only in the lanes of a fanout, each on its own copy of the ctx", shownPath(read.Path)).
+		f := p.reportFault(fault, read.At, "%s is written only in the lanes of a fanout, each on its own copy of the ctx",
+			shownPath(read.Path)).
 			Labelled("not set outside the lanes").relateWriters(fault.Writers, read.Path, ", for one lane only")
 		fanout := fault.Barrier.(*blueprint.Fanout)
 		out, ok := fanout.Out.(*blueprint.PathExpr)
@@ -193,7 +196,8 @@ var laneWriteEscapes = &Rule{
 		}
 		f.Relate(out.At, "only this is written outside the lanes")
 		inWinner := out.Path.Child(read.Path.Keys...)
-		if (fanout.Join == blueprint.JoinAny || fanout.Join == blueprint.JoinRace) && p.Flow.At(read).Lookup(inWinner).Presence != dataflow.Unset {
+		if (fanout.Join == blueprint.JoinAny || fanout.Join == blueprint.JoinRace) &&
+			p.Flow.At(read).Lookup(inWinner).Presence != dataflow.Unset {
 			f.Helped("read %s, in the ctx of the lane that won", shownPath(inWinner)).guessText(read.At, inWinner.String())
 		} else {
 			f.Helped("read %s after the fanout: it holds what the lanes wrote", shownPath(out.Path))
@@ -264,7 +268,8 @@ var missingInput = &Rule{
 			f.Labelled("%s is %s", shownPath(holder.Path), describeFact(holder)).Helped("pass an object there")
 		}
 		if preset != nil {
-			f.Relate(preset, "this default is lost: a launch is merged over the defaults only one level deep").Helped("add it to the launch")
+			f.Relate(preset, "this default is lost: a launch is merged over the defaults only one level deep").
+				Helped("add it to the launch")
 		}
 	}),
 }
@@ -293,13 +298,15 @@ var impossibleRead = &Rule{
 		case fault.Near != nil:
 			f.suggestPath(read, *fault.Near)
 		case holder.Declared != nil && holder.Declared.Src != nil && slices.Contains(holder.Kinds, syntax.Object):
-			f.Helped("read a key that is declared, or add this one to the schema").relateSchema(holder.Declared.Src, "its keys are declared here")
+			f.Helped("read a key that is declared, or add this one to the schema").
+				relateSchema(holder.Declared.Src, "its keys are declared here")
 		case p.isKeptAsText(holder):
 			f.Helped("with `submit_format: text` an answer is never parsed: use `json`, or read %s itself", shownPath(holder.Path))
 		case slices.Contains(holder.Kinds, syntax.Array):
 			f.Helped("no path can look inside a list: pass %s to an agent, or fan out over it", shownPath(holder.Path))
 		case holder.Verdict:
-			f.Helped("a `body` verdict is the agent's whole output: read %s, or use `%s`", shownPath(holder.Path), spelt(read.At, "channel: part", `channel = "part"`))
+			f.Helped("a `body` verdict is the agent's whole output: read %s, or use `%s`",
+				shownPath(holder.Path), spelt(read.At, "channel: part", `channel = "part"`))
 			if slices.Equal(rest, []string{blueprint.VerdictKey}) {
 				f.guessText(read.At, holder.Path.String())
 			}
@@ -310,7 +317,8 @@ var impossibleRead = &Rule{
 		case !slices.Contains(holder.Kinds, syntax.Object) && !slices.Contains(holder.Kinds, syntax.Null):
 			f.Helped("only an object has keys: read %s itself", shownPath(holder.Path))
 		case holder.LaneOutcome:
-			f.Helped("`all_settled` gives each lane's `status`, and its `value` or `reason`: read %s", shownPath(holder.Path.Child("value").Child(rest...)))
+			f.Helped("`all_settled` gives each lane's `status`, and its `value` or `reason`: read %s",
+				shownPath(holder.Path.Child("value").Child(rest...)))
 		default:
 			f.Helped("write the key after %s is set, or read another path", shownPath(holder.Path))
 		}
@@ -319,11 +327,12 @@ var impossibleRead = &Rule{
 
 // isKeptAsText reports whether a value is the answer of an agent whose text the engine does not parse.
 func (p *Pass) isKeptAsText(value dataflow.Fact) bool {
-	return !value.Verdict && slices.Equal(value.Kinds, []syntax.Kind{syntax.String}) && slices.ContainsFunc(value.Writers, func(n blueprint.Node) bool {
-		step, ok := n.(*blueprint.Step)
-		if !ok || p.agents.get(step.Ref.String()) == nil {
-			return false
-		}
-		return p.Blueprint.SubmitFormatOf(p.agents.get(step.Ref.String())) == blueprint.SubmitText
-	})
+	return !value.Verdict && slices.Equal(value.Kinds, []syntax.Kind{syntax.String}) &&
+		slices.ContainsFunc(value.Writers, func(n blueprint.Node) bool {
+			step, ok := n.(*blueprint.Step)
+			if !ok || p.agents.get(step.Ref.String()) == nil {
+				return false
+			}
+			return p.Blueprint.SubmitFormatOf(p.agents.get(step.Ref.String())) == blueprint.SubmitText
+		})
 }

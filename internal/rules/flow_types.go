@@ -61,7 +61,8 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 	case dataflow.NotBoolean:
 		message, help = "a branch needs true or false, but "+is(0), "compare it with something, or test it with `exists`"
 	case dataflow.NotList:
-		message, help = "a fanout needs a list of items, but "+is(0), "give it a list, such as `"+spelt(e.Source(), "[a, b]", `{ "a", "b" }`)+"`"
+		message = "a fanout needs a list of items, but " + is(0)
+		help = "give it a list, such as `" + spelt(e.Source(), "[a, b]", `{ "a", "b" }`) + "`"
 	case dataflow.NoItems:
 		message = fmt.Sprintf("the join `%s` needs at least one item, but this list%sempty", fault.Node.(*blueprint.Fanout).Join, verb)
 		help = "give it an item, or join with `all`"
@@ -88,7 +89,8 @@ func (p *Pass) reportMismatch(fault *dataflow.Fault) {
 			if fault.Kind == dataflow.BlockedWrite {
 				path = got[i].Path
 			}
-			if f.relateWriters(got[i].Writers, path, ""); got[i].FromLaunch && p.Launch != nil {
+			f.relateWriters(got[i].Writers, path, "")
+			if got[i].FromLaunch && p.Launch != nil {
 				f.Labelled("with the given launch")
 			}
 		}
@@ -143,7 +145,8 @@ var writeTargetNotPath = &Rule{
 				when = "the run fails after " + writerCalled(step) + " has run"
 			}
 			if target, ok := fault.Expr.(*blueprint.PathExpr); ok {
-				p.reportFault(fault, target.At, "the engine cannot write to %s, so %s", shownPath(target.Path), when).Helped("take the quote out of the key")
+				p.reportFault(fault, target.At, "the engine cannot write to %s, so %s", shownPath(target.Path), when).
+					Helped("take the quote out of the key")
 				return
 			}
 			src := fault.Expr.Source()

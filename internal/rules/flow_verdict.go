@@ -48,11 +48,13 @@ func (p *Pass) checkContractOf(read *blueprint.PathExpr, reported map[*blueprint
 			continue
 		}
 		a := p.agents.get(step.Ref.String())
-		if e, ok := step.Out.(*blueprint.PathExpr); !ok || !e.Path.Equal(out) || a == nil || a.Verdict != nil || a.Unknown("verdict") || reported[a] {
+		if e, ok := step.Out.(*blueprint.PathExpr); !ok || !e.Path.Equal(out) ||
+			a == nil || a.Verdict != nil || a.Unknown("verdict") || reported[a] {
 			continue
 		}
 		reported[a] = true
-		p.Report(read.At, "%s reads the verdict of %s, which declares none, so nothing makes it give one", conditionCalled(read.Src), agentCalled(a)).
+		p.Report(read.At, "%s reads the verdict of %s, which declares none, so nothing makes it give one",
+			conditionCalled(read.Src), agentCalled(a)).
 			About(a).Relate(agentPlace(a), "it has no `verdict`").
 			Helped("give the agent a `verdict` with `%s` and its `values`", spelt(a.Src, "channel: part", `channel = "part"`))
 	}

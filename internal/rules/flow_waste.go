@@ -8,8 +8,9 @@ import (
 )
 
 func bugOrDocs(inner string) Example {
-	return flowExample(yamlStep("triage", "$.issue", "$.kind"), yamlBranch(yamlEquals("$.kind", "bug"), yamlStep("fixer", "$.issue", "$.patch"),
-		yamlBranch(yamlEquals("$.kind", inner), yamlStep("writer", "$.issue", "$.page"), yamlNothing)))
+	return flowExample(yamlStep("triage", "$.issue", "$.kind"),
+		yamlBranch(yamlEquals("$.kind", "bug"), yamlStep("fixer", "$.issue", "$.patch"),
+			yamlBranch(yamlEquals("$.kind", inner), yamlStep("writer", "$.issue", "$.page"), yamlNothing)))
 }
 
 var constantCondition = &Rule{
@@ -98,7 +99,8 @@ var loopNeverProgresses = &Rule{
 				continue
 			}
 			path := reads[0].Path
-			p.Report(exprPlace(loop.Cond), "nothing in this loop writes %s, so once it starts it runs all %d rounds", shownPath(path), loop.Max).
+			p.Report(exprPlace(loop.Cond), "nothing in this loop writes %s, so once it starts it runs all %d rounds",
+				shownPath(path), loop.Max).
 				Labelled("never changes").relateWriters(p.Flow.Writers(reads[0]), path, ", outside the loop").
 				Helped("write %s in the loop's body", shownPath(path))
 		}

@@ -105,7 +105,8 @@ func (p *Pass) followPipeline(root blueprint.Node, pending *halt) *halt {
 		gate, sign := syntax.MakerOf(pending.gate.Src), pending.signs[0]
 		p.Report(first.Src, "%s runs even when %s has halted the pipeline before it", writerCalled(first), gate).
 			Relate(pending.gate.Src, "this skips only the rest of its own pipeline").
-			Helped("make them one pipeline, or put this one in the `on_false` of an `F.branch` on `F.p(%s):exists()`", syntax.Quote(sign.String()))
+			Helped("make them one pipeline, or put this one in the `on_false` of an `F.branch` on `F.p(%s):exists()`",
+				syntax.Quote(sign.String()))
 	}
 	if own.gate == nil {
 		return pending

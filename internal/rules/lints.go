@@ -25,7 +25,8 @@ func (p *Pass) eachLint(visit func(blueprint.Lint, *blueprint.Agent)) {
 var unknownLintKind = &Rule{
 	Name: "unknown-lint-kind", Category: Suspicious,
 	Summary: "A key of a `lints` map is not a rule's name, `category:<c>` or `all`.",
-	Why:     "The entry sets no level. Rule names are in lower case, with hyphens. The categories are `correctness`, `suspicious`, `style`, `contract` and `migration`.",
+	Why: "The entry sets no level. Rule names are in lower case, with hyphens. " +
+		"The categories are `correctness`, `suspicious`, `style`, `contract` and `migration`.",
 	Examples: func() (bad, good Example) {
 		return withLints("agent_md_size: allow"), withLints("agent-md-size: allow")
 	},
@@ -48,14 +49,16 @@ var unknownLintKind = &Rule{
 var nonSuppressibleLint = &Rule{
 	Name: "non-suppressible-lint", Category: Suspicious,
 	Summary: "A `lints` map sets `allow` or `warn` on an error that cannot be lowered.",
-	Why:     "The engine refuses a Blueprint for that mistake whatever its `lints` say, so the entry does nothing. `all` and `category:<c>` pass over such errors in silence.",
+	Why: "The engine refuses a Blueprint for that mistake whatever its `lints` say, " +
+		"so the entry does nothing. `all` and `category:<c>` pass over such errors in silence.",
 	Examples: func() (bad, good Example) {
 		return withLints("duplicate-agent-name: allow"), withLints("unused-agent: allow")
 	},
 	Check: func(p *Pass) {
 		p.eachLint(func(lint blueprint.Lint, a *blueprint.Agent) {
 			r := p.catalogue.named(lint.Key)
-			if r == nil || r.Standing != Refused || lint.Level == blueprint.Deny || r == removedSpawnerHint || r == unresolvedAgentRef && !p.strictRefs() {
+			if r == nil || r.Standing != Refused || lint.Level == blueprint.Deny ||
+				r == removedSpawnerHint || r == unresolvedAgentRef && !p.strictRefs() {
 				return
 			}
 			p.ReportKey(lint.Src, "`%s` is an error that the engine refuses, so `%s` does nothing", r.Name, lint.Level).

@@ -29,7 +29,8 @@ var projectionNameUnsafe = &Rule{
 				continue
 			}
 			harm := harmOfFileName(name.Text)
-			if harm == "" || a.Name == nil || p.agents.get(a.Name.Text) != a || p.Names.Entry(a.Name.Text) == nil || metaUnknown(a, "projection_name") {
+			if harm == "" || a.Name == nil || p.agents.get(a.Name.Text) != a ||
+				p.Names.Entry(a.Name.Text) == nil || metaUnknown(a, "projection_name") {
 				continue
 			}
 			p.Report(name.Src, "this step's output is saved as %s, %s", syntax.Quote(name.Text+".md"), harm).Helped("%s", help).About(a)
@@ -54,7 +55,8 @@ func harmOfFileName(name string) string {
 var dirTemplateUnknownPlaceholder = &Rule{
 	Name: "dir-template-unknown-placeholder", Category: Suspicious,
 	Summary: "`dir_template` has a placeholder other than `{task_id}`.",
-	Why:     "The engine fills in only `{task_id}`. Anything else, such as `{run_id}`, becomes a folder of that very name, braces included.",
+	Why: "The engine fills in only `{task_id}`. Anything else, " +
+		"such as `{run_id}`, becomes a folder of that very name, braces included.",
 	Examples: func() (bad, good Example) {
 		return placedAt("out/{task_id}/{run_id}"), placedAt("out/{task_id}")
 	},
@@ -67,7 +69,8 @@ var dirTemplateUnknownPlaceholder = &Rule{
 		template := spec.DirTemplate
 		for h := range braced(template.Text) {
 			if h.name != "task_id" && h.name != "" {
-				p.ReportWithin(template.Src, h.from, h.to, "%s is not filled in, and becomes part of the folder's name", syntax.Quote(template.Text[h.from:h.to])).
+				p.ReportWithin(template.Src, h.from, h.to, "%s is not filled in, and becomes part of the folder's name",
+					syntax.Quote(template.Text[h.from:h.to])).
 					Helped("remove it: the only placeholder is `{task_id}`")
 			}
 		}
@@ -77,7 +80,8 @@ var dirTemplateUnknownPlaceholder = &Rule{
 var auditStepUnknown = &Rule{
 	Name: "audit-step-unknown", Category: Suspicious,
 	Summary: "An audit's `steps` has an entry that is neither a step's `ref` nor `*`.",
-	Why:     "The audit never runs for that entry. Only the `ref` of a step counts here: not its `projection_name`, nor the key that it writes.",
+	Why: "The audit never runs for that entry. Only the `ref` of a step counts here: " +
+		"not its `projection_name`, nor the key that it writes.",
 	Examples: func() (bad, good Example) {
 		return auditExample.with("steps: [planner]", "steps: [plan]"), auditExample
 	},
@@ -105,7 +109,8 @@ func (p *Pass) indexRefs() (*near.Index, map[string]bool) {
 	var refs []string
 	meant := map[string]bool{}
 	for _, e := range p.Names.Entries() {
-		if refs = append(refs, e.Ref); p.agents.misspelt(e.Ref) {
+		refs = append(refs, e.Ref)
+		if p.agents.misspelt(e.Ref) {
 			meant[p.agents.suggest(e.Ref)] = true
 		}
 	}
@@ -138,7 +143,8 @@ var ctxRootOutput = &Rule{
 			if out, ok := d.Out.(*blueprint.PathExpr); ok && out.Path.Ctx {
 				// A guess, since the checks that the step then meets may refuse the Blueprint.
 				rooted := "$" + strings.TrimPrefix(out.At.Text, "ctx")
-				p.Report(out.At, "`%s` starts with `ctx`, which hides this step's output from the engine's naming and verdict checks", syntax.Word(d.Src, "out")).
+				p.Report(out.At, "`%s` starts with `ctx`, which hides this step's output from the engine's naming and verdict checks",
+					syntax.Word(d.Src, "out")).
 					Helped("write %s", syntax.Quote(rooted)).guessText(out.At, rooted).About(d.agent)
 			}
 		}

@@ -87,7 +87,8 @@ var contextPolicyStripsRoots = &Rule{
 func (p *Pass) reportStrippedRoots(policy *blueprint.ContextPolicy) *Finding {
 	const message = "this policy filters out both `work_dir` and `project_root`, so a step's output is saved to no file"
 	for _, field := range policy.Include {
-		if meant, ok := near.Suggest(field.Text, []string{"work_dir", "project_root"}); ok && p.filterOf(policy, meant).Kind == syntax.Array {
+		meant, ok := near.Suggest(field.Text, []string{"work_dir", "project_root"})
+		if ok && p.filterOf(policy, meant).Kind == syntax.Array {
 			return p.Report(field.Src, message).suggest(field.Src, meant)
 		}
 	}
@@ -116,10 +117,12 @@ var projectionRootSeedMissing = &Rule{
 			switch policy, ok := p.policyOf(a); {
 			case !ok, p.stripsRoots(policy):
 			case len(given) == 0:
-				p.Report(cmp.Or(p.Blueprint.Src.Get("id"), p.Blueprint.Src), "the launch's folder is empty, so no step's output is saved to a file").
+				p.Report(cmp.Or(p.Blueprint.Src.Get("id"), p.Blueprint.Src),
+					"the launch's folder is empty, so no step's output is saved to a file").
 					Helped("give `--work-dir` or `--project-root` a folder").About(a)
 			case !slices.ContainsFunc(given, func(field string) bool { return p.filterOf(policy, field) == nil }):
-				p.Report(p.filterOf(policy, given[0]), "this filters out `%s`, the launch's only folder, so a step's output is saved to no file", given[0]).
+				p.Report(p.filterOf(policy, given[0]),
+					"this filters out `%s`, the launch's only folder, so a step's output is saved to no file", given[0]).
 					Helped("let `%s` through, or launch with the other folder too", given[0]).About(a)
 			}
 		}
@@ -176,7 +179,8 @@ func (p *Pass) stepNames() []string {
 		if a := p.agents.get(e.Ref); a == nil || metaUnknown(a, "projection_name") {
 			continue
 		}
-		if names = append(names, e.Aliases...); e.Declared {
+		names = append(names, e.Aliases...)
+		if e.Declared {
 			names = append(names, e.Canonical)
 		}
 	}
@@ -195,7 +199,8 @@ func (p *Pass) reportContextStep(entry *blueprint.String, names *near.Index) *Fi
 		for _, c := range []*claims.Claim{dropped[0], dropped[len(dropped)-1]} {
 			f.Relate(c.Src, "step %s writes here", syntax.Quote(c.Ref))
 		}
-		return f.Helped("list the steps themselves, such as %s and %s", syntax.Quote(dropped[0].Ref), syntax.Quote(dropped[len(dropped)-1].Ref))
+		return f.Helped("list the steps themselves, such as %s and %s",
+			syntax.Quote(dropped[0].Ref), syntax.Quote(dropped[len(dropped)-1].Ref))
 	}
 	if meant := names.Typos(entry.Text); len(meant) > 0 && !strings.ContainsAny(entry.Text, ".:") {
 		return p.Report(entry.Src, "no step is named %s", name).suggest(entry.Src, meant[0])

@@ -39,7 +39,8 @@ var agentMDSize = &Rule{
 			size := len(prompt.Text) - strings.Count(prompt.Text, "\r\n")
 			lines := strings.Count(strings.TrimSuffix(prompt.Text, "\n"), "\n") + 1
 			if size >= longPromptBytes || lines >= longPromptLines {
-				p.ReportKey(prompt.Src, "the prompt of %s is long: %s, %d KiB", agentCalled(a), phrase.Count(lines, "line"), (size+1023)>>10).About(a).
+				p.ReportKey(prompt.Src, "the prompt of %s is long: %s, %d KiB",
+					agentCalled(a), phrase.Count(lines, "line"), (size+1023)>>10).About(a).
 					Helped("keep it under 200 lines and 25 KiB, by moving reference material to files that the agent reads")
 			}
 		}
@@ -69,7 +70,8 @@ var (
 var toolUnknownMCPRef = &Rule{
 	Name: "tool-unknown-mcp-ref", Category: Contract,
 	Summary: "`profile.tools` names an `mcp__mse__` tool that the engine does not have.",
-	Why:     "The agent is granted a tool that does not exist, and goes without the one that was meant. Tools of other MCP servers are not checked.",
+	Why: "The agent is granted a tool that does not exist, " +
+		"and goes without the one that was meant. Tools of other MCP servers are not checked.",
 	Examples: func() (bad, good Example) {
 		return withProfile("tools: [Read, mcp__mse__worker_submit]"),
 			withProfile("tools: [Read, mcp__mse__mse_worker_submit]")

@@ -9,7 +9,8 @@ var outsideProject = &Rule{
 		"read. A file must lie in the Blueprint's git work tree, and never in a `.git`. To use a folder elsewhere, name it " +
 		"yourself with `--include` or in `MSE_BLUEPRINT_INCLUDES`. The engine has no such limit.",
 	Examples: func() (bad, good Example) {
-		return plannerInFile(plannerMarkdown, "").with("id: example", "id: example\nblueprint_ref_includes: [../../agents]").with("planner.md", "lead.md"),
+		return plannerInFile(plannerMarkdown, "").with("id: example",
+				"id: example\nblueprint_ref_includes: [../../agents]").with("planner.md", "lead.md"),
 			plannerInFile(plannerMarkdown, "")
 	},
 }

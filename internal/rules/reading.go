@@ -135,7 +135,10 @@ var needsNewerEngine = &Rule{
 		"Write the older form, or raise `--engine` once your server is upgraded.",
 	Examples: func() (bad, good Example) {
 		return Example{Engine: "0.26", Text: "id: example\nflow:\n  kind: let\n  at: $.ready\n  value: {op: lit, value: true}\n"},
-			Example{Engine: "0.26", Text: "id: example\nflow:\n  kind: assign\n  at: {op: path, at: $.ready}\n  value: {op: lit, value: true}\n"}
+			Example{
+				Engine: "0.26",
+				Text:   "id: example\nflow:\n  kind: assign\n  at: {op: path, at: $.ready}\n  value: {op: lit, value: true}\n",
+			}
 	},
 }
 

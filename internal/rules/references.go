@@ -33,7 +33,8 @@ var unresolvedAgentRef = &Rule{
 				f.Relate(a.ProjectionName().Src, "this only names the output of %s", agentCalled(a)).suggest(ref, a.Name.Text)
 			} else if seat := p.operators.get(ref.Text); seat != nil {
 				f.Relate(seat.Name.Src, "this is an operator, which no step can dispatch").
-					Helped("set `%s` to an agent of kind `operator` whose `spec.operator_ref` is %s", syntax.Word(d.Src, "ref"), syntax.Quote(ref.Text))
+					Helped("set `%s` to an agent of kind `operator` whose `spec.operator_ref` is %s",
+						syntax.Word(d.Src, "ref"), syntax.Quote(ref.Text))
 			} else {
 				p.agents.advise(f, ref)
 			}
@@ -113,7 +114,8 @@ audits:
 var unresolvedAuditAgent = &Rule{
 	Name: "unresolved-audit-agent", Category: Correctness, Standing: Refused, Hides: HidesFindings,
 	Summary: "An audit's `agent` names no agent.",
-	Why:     "An audit dispatches an entry of `agents` after the steps that it watches. `strategy.strict_refs: false` does not excuse a missing one.",
+	Why: "An audit dispatches an entry of `agents` after the steps that it watches. " +
+		"`strategy.strict_refs: false` does not excuse a missing one.",
 	Examples: func() (bad, good Example) {
 		return auditExample.with("agent: auditor", "agent: auditer"), auditExample
 	},
@@ -129,7 +131,8 @@ var unresolvedAuditAgent = &Rule{
 var duplicateAgentName = &Rule{
 	Name: "duplicate-agent-name", Category: Correctness, Standing: Refused,
 	Summary: "Two agents share a name.",
-	Why:     "Steps find agents by name, so each name must be declared once. An agent from `$agent_md` has the name in its file, unless a `name` stands beside the reference.",
+	Why: "Steps find agents by name, so each name must be declared once. " +
+		"An agent from `$agent_md` has the name in its file, unless a `name` stands beside the reference.",
 	Examples: func() (bad, good Example) {
 		return plannerExample(plainPlanner + "\n  - {name: planner, kind: rust_fn, spec: {fn_id: identity}}"),
 			plannerExample(plainPlanner)

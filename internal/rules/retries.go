@@ -144,7 +144,8 @@ func (p *Pass) reportDiscardedFix(r idleRetry) {
 		About(p.agents.get(r.fixer.Ref.String())).Labelled("the fix goes to %s", shownPath(out.Path)).
 		Relate(r.judged.At, "%s reads the first answer again", writerCalled(r.judge))
 	help, redirect := r.advice()
-	if f.Helped("%s; or, if the fixer edits files, list its `tools`", help); !redirect {
+	f.Helped("%s; or, if the fixer edits files, list its `tools`", help)
+	if !redirect {
 		return
 	}
 	agent := r.fixer.Ref.Src

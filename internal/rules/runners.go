@@ -97,7 +97,8 @@ var legacyWorkerBinding = &Rule{
 		for _, a := range p.Blueprint.Agents {
 			if legacy := workerBinding(a); legacy != nil && p.bindingOf(a).legacy != nil {
 				p.ReportKey(legacy.Src, "%s gets its runner from `worker_binding`, which is the old way", agentCalled(a)).About(a).
-					Helped("in the Blueprint, give it a `runner` with the backend `ws_claude_code`, the variant %s and its `tools`", syntax.Quote(legacy.Text))
+					Helped("in the Blueprint, give it a `runner` with the backend `ws_claude_code`, the variant %s and its `tools`",
+						syntax.Quote(legacy.Text))
 			}
 		}
 	},
@@ -108,7 +109,8 @@ const strictBinding = "\nstrategy: {strict_binding: true}"
 var strictBindingWithoutRunners = &Rule{
 	Name: "strict-binding-without-runners", Category: Suspicious,
 	Summary: "`strategy.strict_binding` is set, and no agent has a runner that it applies to.",
-	Why:     "`strict_binding` makes a launch fail unless the host vouches for each runner. With no runner, or only `subprocess` ones, it checks nothing.",
+	Why: "`strict_binding` makes a launch fail unless the host vouches for each runner. " +
+		"With no runner, or only `subprocess` ones, it checks nothing.",
 	Examples: func() (bad, good Example) {
 		return plannerExample(plainPlanner + strictBinding),
 			operatorExample.with("\noperators:", strictBinding+"\noperators:")
@@ -119,7 +121,8 @@ var strictBindingWithoutRunners = &Rule{
 			bound := p.bindingOf(a)
 			return bound.unknown || bound.needsHost()
 		}) {
-			p.ReportKey(b.Strategy.Src.Get("strict_binding"), "`strict_binding` checks nothing, since no agent has a runner that a host provides").
+			p.ReportKey(b.Strategy.Src.Get("strict_binding"),
+				"`strict_binding` checks nothing, since no agent has a runner that a host provides").
 				Helped("give the agents their runners, or remove it")
 		}
 	},

@@ -142,7 +142,8 @@ func (p *Pass) checkEnvelope(d dispatch) {
 var unusedAgent = &Rule{
 	Name: "unused-agent", Category: Style,
 	Summary: "No step and no audit names an agent.",
-	Why:     "The agent never runs: either a step is missing, or the agent is left over. Nothing is said while a step's `ref` does not resolve, since that step may mean it.",
+	Why: "The agent never runs: either a step is missing, or the agent is left over. " +
+		"Nothing is said while a step's `ref` does not resolve, since that step may mean it.",
 	Examples: func() (bad, good Example) {
 		return plannerExample(plainPlanner + "\n  - {name: reviser, kind: rust_fn, spec: {fn_id: identity}}"),
 			plannerExample(plainPlanner)
@@ -158,7 +159,8 @@ var unusedAgent = &Rule{
 		}
 		for _, a := range p.Blueprint.Agents {
 			if a.Name != nil && !p.isUsed(a) && p.agents.get(a.Name.Text) == a && !p.lostNodes.mayName(a.Name.Text) {
-				p.Report(a.Name.Src, "no step or audit uses %s", agentCalled(a)).Helped("add a step that dispatches it, or remove it").About(a)
+				p.Report(a.Name.Src, "no step or audit uses %s", agentCalled(a)).Helped("add a step that dispatches it, or remove it").
+					About(a)
 			}
 		}
 	},

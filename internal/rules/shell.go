@@ -25,7 +25,8 @@ var shellInjection = &Rule{
 			}
 			u := uses.get(c.template, func() *use { return firstUse(scriptOf(c.template.Argv), "prompt", "system") })
 			if u != nil {
-				p.ReportWithin(u.in.Src, u.from, u.to, "`{%s}` is pasted into a script, so whatever its text holds is run as code", u.name).About(c.agent).
+				p.ReportWithin(u.in.Src, u.from, u.to, "`{%s}` is pasted into a script, so whatever its text holds is run as code",
+					u.name).About(c.agent).
 					Helped("put `{%s}` in `stdin` or in an `env` variable, and let the script read it from there", u.name)
 			}
 		}

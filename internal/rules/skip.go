@@ -51,13 +51,16 @@ var skipOnMissing = &Rule{
 	Check: func(p *Pass) {
 		for _, c := range p.verdicts.contracts {
 			for _, value := range c.Values {
-				if !p.wantsSkipList(value.Text, c.agent) || c.excused || c.doubted || p.lostNodes.mayName(value.Text) || p.verdicts.lostTests.mayName(value.Text) {
+				if !p.wantsSkipList(value.Text, c.agent) || c.excused || c.doubted ||
+					p.lostNodes.mayName(value.Text) || p.verdicts.lostTests.mayName(value.Text) {
 					continue
 				}
-				f := p.Report(value.Src, "%s may answer %s, which no skip list has", agentCalled(c.agent), syntax.Quote(value.Text)).About(c.agent).
+				f := p.Report(value.Src, "%s may answer %s, which no skip list has", agentCalled(c.agent), syntax.Quote(value.Text)).
+					About(c.agent).
 					Helped("guard the work to skip with an `in` of the step's `.parts.verdict` and a list that has it")
 				if c.Channel == blueprint.ChannelBody {
-					f.Helped("a skip list reads `.parts.verdict`, so it needs the channel `part`; if the flow skips in another way, allow this rule")
+					f.Helped("a skip list reads `.parts.verdict`, so it needs the channel `part`; " +
+						"if the flow skips in another way, allow this rule")
 				} else if syntax.FormatOf(value.Src) == syntax.Lua {
 					f.Helped("add it to `skip_on` of the stage that should be skipped")
 				}
@@ -68,14 +71,16 @@ var skipOnMissing = &Rule{
 
 // wantsSkipList reports whether value means "skip" and is in no skip list, and the author wants to hear of that.
 func (p *Pass) wantsSkipList(value string, a *blueprint.Agent) bool {
-	return slices.ContainsFunc([]string{"SKIP", "NOT_APPLICABLE", "N/A"}, func(word string) bool { return strings.EqualFold(value, word) }) &&
+	isValue := func(word string) bool { return strings.EqualFold(value, word) }
+	return slices.ContainsFunc([]string{"SKIP", "NOT_APPLICABLE", "N/A"}, isValue) &&
 		!p.verdicts.skipped[value] && p.Levels.of(p.catalogue.named(skipOnMissingName), a) != blueprint.Allow
 }
 
 var skipOnUnmatched = &Rule{
 	Name: "skip-on-declared-but-no-matching-verdict-value", Category: Suspicious,
 	Summary: "A skip list has a string that no agent declares as a verdict.",
-	Why:     "No contract lets an agent answer that string, so the skip never happens. Correct the spelling, or declare the value in the agent's `verdict.values`.",
+	Why: "No contract lets an agent answer that string, so the skip never happens. " +
+		"Correct the spelling, or declare the value in the agent's `verdict.values`.",
 	Examples: func() (bad, good Example) {
 		return reviewExample("PASS, BLOCKED", strings.Replace(verdictIn("SKIP"), "review", "earlier", 1), verdictIs("BLOCKED")),
 			skippingReview

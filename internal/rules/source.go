@@ -39,7 +39,8 @@ var agentSourceSyntax = &Rule{
 			}
 			// The parser's message counts lines from the start of the code.
 			line := problem.Span.File.Position(problem.Span.Start).Line
-			f := p.ReportWithin(code, problem.Span.Start, problem.Span.End, "this agent's code does not parse, at its line %d: %s", line, problem.Message).About(a)
+			f := p.ReportWithin(code, problem.Span.Start, problem.Span.End,
+				"this agent's code does not parse, at its line %d: %s", line, problem.Message).About(a)
 			f.Label, f.Help = problem.Label, problem.Help
 			for _, related := range problem.Related {
 				related.Span = syntax.Within(code, related.Span.Start, related.Span.End)

@@ -23,7 +23,8 @@ const modelTemplate = `argv: [llm, --model, "{model}", "{prompt}"]`
 var subprocessPlaceholderUnbound = &Rule{
 	Name: "subprocess-placeholder-unbound", Category: Correctness,
 	Summary: "A command template uses `{model}` or `{system_file}`, and the agent has nothing to fill it with.",
-	Why:     "The engine accepts the Blueprint, and the step then fails to start its command. `{model}` comes from the runner's `overrides.model` or else `profile.model`, and `{system_file}` needs a `profile.system_prompt`.",
+	Why: "The engine accepts the Blueprint, and the step then fails to start its command. " +
+		"`{model}` comes from the runner's `overrides.model` or else `profile.model`, and `{system_file}` needs a `profile.system_prompt`.",
 	Examples: func() (bad, good Example) {
 		return commandExample("", modelTemplate), commandExample("\n    profile: {model: small}", modelTemplate)
 	},
@@ -40,7 +41,8 @@ var subprocessPlaceholderUnbound = &Rule{
 				uses.get(need{template: c.template, name: name}, func() *use { return firstUse(renderedStrings(c.template, nil), name) }),
 				uses.get(need{cwd: cwd, name: name}, func() *use { return firstUse([]*blueprint.String{cwd}, name) }))
 			if u != nil {
-				p.ReportWithin(u.in.Src, u.from, u.to, "%s has no %s for `{%s}`, so its command fails to start", agentCalled(c.agent), lacks, name).
+				p.ReportWithin(u.in.Src, u.from, u.to, "%s has no %s for `{%s}`, so its command fails to start",
+					agentCalled(c.agent), lacks, name).
 					Relate(agentPlace(c.agent), "this agent runs the template").Helped("%s", help).About(c.agent)
 			}
 		}

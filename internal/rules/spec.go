@@ -19,11 +19,15 @@ type specShape struct {
 }
 
 var specShapes = map[blueprint.AgentKind]*specShape{
-	blueprint.AgentLua:        {[]string{"source", "fn_id"}, "put the Lua code in `spec.source`, or name a script that the host registers in `spec.fn_id`"},
-	blueprint.AgentRustFn:     {[]string{"fn_id"}, "name a function that the host registers in `spec.fn_id`"},
-	blueprint.AgentOperator:   {[]string{"operator_ref"}, "name an entry of `operators` in `spec.operator_ref`"},
-	blueprint.AgentSubprocess: {[]string{"program"}, "name the command in `spec.program`, or give the agent a runner with the backend `subprocess`"},
-	blueprint.AgentBlock:      {},
+	blueprint.AgentLua: {
+		[]string{"source", "fn_id"}, "put the Lua code in `spec.source`, or name a script that the host registers in `spec.fn_id`",
+	},
+	blueprint.AgentRustFn:   {[]string{"fn_id"}, "name a function that the host registers in `spec.fn_id`"},
+	blueprint.AgentOperator: {[]string{"operator_ref"}, "name an entry of `operators` in `spec.operator_ref`"},
+	blueprint.AgentSubprocess: {
+		[]string{"program"}, "name the command in `spec.program`, or give the agent a runner with the backend `subprocess`",
+	},
+	blueprint.AgentBlock: {},
 }
 
 var invalidAgentSpec = &Rule{
@@ -119,7 +123,9 @@ func (p *Pass) likelyKind(a *blueprint.Agent) blueprint.AgentKind {
 	if own := p.specShapeOf(a); own == nil || own.satisfied(a.Spec) {
 		return ""
 	}
-	for _, kind := range []blueprint.AgentKind{blueprint.AgentRustFn, blueprint.AgentLua, blueprint.AgentOperator, blueprint.AgentSubprocess} {
+	for _, kind := range []blueprint.AgentKind{
+		blueprint.AgentRustFn, blueprint.AgentLua, blueprint.AgentOperator, blueprint.AgentSubprocess,
+	} {
 		if specShapes[kind].satisfied(a.Spec) {
 			return kind
 		}

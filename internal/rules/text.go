@@ -103,7 +103,8 @@ func looksLikeComment(text string) bool {
 		slices.Contains([]string{"TODO", "FIXME", "NOTE", "XXX", "NOQA"}, strings.ToUpper(word))
 }
 
-var promptedReview = gatedReview.with("    verdict:", "    profile:\n      system_prompt: Review the patch, and give the verdict PASS or BLOCKED.\n    verdict:")
+var promptedReview = gatedReview.with("    verdict:",
+	"    profile:\n      system_prompt: Review the patch, and give the verdict PASS or BLOCKED.\n    verdict:")
 
 var verdictNotInPrompt = &Rule{
 	Name: "verdict-not-in-prompt", Category: Suspicious, Standing: Pedantic,
@@ -140,7 +141,8 @@ func hasWord(text, word string) bool {
 		if i < 0 {
 			return false
 		}
-		if from += i; !isLetterAt(from-1) && !isLetterAt(from+len(word)) {
+		from += i
+		if !isLetterAt(from-1) && !isLetterAt(from+len(word)) {
 			return true
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // checkMergeKeys finds `<<` where any key is taken. Elsewhere it is an error already.
 func (p *Pass) checkMergeKeys() {
 	inFrontMatter := func(ref link.Reference) bool { return ref.FromFile.Get("profile").Get("extras").Is(syntax.Object) }
-	if format, _ := syntax.FormatOfName(p.File.Name); (format != syntax.YAML || !strings.Contains(p.File.Text, "<<")) && !slices.ContainsFunc(p.References, inFrontMatter) {
+	format, _ := syntax.FormatOfName(p.File.Name)
+	if (format != syntax.YAML || !strings.Contains(p.File.Text, "<<")) && !slices.ContainsFunc(p.References, inFrontMatter) {
 		return
 	}
 	refused := map[string]bool{}
@@ -95,7 +96,8 @@ func (p *Pass) checkSubmitSettings() {
 				misplaced = a.Profile.Extras.Get(key)
 			}
 			if misplaced != nil && own.Get(key) == nil {
-				p.ReportKey(misplaced, "the engine does not look for `%s` here", key).Helped("move it to the agent's `meta.ctx`, in the Blueprint").About(a)
+				p.ReportKey(misplaced, "the engine does not look for `%s` here", key).
+					Helped("move it to the agent's `meta.ctx`, in the Blueprint").About(a)
 			}
 		}
 	}
@@ -113,7 +115,8 @@ func (p *Pass) checkSubmitContext(ctx *syntax.Node, a *blueprint.Agent) {
 			p.Report(n, "the engine ignores this `submit_format`: it knows only %s", syntax.QuoteList(formats, "and")).About(a).
 				Helped("write one of them, or remove the key").suggestAmong(n, formats...)
 		case n.Key == fileSubmitKey && n.Kind != syntax.Bool:
-			f := p.Report(n, "the engine ignores this `allow_file_submit`, which is %s: only the boolean `true` allows it", n.Kind).About(a).
+			f := p.Report(n, "the engine ignores this `allow_file_submit`, which is %s: only the boolean `true` allows it", n.Kind).
+				About(a).
 				Helped("write `true` or `false`, with no quotes")
 			if slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(n.Text)) {
 				if edits, ok := edit.Replace(n, edit.Draft{Kind: syntax.Bool, Text: "true"}); ok {
@@ -151,12 +154,14 @@ func (p *Pass) checkMCPServers() {
 				continue
 			}
 			from := len("mcp__")
-			f := p.ReportWithin(tool.Src, from, from+len(server), "%s has no MCP server %s, so it does not get this tool", agentCalled(a), syntax.Quote(server)).
+			f := p.ReportWithin(tool.Src, from, from+len(server), "%s has no MCP server %s, so it does not get this tool",
+				agentCalled(a), syntax.Quote(server)).
 				Helped("add a server of that `name` to the agent's `spec.mcp_servers`").About(a)
 			if meant, ok := near.Suggest(server, names); ok {
 				f.suggestWithin(tool.Src, from, from+len(server), meant)
 			}
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				break
 			}
 		}
@@ -221,7 +226,8 @@ func (p *Pass) checkFrontMatterKeys() {
 				continue
 			}
 			if !isSet(file.Get(meant)) && !isSet(file.Get("profile").Get(meant)) && extras.Get(meant) == nil {
-				p.ReportKey(member, "nothing reads %s in an agent file's front matter", syntax.Quote(member.Key)).suggestKey(member, meant).About(a)
+				p.ReportKey(member, "nothing reads %s in an agent file's front matter", syntax.Quote(member.Key)).
+					suggestKey(member, meant).About(a)
 			}
 		}
 	}
@@ -232,7 +238,8 @@ func meantInFrontMatter(key string) string {
 	if key == "tool" {
 		return "tools"
 	}
-	if i := slices.IndexFunc(frontMatterKeys, func(read string) bool { return near.Typo(key, read) }); i >= 0 && !slices.Contains(foreignKeys, key) {
+	i := slices.IndexFunc(frontMatterKeys, func(read string) bool { return near.Typo(key, read) })
+	if i >= 0 && !slices.Contains(foreignKeys, key) {
 		return frontMatterKeys[i]
 	}
 	return ""

@@ -92,7 +92,8 @@ func (p *Pass) reportStrayValue(c comparison, literal *syntax.Node, value string
 	a := c.contract.agent
 	f := p.Report(literal, "%s tests for %s, which %s never answers", conditionCalled(c.path.Src), syntax.Quote(value), agentCalled(a)).
 		Relate(c.contract.Src.Get("values"), "its verdicts").About(a).Helped("add it to the agent's `verdict.values`")
-	if ref, at := c.writer.Ref.Src.Span, c.path.At.Span; ref.File == at.File && ref.Start > at.Start && syntax.FormatOf(c.writer.Ref.Src) != syntax.Lua {
+	ref, at := c.writer.Ref.Src.Span, c.path.At.Span
+	if ref.File == at.File && ref.Start > at.Start && syntax.FormatOf(c.writer.Ref.Src) != syntax.Lua {
 		f.Relate(c.writer.Ref.Src, "the engine goes by the last step that writes there")
 	}
 	if meant, ok := c.contract.near.Suggest(value); ok {
@@ -106,8 +107,9 @@ var verdictValueUnhandled = &Rule{
 	Name: "verdict-value-unhandled", Category: Suspicious,
 	Summary: "No condition compares one of an agent's declared verdicts.",
 	Why: "The flow treats that verdict like every other that it does not test for. One value is left to `else` without a " +
-		"warning: one such as `PASS`, or else the first. Under `metadata.strict_verdict_handling`, or when this rule is denied, every value must be compared; if the " +
-		"Blueprint itself says so, the engine refuses it.",
+		"warning: one such as `PASS`, or else the first. Under `metadata.strict_verdict_handling`, " +
+		"or when this rule is denied, every value must be compared; " +
+		"if the Blueprint itself says so, the engine refuses it.",
 	Examples: func() (bad, good Example) {
 		return reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED")),
 			reviewExample("PASS, REVISE, BLOCKED", verdictIs("BLOCKED"), verdictIs("REVISE"))
@@ -172,7 +174,8 @@ func (p *Pass) unhandled(c *verdictContract) (left []*blueprint.String, refused,
 	next := 0 // c.values has each text once, in this order
 	for _, value := range c.Values {
 		if next < len(c.values) && value.Text == c.values[next] {
-			if next++; !c.handled[value.Text] {
+			next++
+			if !c.handled[value.Text] {
 				left = append(left, value)
 			}
 		}
@@ -181,7 +184,8 @@ func (p *Pass) unhandled(c *verdictContract) (left []*blueprint.String, refused,
 }
 
 func (p *Pass) explainUnhandled(f *Finding, c *verdictContract, refused, denied bool) {
-	if f.About(c.agent).Denied = denied; refused {
+	f.About(c.agent).Denied = denied
+	if refused {
 		f.As(Refused)
 	}
 	if metadata := p.Blueprint.Metadata; metadata.StrictVerdictHandling {
@@ -191,6 +195,7 @@ func (p *Pass) explainUnhandled(f *Finding, c *verdictContract, refused, denied 
 		f.Relate(c.nearMiss.path.At, "the engine does not take this path for the verdict")
 	}
 	if c.hiddenBy != nil {
-		f.Relate(c.hiddenBy.Out.(*blueprint.PathExpr).At, "this step writes to the same place, and the engine counts every test for the last one")
+		f.Relate(c.hiddenBy.Out.(*blueprint.PathExpr).At,
+			"this step writes to the same place, and the engine counts every test for the last one")
 	}
 }

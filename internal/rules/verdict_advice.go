@@ -119,13 +119,16 @@ func (x *flowIndex) adviseLane(f *Finding, c *verdictContract, fanout *blueprint
 			"hand `%s` to an agent that judges all lanes and test that one's verdict, or remove `verdict`", phrase.Expr(fanout.Out))
 		return
 	}
-	f.Message = fmt.Sprintf("no condition tests the verdict of %s, which is only passed on to agent %s", agentCalled(c.agent), syntax.Quote(reader.Ref.Text))
+	f.Message = fmt.Sprintf("no condition tests the verdict of %s, which is only passed on to agent %s",
+		agentCalled(c.agent), syntax.Quote(reader.Ref.Text))
 	f.Relate(reader.Ref.Src, "this agent reads the verdicts of the lanes")
 	f.Helped("if agent %s is to judge the lanes, %s", syntax.Quote(reader.Ref.Text), keep)
 }
 
 // approvals are the verdicts that usually let a flow go on.
-var approvals = []string{"pass", "passed", "ok", "approve", "approved", "accept", "accepted", "lgtm", "green", "success", "done", "yes", "true"}
+var approvals = []string{
+	"pass", "passed", "ok", "approve", "approved", "accept", "accepted", "lgtm", "green", "success", "done", "yes", "true",
+}
 
 func isApproval(value *blueprint.String) bool {
 	return slices.Contains(approvals, strings.ToLower(value.Text))
@@ -185,7 +188,8 @@ func (x *flowIndex) stepAfter(step *blueprint.Step, declared *blueprint.Verdict,
 			}
 			return at
 		case *blueprint.Seq:
-			if n = x.following(at); len(at.Children) > 0 {
+			n = x.following(at)
+			if len(at.Children) > 0 {
 				n = at.Children[0]
 			}
 		case *blueprint.Try:
@@ -215,7 +219,8 @@ func (x *flowIndex) taken(cond blueprint.Expr, ctx *simulate.Value, out blueprin
 	decided := true
 	blueprint.WalkExpr(cond, func(e blueprint.Expr) bool {
 		if read, ok := e.(*blueprint.PathExpr); ok {
-			decided = decided && read.Path.HasPrefix(out) && ctx.Get(read.Path.Keys...) != nil && ctx.Get(read.Path.Keys...).Kind == syntax.String
+			decided = decided && read.Path.HasPrefix(out) && ctx.Get(read.Path.Keys...) != nil &&
+				ctx.Get(read.Path.Keys...).Kind == syntax.String
 		}
 		return decided
 	})

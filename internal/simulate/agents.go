@@ -80,7 +80,8 @@ func (p *play) dispatch(step *blueprint.Step, input *Value) (*Value, *Failure) {
 		call.Output = a.body
 	default:
 		given := p.value(answer.Value)
-		if call.Output = a.taken[given]; call.Output == nil {
+		call.Output = a.taken[given]
+		if call.Output == nil {
 			call.Output, call.Failure = a.take(step, given)
 			a.taken[given] = call.Output
 		}
@@ -170,7 +171,8 @@ func (a *agent) take(step *blueprint.Step, answer *Value) (*Value, *Failure) {
 	output, ok := a.parse(answer)
 	switch {
 	case !ok:
-		return nil, fail(DispatcherError, step.Ref.Src, "agent %s submitted text that is not JSON, which `submit_format: json` refuses", syntax.Quote(a.name)).
+		return nil, fail(DispatcherError, step.Ref.Src,
+			"agent %s submitted text that is not JSON, which `submit_format: json` refuses", syntax.Quote(a.name)).
 			help("write the answer as JSON; a string then needs quotes of its own")
 	case a.verdict == nil,
 		a.verdict.Channel == blueprint.ChannelPart && a.isVerdict(output.Get(blueprint.PartsKey, blueprint.VerdictKey)),
@@ -181,7 +183,8 @@ func (a *agent) take(step *blueprint.Step, answer *Value) (*Value, *Failure) {
 	for i, value := range a.verdict.Values {
 		values[i] = value.Text
 	}
-	return nil, fail(DispatcherError, step.Ref.Src, "agent %s answered %s, which its verdict contract does not allow", syntax.Quote(a.name), output.Brief()).
+	return nil, fail(DispatcherError, step.Ref.Src, "agent %s answered %s, which its verdict contract does not allow",
+		syntax.Quote(a.name), output.Brief()).
 		help("answer with one of its values: %s", syntax.QuoteList(values, "or"))
 }
 

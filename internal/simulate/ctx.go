@@ -100,8 +100,10 @@ func (p *play) store(target blueprint.Expr, ctx, value *Value) (*Value, *Failure
 		return nil, fail(LimitExceeded, e.At, "this write nests the ctx more than %d deep, which is where a simulation stops", MaxCtxDepth).
 			help("look for a value that is copied into itself round after round")
 	}
-	if ctx = put(ctx, keys, value); ctx.size > MaxCtxSize && !p.AnySize {
-		return nil, fail(LimitExceeded, e.At, "this write makes the ctx larger than %d MiB, which is where a simulation stops", MaxCtxSize>>20).
+	ctx = put(ctx, keys, value)
+	if ctx.size > MaxCtxSize && !p.AnySize {
+		return nil, fail(LimitExceeded, e.At,
+			"this write makes the ctx larger than %d MiB, which is where a simulation stops", MaxCtxSize>>20).
 			help("the result of a fanout holds a whole ctx for each lane, earlier results included: overwrite it once it is used")
 	}
 	if len(keys) > 0 {

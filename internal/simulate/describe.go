@@ -117,7 +117,8 @@ func (e Event) ofFanout(n *blueprint.Fanout, maker *syntax.Maker) string {
 	case e.Kind == EventLaneFailed:
 		return fmt.Sprintf("%slane %d fails: %s", stage, e.Count, e.Failure.Message)
 	case e.Winner > 0:
-		return fmt.Sprintf("%sjoin %s of %s takes lane %d into %s", stage, n.Join, phrase.Count(e.Count, "lane"), e.Winner, phrase.Expr(n.Out))
+		return fmt.Sprintf("%sjoin %s of %s takes lane %d into %s",
+			stage, n.Join, phrase.Count(e.Count, "lane"), e.Winner, phrase.Expr(n.Out))
 	}
 	return fmt.Sprintf("%sjoin %s of %s into %s", stage, n.Join, phrase.Count(e.Count, "lane"), phrase.Expr(n.Out))
 }

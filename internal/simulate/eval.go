@@ -137,7 +137,8 @@ func compare(e *blueprint.Binary, a, b *Value) (*Value, *Failure) {
 	case a.Kind == syntax.String && b.Kind == syntax.String:
 		order = strings.Compare(a.Text, b.Text)
 	default:
-		return nil, fail(TypeError, e.Src, "`%s` needs two numbers or two strings, and got %s and %s", e.Op, describe(a), describe(b)).blame(a).blame(b)
+		return nil, fail(TypeError, e.Src, "`%s` needs two numbers or two strings, and got %s and %s",
+			e.Op, describe(a), describe(b)).blame(a).blame(b)
 	}
 	if order == 0 {
 		return boolean(e.Op == blueprint.OpLte || e.Op == blueprint.OpGte), nil

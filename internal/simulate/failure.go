@@ -90,7 +90,8 @@ func (f *Failure) help(format string, args ...any) *Failure {
 // blame says so if the culprit is only our stand-in for an agent's answer, or was kept as text.
 func (f *Failure) blame(culprit *Value) *Failure {
 	if a := culprit.standsInFor; a != nil && a.format != blueprint.SubmitText {
-		return f.help("that value is a placeholder: say what agent %s answers with `--answer %s=VALUE`, or under `answers` in a run", syntax.Quote(a.name), a.name)
+		return f.help("that value is a placeholder: say what agent %s answers with `--answer %s=VALUE`, or under `answers` in a run",
+			syntax.Quote(a.name), a.name)
 	}
 	if a := cmp.Or(culprit.standsInFor, culprit.keptAsText); a != nil {
 		return f.help("agent %s has `submit_format: text`, so its answer is always a string", syntax.Quote(a.name))

@@ -32,11 +32,13 @@ func (p *play) fanout(n *blueprint.Fanout, ctx *Value) (*Value, *Failure) {
 
 // lane runs lane i, and returns its final ctx or its own failure. A failure that no join takes is fatal.
 func (p *play) lane(n *blueprint.Fanout, ctx *Value, items []*Value, i int) (end *Value, own, fatal *Failure) {
-	if ctx, fatal = p.write(n.Bind, ctx, items[i]); fatal != nil {
+	ctx, fatal = p.write(n.Bind, ctx, items[i])
+	if fatal != nil {
 		return nil, nil, fatal
 	}
 	p.note(Event{Kind: EventLane, Node: n, Count: i + 1, Value: items[i]})
-	if end, own = p.framed(Frame{n, i}, n.Body, ctx); own != nil && own.Aborted() {
+	end, own = p.framed(Frame{n, i}, n.Body, ctx)
+	if own != nil && own.Aborted() {
 		return nil, nil, own
 	}
 	return end, own, nil
@@ -92,7 +94,8 @@ func (p *play) pick(n *blueprint.Fanout, ctx *Value, items []*Value) (*Value, *F
 		case i == first:
 			winner = firstToSucceed(ends)
 		}
-		if lastToFail = own; own != nil && (winner >= 0 || i < len(items)-1) {
+		lastToFail = own
+		if own != nil && (winner >= 0 || i < len(items)-1) {
 			p.catchLane(n, i, own)
 		}
 	}

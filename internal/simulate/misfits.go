@@ -57,7 +57,8 @@ func (a *agent) misfits(call Call) []diag.Diagnostic {
 // LaunchMisfits is AnswerMisfits for a launch and the `launch_schema`. A nil launch passes nothing,
 // and its errors are placed at the value in.
 func (s *Simulator) LaunchMisfits(launch, in *syntax.Node) []diag.Diagnostic {
-	return misfits(s.blueprint.LaunchSchema, cmp.Or(launch, &syntax.Node{Kind: syntax.Object}), "launch-mismatch", "the launch", "`launch_schema`", in)
+	return misfits(s.blueprint.LaunchSchema, cmp.Or(launch, &syntax.Node{Kind: syntax.Object}),
+		"launch-mismatch", "the launch", "`launch_schema`", in)
 }
 
 // misfits validates a value. A part of it that was not written in a file is placed at the first of places that was.

@@ -117,7 +117,8 @@ func (p *play) loop(n *blueprint.Loop, ctx *Value) (*Value, *Failure) {
 	}
 	for rounds := 0; ; rounds++ {
 		var f *Failure
-		if ctx, f = p.write(n.Counter, ctx, integer(rounds)); f != nil {
+		ctx, f = p.write(n.Counter, ctx, integer(rounds))
+		if f != nil {
 			return nil, f
 		}
 		var cond *Value
@@ -135,7 +136,8 @@ func (p *play) loop(n *blueprint.Loop, ctx *Value) (*Value, *Failure) {
 			return ctx, nil
 		}
 		p.note(Event{Kind: EventRound, Node: n, Count: rounds + 1})
-		if ctx, f = p.framed(Frame{n, rounds}, n.Body, ctx); f != nil {
+		ctx, f = p.framed(Frame{n, rounds}, n.Body, ctx)
+		if f != nil {
 			return nil, f
 		}
 	}
@@ -150,7 +152,8 @@ func (p *play) try(n *blueprint.Try, ctx *Value) (*Value, *Failure) {
 	p.Caught = append(p.Caught, Caught{f, n})
 	p.note(Event{Kind: EventRollback, Node: n, Failure: f})
 	if n.ErrAt != nil {
-		if ctx, f = p.write(n.ErrAt, ctx, text(f.Error())); f != nil {
+		ctx, f = p.write(n.ErrAt, ctx, text(f.Error()))
+		if f != nil {
 			return nil, f
 		}
 	}

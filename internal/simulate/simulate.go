@@ -186,7 +186,8 @@ func (p *play) spend(steps int, src *syntax.Node) *Failure {
 		return fail(Cancelled, src, "the simulation was cancelled")
 	default:
 	}
-	if p.steps += steps; p.steps <= MaxSteps {
+	p.steps += steps
+	if p.steps <= MaxSteps {
 		return nil
 	}
 	return fail(LimitExceeded, src, "the run is still going after a million steps, which is where a simulation stops").

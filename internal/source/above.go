@@ -18,7 +18,8 @@ func HintAbove(files FS, dir string, names ...string) string {
 		folder := filepath.Join(dir, strings.Repeat("../", levels+1))
 		for _, name := range names {
 			if _, err := files.ReadFile(filepath.Join(folder, name), 0); err == nil {
-				return fmt.Sprintf("it is %s up, as %q: list that folder under `include` in bpc.yaml, where `.` is the folder of bpc.yaml itself",
+				return fmt.Sprintf("it is %s up, as %q: list that folder under `include` in bpc.yaml, "+
+					"where `.` is the folder of bpc.yaml itself",
 					words, filepath.ToSlash(filepath.Join(folder, name)))
 			}
 		}

@@ -44,7 +44,8 @@ func Decode(name string, data []byte, format syntax.Format) (f *diag.File, probl
 		return f, []diag.Diagnostic{{Rule: rule, Span: f.Span(at, at), Message: message, Help: help}}, false
 	}
 	if limit := Limit(format); len(data) > limit {
-		return refuse("limit-exceeded", 0, fmt.Sprintf("the file is larger than %d MiB, which is bpc's limit for %s", limit>>20, format), "split it into smaller files")
+		return refuse("limit-exceeded", 0,
+			fmt.Sprintf("the file is larger than %d MiB, which is bpc's limit for %s", limit>>20, format), "split it into smaller files")
 	}
 	for bom := range encodings {
 		if bom != "" && bytes.HasPrefix(data, []byte(bom)) {
@@ -61,11 +62,13 @@ func Decode(name string, data []byte, format syntax.Format) (f *diag.File, probl
 	const resave = "save the file as UTF-8"
 	if at := strings.IndexByte(f.Text, 0); at >= 0 && format != syntax.Text && format != syntax.Lua {
 		f.Text = f.Text[:at]
-		return refuse("syntax-error", at, "the file holds a NUL byte: it is binary, or in UTF-16 with no byte-order mark, or in UTF-32", resave)
+		return refuse("syntax-error", at,
+			"the file holds a NUL byte: it is binary, or in UTF-16 with no byte-order mark, or in UTF-32", resave)
 	}
 	switch {
 	case err != nil:
-		return refuse("syntax-error", len(f.Text), "the file is not UTF-8 from here on: it is binary, or in an older encoding such as Windows-1252", resave)
+		return refuse("syntax-error", len(f.Text),
+			"the file is not UTF-8 from here on: it is binary, or in an older encoding such as Windows-1252", resave)
 	case f.BOM == "" || f.BOM == bomUTF8 && format == syntax.YAML && yamlBearsMark(f.Text):
 		return f, nil, true
 	case f.BOM != bomUTF8 && f.Text != "" && !bytes.Equal(Encode(f.Text, f.BOM), data):

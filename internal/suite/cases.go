@@ -52,7 +52,8 @@ func (s *subject) testCase(ctx context.Context, c *testfile.Case, defaults *simu
 	j.add(s.simulator.LaunchMisfits(run.Launch, nameOf(c.Src))...)
 	j.add(s.simulator.AnswerMisfits(j.Result)...)
 	j.judge()
-	if result.Failures = j.failures; j.failures == nil {
+	result.Failures = j.failures
+	if j.failures == nil {
 		result.Status = report.Passed
 	} else if j.Failure == nil || !j.Failure.Aborted() {
 		result.Trace = s.simulator.Play(ctx, run, simulate.Options{}).TraceWithin(wholeTrace)
@@ -122,7 +123,8 @@ func (j *judge) rightEnd() bool {
 	}
 	there := got.Diagnostic()
 	d.Related = append(append(d.Related, diag.Related{Span: there.Span, Message: cmp.Or(got.Label, "the run ends here")}), got.Related...)
-	if d.Help = got.Help; want == nil && d.Help == "" && !got.Aborted() {
+	d.Help = got.Help
+	if want == nil && d.Help == "" && !got.Aborted() {
 		d.Help = fmt.Sprintf("if that is meant, add `fails: %s` to `expect`", got.Kind)
 	}
 	j.add(d)
@@ -147,7 +149,8 @@ func unused[T any](j *judge, noun string, entries []testfile.Entry[T], used map[
 		case count >= len(entry.Items):
 			continue
 		case count > 0:
-			d = syntax.Problem(entry.Written[count], "unused", "the run takes only %s for %s, of the %d given", phrase.Count(count, noun), name, len(entry.Items))
+			d = syntax.Problem(entry.Written[count], "unused", "the run takes only %s for %s, of the %d given",
+				phrase.Count(count, noun), name, len(entry.Items))
 			d.Label = "this one is left over"
 		case entry.Name.Kind == testfile.OfSteps && j.callsOf(entry.Name) != nil:
 			d = entry.Name.Problem("unused", "no call takes the answer for %s, because a narrower name answers for its steps", name)

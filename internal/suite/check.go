@@ -56,7 +56,8 @@ func CheckHooks(p *project.Project, targets []project.Target) project.Hooks {
 		for _, t := range targets {
 			if t.Kind == project.TestFile && t.Err == nil {
 				f := &pending{file: x.read(t.Path)}
-				if byPath[t.Path] = f; f.blueprint != "" {
+				byPath[t.Path] = f
+				if f.blueprint != "" {
 					byBlueprint[p.Resolve(f.blueprint)] = append(byBlueprint[p.Resolve(f.blueprint)], f)
 				}
 			}
@@ -64,7 +65,8 @@ func CheckHooks(p *project.Project, targets []project.Target) project.Hooks {
 	})
 	return project.Hooks{
 		Compiled: func(_ int, u *project.Unit) {
-			if read(); len(byBlueprint) > 0 {
+			read()
+			if len(byBlueprint) > 0 {
 				for _, f := range byBlueprint[p.Resolve(u.Path)] {
 					check(f, func() *project.Unit { return u })
 				}

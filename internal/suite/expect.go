@@ -100,7 +100,8 @@ func (j *judge) checkOrder() {
 		name := syntax.Quote(spelledLike(want[i].Text, got[i].Step))
 		j.add(atCall(want[i].Problem("order", "wanted call %d to be of %s, got %s", i+1, syntax.Quote(want[i].Text), name), got[i], made))
 	case i < len(want):
-		j.add(want[i].Problem("order", "wanted call %d to be of %s, but the run ends after %s", i+1, syntax.Quote(want[i].Text), phrase.Count(i, "call")))
+		j.add(want[i].Problem("order", "wanted call %d to be of %s, but the run ends after %s",
+			i+1, syntax.Quote(want[i].Text), phrase.Count(i, "call")))
 	case i < len(got):
 		d := syntax.KeyProblem(j.Expect.Src.Get("order"), "order", "wanted %s, got %d; the next is of %s",
 			phrase.Count(i, "call"), len(got), syntax.Quote(got[i].Step.Ref.Text))

@@ -72,7 +72,8 @@ func (x *finder) parse(path string, src []byte) *file {
 			blueprint, problem = "", testfile.Unreadable(f.Blueprint, err)
 		}
 	}
-	if f.blueprint = blueprint; blueprint == "" {
+	f.blueprint = blueprint
+	if blueprint == "" {
 		f.report.Diagnostics = append([]diag.Diagnostic{problem}, f.Problems...)
 	}
 	return f
@@ -97,7 +98,8 @@ func (x *finder) find(ctx context.Context, paths []string, start bool) ([]*file,
 	for _, t := range targets {
 		var tests []string
 		if t.Err == nil && t.Kind == project.Blueprint && (t.Under == "" || named[t.Path]) {
-			if _, t.Err = x.project.Read(t.Path); t.Err == nil {
+			_, t.Err = x.project.Read(t.Path)
+			if t.Err == nil {
 				tests, t.Err = x.testsOf(ctx, t.Path)
 			}
 		}
@@ -185,7 +187,9 @@ func Beside(p *project.Project, blueprint string) (tests []string) {
 func (x *finder) start(blueprint string, nameTaken bool) *file {
 	path, _ := testfile.PathFor(blueprint)
 	if _, err := x.project.FS().Stat(path); nameTaken || !errors.Is(err, fs.ErrNotExist) {
-		return unread(blueprint, fmt.Errorf("%s gets no test file, because %s tests another Blueprint; write one of another name, with the key `blueprint`", blueprint, path))
+		return unread(blueprint,
+			fmt.Errorf("%s gets no test file, because %s tests another Blueprint; write one of another name, with the key `blueprint`",
+				blueprint, path))
 	}
 	if src, err := x.project.Read(blueprint); err != nil || !project.IsBlueprint(blueprint, src) && !syntax.NamedAsLua(blueprint) {
 		return unread(blueprint, &config.ReadError{Path: blueprint, Err: errors.New("it is no Blueprint")})

@@ -33,7 +33,8 @@ func (s *subject) golden(f *file) report.TestResult {
 		result.Status, result.Failures = report.Failed, []diag.Diagnostic{d}
 		return result
 	}
-	if i := slices.IndexFunc(s.unit.Result.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule == "outside-project" }); i >= 0 && s.unit.Result.File.Text == "" {
+	i := slices.IndexFunc(s.unit.Result.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule == "outside-project" })
+	if i >= 0 && s.unit.Result.File.Text == "" {
 		return fail(s.unit.Result.Diagnostics[i].Help, "%s", s.unit.Result.Diagnostics[i].Message)
 	}
 	got := meaning.Describe(s.unit.Result).Text()
@@ -44,7 +45,8 @@ func (s *subject) golden(f *file) report.TestResult {
 	const update = "if the change is meant, run `bpc test --update` and review the diff of this file"
 	switch {
 	case len(got) > source.MaxSize:
-		return fail("test a Blueprint of this size with cases and proofs", "the golden file would be larger than %d MiB, which is bpc's limit", source.MaxSize>>20)
+		return fail("test a Blueprint of this size with cases and proofs",
+			"the golden file would be larger than %d MiB, which is bpc's limit", source.MaxSize>>20)
 	case err != nil && !missing:
 		return fail("make it a plain file of the project", "cannot read %s: %s", syntax.Quote(name), source.Reason(err))
 	case !strings.EqualFold(filepath.Ext(s.project.Resolve(path)), filepath.Ext(path)):

@@ -49,14 +49,16 @@ var proofStatuses = map[dataflow.Status]report.TestStatus{
 
 func (s *subject) prove(ctx context.Context, f *file, p *testfile.Proof, result *report.TestResult) {
 	if p.Launch != nil {
-		if result.Failures = s.simulator.LaunchMisfits(p.Launch, nameOf(p.Src)); result.Failures != nil {
+		result.Failures = s.simulator.LaunchMisfits(p.Launch, nameOf(p.Src))
+		if result.Failures != nil {
 			return
 		}
 	}
 	claim := s.claimOf(p)
 	proof := dataflow.Prove(ctx, s.unit.Result.Blueprint, claim)
 	var d diag.Diagnostic
-	switch result.Status = proofStatuses[proof.Status]; proof.Status {
+	result.Status = proofStatuses[proof.Status]
+	switch proof.Status {
 	case dataflow.Proved:
 		return
 	case dataflow.Vacuous:
@@ -86,7 +88,9 @@ func quoteNames(names []*testfile.Mention) string {
 }
 
 // refutation plays a witness up to where it breaks the claim, and tells what is so there.
-func (s *subject) refutation(ctx context.Context, p *testfile.Proof, claim dataflow.Claim, proof dataflow.Proof) (d diag.Diagnostic, trace []string) {
+func (s *subject) refutation(
+	ctx context.Context, p *testfile.Proof, claim dataflow.Claim, proof dataflow.Proof,
+) (d diag.Diagnostic, trace []string) {
 	var brokenAt *blueprint.Step
 	var there *simulate.Value
 	played := s.simulator.Play(ctx, proof.Witness, simulate.Options{BeforeStep: func(step *blueprint.Step, ctx *simulate.Value) bool {
@@ -106,7 +110,8 @@ func (s *subject) refutation(ctx context.Context, p *testfile.Proof, claim dataf
 	}
 	for _, bound := range p.MostCalls {
 		if calls := callsOf(played, s.simulator.Names(), bound.Steps); len(calls) > bound.N {
-			d = syntax.Problem(bound.Src, "most_calls", "wanted at most %s, but a run makes %d", callCount(bound.N, bound.Steps), len(calls))
+			d = syntax.Problem(bound.Src, "most_calls", "wanted at most %s, but a run makes %d",
+				callCount(bound.N, bound.Steps), len(calls))
 			return atCall(d, calls[bound.N], fmt.Sprint("call ", bound.N+1, " is made here")), trace
 		}
 	}

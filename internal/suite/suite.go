@@ -78,7 +78,8 @@ func Run(ctx context.Context, p *project.Project, paths []string, opts Options) 
 		out.Files, out.Updates = append(out.Files, f.report), append(out.Updates, f.updates...)
 	}
 	for _, s := range subjects {
-		if out.Printed += s.printed; s.coverage != nil {
+		out.Printed += s.printed
+		if s.coverage != nil {
 			out.Coverage = append(out.Coverage, *s.coverage)
 		}
 	}
@@ -120,7 +121,8 @@ func group(p *project.Project, files []*file, opts Options) (subjects []*subject
 
 func (s *subject) run(ctx context.Context) error {
 	defer func() { s.unit, s.simulator, s.reached = nil, nil, nil }()
-	if s.unit = s.project.Compile(ctx, s.path); s.unit.Err != nil {
+	s.unit = s.project.Compile(ctx, s.path)
+	if s.unit.Err != nil {
 		return s.unit.Err
 	}
 	s.printed, s.simulator, s.reached = s.unit.Printed, simulate.New(s.unit.Result.Blueprint), reached{}
@@ -163,7 +165,9 @@ func (s *subject) runFile(ctx context.Context, f *file) {
 		add(result)
 	}
 	for _, proof := range f.Proofs {
-		result := report.TestResult{Kind: report.ProofTest, Name: proof.Name, Span: placeOf(proof.Src), Status: report.Undecided, NotRun: notRun}
+		result := report.TestResult{
+			Kind: report.ProofTest, Name: proof.Name, Span: placeOf(proof.Src), Status: report.Undecided, NotRun: notRun,
+		}
 		if notRun == "" {
 			s.prove(ctx, f, proof, &result)
 		}

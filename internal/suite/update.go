@@ -28,7 +28,9 @@ func (s *subject) updateCases(ctx context.Context, f *file) bool {
 	var u updater
 	defaults := f.Defaults.Playable()
 	for _, c := range f.Cases {
-		u.judge = &judge{Case: c, Result: s.simulator.Play(ctx, s.runOf(c, defaults), simulate.Options{NoTrace: true}), names: s.simulator.Names()}
+		u.judge = &judge{
+			Case: c, Result: s.simulator.Play(ctx, s.runOf(c, defaults), simulate.Options{NoTrace: true}), names: s.simulator.Names(),
+		}
 		u.update()
 	}
 	if len(u.edits) == 0 {
@@ -93,7 +95,8 @@ func (u *updater) update() {
 		}
 	}
 	u.failures = nil
-	if u.checkOrder(); u.failures != nil && len(u.Order) <= mostWritten {
+	u.checkOrder()
+	if u.failures != nil && len(u.Order) <= mostWritten {
 		u.replace(expect.Src.Get("order"), u.order())
 	}
 	for _, entry := range expect.Inputs {

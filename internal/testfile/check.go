@@ -153,7 +153,8 @@ func (c *checker) unknownSteps(m *Mention) {
 	}
 	switch agent := c.blueprint.AgentsByName()[m.Text]; {
 	case agent != nil:
-		d.Related = append(d.Related, diag.Related{Span: syntax.Mark(agent.Name.Src), Message: "the agent is declared, but no step calls it"})
+		d.Related = append(d.Related,
+			diag.Related{Span: syntax.Mark(agent.Name.Src), Message: "the agent is declared, but no step calls it"})
 		d.Help = "if its step was removed on purpose, take it out of this file too"
 	case ok:
 		suggest(&d, m.Node, m.InKey, meant)
@@ -197,7 +198,8 @@ func (c *checker) misspeltPath(m *Mention) {
 	meant := blueprint.Path{Keys: append([]string{typos[0]}, m.Path.Keys[1:]...), Ctx: m.Path.Ctx}.String()
 	d := m.Problem(RuleMisspelt, "nothing writes `%s`, so it is never set", blueprint.Path{Keys: m.Path.Keys[:1]})
 	var shown bool
-	if d.Severity, shown = c.levels.Severity(&rules.Finding{Diagnostic: d}); !shown {
+	d.Severity, shown = c.levels.Severity(&rules.Finding{Diagnostic: d})
+	if !shown {
 		return
 	}
 	suggest(&d, m.Node, m.InKey, meant)

@@ -65,7 +65,8 @@ func (f *File) BlueprintPath(files Lister) (string, diag.Diagnostic) {
 		if _, known := syntax.FormatOfName(name); !marked || !known || entry.IsDir() {
 			continue
 		}
-		if all = append(all, name); other == stem {
+		all = append(all, name)
+		if other == stem {
 			exact = append(exact, name)
 		} else if strings.EqualFold(other, stem) {
 			otherCase = append(otherCase, name)

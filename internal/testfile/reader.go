@@ -64,7 +64,8 @@ func (r *reader) full() bool { return r.garbled || len(r.Problems) >= MaxProblem
 func (r *reader) report(d diag.Diagnostic, help string) {
 	// What an alias repeats is told once.
 	repeated := func(old diag.Diagnostic) bool { return old.Span == d.Span && old.Message == d.Message }
-	if d.Help = cmp.Or(help, d.Help); !r.full() && !slices.ContainsFunc(r.Problems, repeated) {
+	d.Help = cmp.Or(help, d.Help)
+	if !r.full() && !slices.ContainsFunc(r.Problems, repeated) {
 		r.Problems = append(r.Problems, d)
 	}
 }
@@ -124,7 +125,8 @@ func (r *reader) keys(n *syntax.Node, t objectType) (known bool) {
 		if slices.Contains(t.keys, member.Key) {
 			continue
 		}
-		if known = false; r.full() {
+		known = false
+		if r.full() {
 			break
 		}
 		d := syntax.KeyProblem(member, "unknown-field", "%s has no key %s", t.what, syntax.Quote(member.Key))

@@ -10,8 +10,10 @@ import (
 )
 
 var (
-	runKeys      = []string{"launch", "answers", "externs", "first"}
-	runFileType  = objectType{what: "a run", keys: append(runKeys[:4:4], schemaKey), homes: homes(inTestFile, "cases", "proofs", "golden", "expect")}
+	runKeys     = []string{"launch", "answers", "externs", "first"}
+	runFileType = objectType{
+		what: "a run", keys: append(runKeys[:4:4], schemaKey), homes: homes(inTestFile, "cases", "proofs", "golden", "expect"),
+	}
 	defaultsType = objectType{what: "`defaults`", keys: runKeys, homes: homes("each case has its own", "expect", "name")}
 )
 
@@ -60,7 +62,9 @@ func (r *reader) run(n *syntax.Node) *Run {
 }
 
 // appendEntry reads a member whose key is a name, and whose value is one item or a list of them.
-func appendEntry[T any](r *reader, entries []Entry[T], kind MentionKind, member *syntax.Node, read func(*syntax.Node) (T, bool)) []Entry[T] {
+func appendEntry[T any](
+	r *reader, entries []Entry[T], kind MentionKind, member *syntax.Node, read func(*syntax.Node) (T, bool),
+) []Entry[T] {
 	entry, whole := readEntry(r, kind, member, read)
 	if len(entry.Written) == 0 && !member.Partial {
 		help := "a list goes call by call, so one value that is an empty list is `[[]]`"

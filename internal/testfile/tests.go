@@ -93,7 +93,8 @@ func (r *reader) testCase(n *syntax.Node, number int) *Case {
 	r.keys(n, caseType)
 	c := &Case{Src: n, Name: r.name(n, fmt.Sprint("case ", number)), Run: r.run(n)}
 	c.Alone = r.is(n.Get("defaults"), syntax.Bool, "defaults: false") && n.Get("defaults").Text == "false"
-	if c.Expect.Src = n.Get("expect"); r.is(c.Expect.Src, syntax.Object, "expect: {calls: {committer: 0}}") {
+	c.Expect.Src = n.Get("expect")
+	if r.is(c.Expect.Src, syntax.Object, "expect: {calls: {committer: 0}}") {
 		r.expect(&c.Expect)
 	}
 	return c
@@ -152,14 +153,16 @@ func (r *reader) fails(n *syntax.Node) *Fails {
 		if at := n.Get("at"); r.is(at, syntax.String, "at: reviewer") {
 			fails.At = r.mention(OfSteps, at, false)
 		}
-		if kind = n.Get("kind"); kind == nil && known {
+		kind = n.Get("kind")
+		if kind == nil && known {
 			r.report(syntax.Problem(n, "missing-field", "`fails` needs a `kind`"), "add `kind: DispatcherError` for an agent that fails")
 		}
 	}
 	if kind == nil || kind.Kind == syntax.Invalid {
 		return nil
 	}
-	if fails.Kind = simulate.FailureKind(kind.Text); slices.Contains(FailureKinds, kind.Text) {
+	fails.Kind = simulate.FailureKind(kind.Text)
+	if slices.Contains(FailureKinds, kind.Text) {
 		return fails
 	}
 	d := syntax.Problem(kind, "invalid-value", "%s is not a kind of error", simulate.ValueOf(kind).Brief())
@@ -193,7 +196,8 @@ func (r *reader) proof(n *syntax.Node, number int) *Proof {
 	case syntax.Unset(holds) && isEmpty(bounds):
 		r.report(syntax.Problem(n, "missing-field", "this proof claims nothing"), "give it `holds` or `most_calls`")
 	case before != nil && isEmpty(before):
-		r.report(syntax.KeyProblem(before, "invalid-value", "`before` names no step"), "name one, or leave `before` out for a claim about the end of a run")
+		r.report(syntax.KeyProblem(before, "invalid-value", "`before` names no step"),
+			"name one, or leave `before` out for a claim about the end of a run")
 	}
 	return p
 }

@@ -124,7 +124,8 @@ func (r *reader) include(name *syntax.Node) *includedFile {
 		return nil
 	}
 	if r.files == nil {
-		r.report(syntax.Problem(name, unresolved, "cannot read %s: no files are available here", syntax.Quote(name.Text)), "write the value in place")
+		r.report(syntax.Problem(name, unresolved, "cannot read %s: no files are available here", syntax.Quote(name.Text)),
+			"write the value in place")
 		return nil
 	}
 	path := Beside(r.File.Name, name.Text)
@@ -134,14 +135,17 @@ func (r *reader) include(name *syntax.Node) *includedFile {
 		f.data, f.err = r.files.ReadFile(path, source.MaxSize)
 		r.included[path] = f
 	}
-	switch r.includedBytes += len(f.data); {
+	r.includedBytes += len(f.data)
+	switch {
 	case f.err != nil:
 		r.report(Unreadable(name, f.err), "")
 	case len(f.data) > source.MaxSize:
-		r.report(syntax.Problem(name, "limit-exceeded", "%s is larger than %d MiB, which is bpc's limit for an included file", syntax.Quote(name.Text), source.MaxSize>>20),
+		r.report(syntax.Problem(name, "limit-exceeded", "%s is larger than %d MiB, which is bpc's limit for an included file",
+			syntax.Quote(name.Text), source.MaxSize>>20),
 			"include a smaller file")
 	case r.includedBytes > syntax.MaxText:
-		r.report(syntax.Problem(name, "limit-exceeded", "with this one, `$file` brings in more than %d MiB, which is bpc's limit", syntax.MaxText>>20),
+		r.report(syntax.Problem(name, "limit-exceeded",
+			"with this one, `$file` brings in more than %d MiB, which is bpc's limit", syntax.MaxText>>20),
 			"name a large file once, under `defaults`")
 	default:
 		return f

@@ -56,7 +56,8 @@ func (o overlay) ReadFile(path string, limit int) ([]byte, error) {
 func (o overlay) RealPath(path string) (string, error) {
 	resolved, err := o.base.RealPath(path)
 	if err != nil {
-		if resolved = Resolve(o.base, path); o.texts[resolved] == nil {
+		resolved = Resolve(o.base, path)
+		if o.texts[resolved] == nil {
 			return "", err
 		}
 	}

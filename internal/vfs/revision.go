@@ -111,7 +111,8 @@ func (r Revision) readlink(path string) (string, bool) {
 // find follows path to a file of the commit. If it leads out of the work tree, the file is nil and there is no error.
 func (r Revision) find(path string) (resolved string, file *committed, err error) {
 	resolved, _, ended := follow(r, path)
-	switch file = r.files[resolved]; {
+	file = r.files[resolved]
+	switch {
 	case !ended:
 		return "", nil, &fs.PathError{Op: "open", Path: path, Err: syscall.ELOOP}
 	case file == nil && Holds(r.root, resolved):

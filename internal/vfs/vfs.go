@@ -68,7 +68,8 @@ func follow(files FS, path string) (resolved string, links []string, ended bool)
 			resolved = next
 			continue
 		}
-		if links = append(links, next); len(links) > maxLinks {
+		links = append(links, next)
+		if len(links) > maxLinks {
 			return next, links, false
 		}
 		if filepath.IsAbs(target) {

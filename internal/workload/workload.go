@@ -153,7 +153,9 @@ func (b *builder) stage(in, out string) []any {
 			b.step("merger", own("lanes"), out),
 		}
 	case 1:
-		return []any{object("kind", "try", "body", b.step("fetcher", in, out), "catch", b.copy(own("err"), out), "err_at", path(own("err")))}
+		return []any{
+			object("kind", "try", "body", b.step("fetcher", in, out), "catch", b.copy(own("err"), out), "err_at", path(own("err"))),
+		}
 	case 2:
 		return []any{
 			b.step("reviewer", in, own("v")),

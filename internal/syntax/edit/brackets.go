@@ -84,7 +84,8 @@ func endOfEntries(n *syntax.Node) (int, bool) {
 		start := end
 		for line := range strings.Lines(inside[min(start, len(inside)):]) {
 			code, _, _ := strings.Cut(line, "#")
-			if code = strings.TrimRight(code, " \t\r\n"); code != "" {
+			code = strings.TrimRight(code, " \t\r\n")
+			if code != "" {
 				end = start + len(code)
 			}
 			start += len(line)

@@ -10,7 +10,8 @@ import (
 // Remove returns the edits, in order, that take away a member which has a line to itself, and is not the only one.
 func Remove(member *syntax.Node) ([]diag.Edit, bool) {
 	object, format := member.Parent(), syntax.KeyFormatOf(member)
-	if !Editable(member) || !object.Is(syntax.Object) || len(object.Children) < 2 || format != syntax.FormatOf(member) || reused(member, true) {
+	if !Editable(member) || !object.Is(syntax.Object) || len(object.Children) < 2 ||
+		format != syntax.FormatOf(member) || reused(member, true) {
 		return nil, false
 	}
 	file := member.KeySpan.File

@@ -135,7 +135,8 @@ func replaceWhole(n *syntax.Node, d Draft) ([]diag.Edit, bool) {
 		}
 	}
 	// What the author kept on one line stays on one line.
-	if n.Parent() != nil && inBrackets(n.Parent()) && onOneLine(n.Parent().Span) || len(n.Children) > 0 && inBrackets(n) && onOneLine(n.Span) {
+	if n.Parent() != nil && inBrackets(n.Parent()) && onOneLine(n.Parent().Span) ||
+		len(n.Children) > 0 && inBrackets(n) && onOneLine(n.Span) {
 		d.Inline = true
 	}
 	if format == syntax.YAML && (n.Parent() == nil || !inBrackets(n.Parent())) {
@@ -201,7 +202,8 @@ func reused(n *syntax.Node, parts bool) (found bool) {
 		if found || other == n {
 			return false
 		}
-		same := other.Span == n.Span && other.Kind == n.Kind || parts && other.Span.End > other.Span.Start && syntax.Covers(n.Span, other.Span)
+		same := other.Span == n.Span && other.Kind == n.Kind ||
+			parts && other.Span.End > other.Span.Start && syntax.Covers(n.Span, other.Span)
 		found = same && syntax.FormatOf(other) != syntax.Computed
 		return true
 	})

@@ -94,7 +94,8 @@ func (c *converter) count(n *syntax.Node, nodes, text int) {
 // refuse makes n Invalid, for a reason that is at span.
 func (c *converter) refuse(n *syntax.Node, span diag.Span, message, help string) {
 	n.Kind = syntax.Invalid
-	if span = firstLine(span); !c.faulted[span] {
+	span = firstLine(span)
+	if !c.faulted[span] {
 		c.faulted[span] = true
 		c.faults = append(c.faults, fault{n, diag.Diagnostic{Rule: "lua-error", Span: span, Message: message, Help: help}})
 	}
@@ -106,7 +107,8 @@ func (c *converter) scalar(n *syntax.Node, v interp.Value) {
 	} else if i, ok := v.AsInt(); ok {
 		n.Kind, n.Text = syntax.Number, strconv.FormatInt(i, 10)
 	} else if f, ok := v.AsFloat(); !ok {
-		c.refuse(n, n.Span, fmt.Sprintf("the Blueprint holds a %s, which cannot become JSON", v.Type()), "call it for its result; `B.stage \"id\"` also needs its table after it")
+		c.refuse(n, n.Span, fmt.Sprintf("the Blueprint holds a %s, which cannot become JSON", v.Type()),
+			"call it for its result; `B.stage \"id\"` also needs its table after it")
 	} else if math.IsNaN(f) || math.IsInf(f, 0) {
 		n.Kind = syntax.Null
 	} else {
@@ -117,7 +119,8 @@ func (c *converter) scalar(n *syntax.Node, v interp.Value) {
 const notUTF8Help = "`string.sub` and `\\x` escapes work on bytes: see that no character is cut in two"
 
 func (c *converter) string(n *syntax.Node, s string, site *ast.Site) {
-	if c.count(n, 0, len(s)); !utf8.ValidString(s) {
+	c.count(n, 0, len(s))
+	if !utf8.ValidString(s) {
 		c.refuse(n, n.Span, "this string is not valid UTF-8, so it cannot become JSON", notUTF8Help)
 		return
 	}
@@ -133,7 +136,8 @@ func (c *converter) string(n *syntax.Node, s string, site *ast.Site) {
 func (c *converter) table(n *syntax.Node, t *interp.Table) {
 	if i := slices.IndexFunc(c.open, func(o openTable) bool { return o.Table == t }); i >= 0 {
 		c.cyclic = append(c.cyclic, c.open[i].node)
-		c.refuse(n, n.Span, "this table holds itself, so it cannot become JSON", "remove the entry that leads back to it; to repeat part of a flow, use `F.loop_`")
+		c.refuse(n, n.Span, "this table holds itself, so it cannot become JSON",
+			"remove the entry that leads back to it; to repeat part of a flow, use `F.loop_`")
 		return
 	}
 	if len(c.open) == syntax.MaxDepth {
@@ -151,7 +155,8 @@ func (c *converter) table(n *syntax.Node, t *interp.Table) {
 		c.object(n, t)
 	}
 	c.open = c.open[:len(c.open)-1]
-	if describe(n, t.Note); t.Note != nil {
+	describe(n, t.Note)
+	if t.Note != nil {
 		c.slips(n, t.Note.Slips)
 	}
 }
@@ -162,11 +167,13 @@ func (c *converter) slips(n *syntax.Node, slips []interp.Slip) {
 		lacking := n
 		if member := n.Get(slip.Key); member != nil {
 			// A missing expression is a literal with no value, unless the script has set it since.
-			if lacking = member; len(member.Children) != 1 || member.Get("op") == nil {
+			lacking = member
+			if len(member.Children) != 1 || member.Get("op") == nil {
 				continue
 			}
 		}
-		if lacking.Partial = true; !c.faulted[slip.Problem.Span] {
+		lacking.Partial = true
+		if !c.faulted[slip.Problem.Span] {
 			c.faulted[slip.Problem.Span] = true
 			c.faults = append(c.faults, fault{n, slip.Problem})
 		}
@@ -183,8 +190,10 @@ func (c *converter) tooDeep(n *syntax.Node) {
 	for _, t := range slices.Backward(c.open) {
 		if t.Note != nil && t.Note.Maker != nil && t.Note.Maker.Stage != nil {
 			problem.Span = firstLine(t.Note.Maker.Stage.Span)
-			problem.Message = fmt.Sprintf("%s is nested more than %d lists and objects deep, which the engine cannot read", t.Note.Maker, syntax.MaxDepth)
-			problem.Help = "each stage, and each lane, nests inside the one before: split the pipeline into shorter ones, and run them from one `F.seq`"
+			problem.Message = fmt.Sprintf("%s is nested more than %d lists and objects deep, which the engine cannot read",
+				t.Note.Maker, syntax.MaxDepth)
+			problem.Help = "each stage, and each lane, nests inside the one before: " +
+				"split the pipeline into shorter ones, and run them from one `F.seq`"
 			break
 		}
 	}
@@ -207,7 +216,8 @@ func (c *converter) object(n *syntax.Node, t *interp.Table) {
 	children := make([]*syntax.Node, 0, 4)
 	for key, v := range c.in.Pairs(t) {
 		name, ok := key.AsString()
-		if c.count(n, 0, len(name)); !ok || !utf8.ValidString(name) {
+		c.count(n, 0, len(name))
+		if !ok || !utf8.ValidString(name) {
 			c.badKey(n, key)
 			return
 		}
@@ -232,7 +242,8 @@ func (c *converter) badKey(n *syntax.Node, key interp.Value) {
 		span = key.Site.Place().Span
 	}
 	if i, ok := key.AsInt(); ok {
-		c.refuse(n, span, fmt.Sprintf("a table with an entry %d but no entry 1 is neither a list nor an object, so it cannot become JSON", i),
+		c.refuse(n, span,
+			fmt.Sprintf("a table with an entry %d but no entry 1 is neither a list nor an object, so it cannot become JSON", i),
 			"a list starts at 1 and has no nil; an object's keys are strings")
 	} else if _, ok := key.AsString(); ok {
 		c.refuse(n, span, "a key of this table is not valid UTF-8, so it cannot become JSON", notUTF8Help)

@@ -86,7 +86,8 @@ func (m *Modules) warn(rule string, site *ast.Site) *diag.Diagnostic {
 		site = m.in.Site()
 	}
 	key := warning{rule, site.Place().Span}
-	if m.in.Spend(5); m.warned[key] {
+	m.in.Spend(5)
+	if m.warned[key] {
 		return nil
 	}
 	m.in.Allocate(1024)

@@ -19,7 +19,8 @@ func (m *Modules) Explain(err *interp.Error, d *diag.Diagnostic) {
 		m.explainMissing(err.Missing, err.Owner, d)
 	case err.Operator == nil || !m.isExpr(err.Operands[0]) && !m.isExpr(err.Operands[1]):
 	case *err.Operator == ast.Join:
-		d.Help = "the engine cannot join text. To give an agent two values, `F.assign` each under one parent, such as `$.job.task` and `$.job.plan`, " +
+		d.Help = "the engine cannot join text. To give an agent two values, " +
+			"`F.assign` each under one parent, such as `$.job.task` and `$.job.plan`, " +
 			"and pass `F.p\"$.job\"`. To build a path, join its strings first, as in `F.p(\"$.\" .. name)`"
 	case *err.Operator >= ast.Less:
 		words := methodFor[*err.Operator]
@@ -35,7 +36,8 @@ var habits = map[string]string{"path": "p", "let": "assign", "neq": "ne", "le": 
 func (m *Modules) explainMissing(name *ast.String, owner value, d *diag.Diagnostic) {
 	t := owner.AsTable()
 	if t == m.in.Globals {
-		if d.Help = globalHelp(name.Value); d.Help != "" {
+		d.Help = globalHelp(name.Value)
+		if d.Help != "" {
 			return
 		}
 	} else if methods := m.in.Metafield(owner, "__index").AsTable(); methods != nil {

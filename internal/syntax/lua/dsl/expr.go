@@ -69,7 +69,8 @@ func (m *Modules) newExprMeta() *interp.Table {
 
 func (m *Modules) method(a args, method *builders.Builder) value {
 	if a.Get(1).AsTable() == nil {
-		m.fail(nil, "call it with a colon, as in `"+method.Usage+"`", "`%s` is called on %s, not on an expression value", method.Name, m.describe(a.Get(1)))
+		m.fail(nil, "call it with a colon, as in `"+method.Usage+"`",
+			"`%s` is called on %s, not on an expression value", method.Name, m.describe(a.Get(1)))
 	}
 	m.accuse(a.Get(1))
 	self := m.field(a.Get(1), "ast").value

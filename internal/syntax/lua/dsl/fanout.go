@@ -29,7 +29,8 @@ func (p *pipeline) fanout(s *stage, f field) value {
 
 	var body, names value
 	if agent.given() {
-		body = p.step(site, p.note(s, syntax.OptionLane), agent, plain("bind", p.derived(bind.value, "", agent.key)), laneOut.or(interp.String("$.branch_out").At(site)))
+		body = p.step(site, p.note(s, syntax.OptionLane), agent,
+			plain("bind", p.derived(bind.value, "", agent.key)), laneOut.or(interp.String("$.branch_out").At(site)))
 	} else {
 		p.ignored(laneOut, "beside `lanes`", "give each lane its own `out`")
 		body, names = p.lanes(s, lanes, bind)
@@ -55,7 +56,8 @@ func (p *pipeline) lanes(s *stage, lanes, bind field) (body, list value) {
 	for i, entry := range slices.Backward(entries) {
 		site := p.computed(SiteOf(entry))
 		var step value
-		if step, names[i] = p.lane(s, entry, site); body.IsNil() {
+		step, names[i] = p.lane(s, entry, site)
+		if body.IsNil() {
 			body = step
 			continue
 		}
@@ -91,7 +93,8 @@ func (p *pipeline) laneEntries(s *stage, lanes field) []value {
 func (p *pipeline) lane(s *stage, entry value, site *ast.Site) (step, name value) {
 	agent, input, out := plain("agent", entry), field{name: "input"}, field{name: "out"}
 	var misspelt []misspelling
-	if name = entry; entry.AsTable() != nil {
+	name = entry
+	if entry.AsTable() != nil {
 		misspelt = p.checkKeys(entry, "a lane", &builders.Lane, false)
 		agent, input, out = p.field(entry, "agent"), p.field(entry, "input"), p.field(entry, "out")
 		name = p.field(entry, "lane").or(agent.value).value

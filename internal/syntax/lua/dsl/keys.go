@@ -104,7 +104,8 @@ func (m *Modules) unknownKey(t *interp.Table, key value, what string, builder *b
 	meant := ""
 	for _, known := range builder.Keys {
 		if t.Field(known.Name).IsNil() {
-			if absent = append(absent, known.Name); known.Engine == name || keyHabits[name] == known.Name {
+			absent = append(absent, known.Name)
+			if known.Engine == name || keyHabits[name] == known.Name {
 				meant = known.Name
 			}
 		}

@@ -12,7 +12,8 @@ func (p *pipeline) checkStageIDs() {
 	for i, s := range p.stages {
 		ids[i] = s.id
 	}
-	p.checkNames(ids, "an earlier stage of this pipeline is also named %s", "give it another id: `B.from`, `halted_at` and the default paths go by the id")
+	p.checkNames(ids, "an earlier stage of this pipeline is also named %s",
+		"give it another id: `B.from`, `halted_at` and the default paths go by the id")
 }
 
 func (p *pipeline) checkLaneNames(s *stage, names []value) {

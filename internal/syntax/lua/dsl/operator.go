@@ -22,7 +22,8 @@ func (m *Modules) watch(e ast.Expr, left, right, result value) value {
 	case *ast.Unary:
 		certain, suspect = m.surelyExpr(e.Operand, left), true
 	case *ast.Binary:
-		switch certain = m.surelyExpr(e.Left, left); {
+		certain = m.surelyExpr(e.Left, left)
+		switch {
 		case e.Op == ast.Or:
 			result = result.At(SiteOf(result)) // what came before was `a and b or c`
 		case e.Op == ast.And:
@@ -95,7 +96,8 @@ func (m *Modules) builtFrom(whole, part value) bool {
 	for i := 0; i < len(queue); i++ {
 		for _, v := range m.in.Pairs(queue[i]) {
 			if t := v.AsTable(); t != nil {
-				if queue = append(queue, t); t == wanted || len(queue) > most {
+				queue = append(queue, t)
+				if t == wanted || len(queue) > most {
 					return true
 				}
 			}

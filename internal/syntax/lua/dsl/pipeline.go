@@ -96,7 +96,8 @@ func (p *pipeline) choice(f field, builder *builders.Builder) field {
 
 // flag reads a key for which only true and false count.
 func (p *pipeline) flag(f field) (on, given bool) {
-	if on, given = f.value.AsBool(); !given {
+	on, given = f.value.AsBool()
+	if !given {
 		p.ignored(f, "here, because it is "+p.describe(f.value), "write `true` or `false`")
 	}
 	return on, given
@@ -132,7 +133,8 @@ func (p *pipeline) readFixer(s *stage) *stage {
 		return nil
 	}
 	if p.field(s.table, "fanout").given() {
-		p.fail(retry.key, "retry a later stage that reads this one's result", "%s has both `fanout` and `retry`, but a fanout has no verdict to retry on", s.name)
+		p.fail(retry.key, "retry a later stage that reads this one's result",
+			"%s has both `fanout` and `retry`, but a fanout has no verdict to retry on", s.name)
 	}
 	misspelt := p.checkKeys(p.options(s, retry, &builders.Retry), "`retry`", &builders.Retry, false)
 	p.failIfMisspelt(misspelt, "the `retry` of "+s.name, "max", "fix")

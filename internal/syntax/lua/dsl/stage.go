@@ -152,7 +152,8 @@ func (p *pipeline) retry(s *stage, step value) value {
 	site, most := p.computed(retry.key, s.site), p.field(retry.value, "max")
 	number, ok := p.in.ToNumber(most.value)
 	if !ok {
-		p.fail(p.computed(SiteOf(most.value), site), "write `max = 2` for two retries", "the `retry` of %s has %s for its `max`, not a number", s.name, p.describe(most.value))
+		p.fail(p.computed(SiteOf(most.value), site), "write `max = 2` for two retries",
+			"the `retry` of %s has %s for its `max`, not a number", s.name, p.describe(most.value))
 	}
 	counter := p.field(retry.value, "counter").or(p.derived(p.named("$.", s.id), "_n", site))
 	below := p.binary(site, "lt", p.pathOf(counter).value, p.unwrap(most.value))

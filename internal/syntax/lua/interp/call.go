@@ -66,7 +66,8 @@ func (in *Interp) callMeta(site *ast.Site, fn Value, args ...Value) Value {
 }
 
 func (in *Interp) hostCall(site *ast.Site, fn Value, args []Value) int {
-	if in.hostCalls++; in.hostCalls > MaxHostCalls {
+	in.hostCalls++
+	if in.hostCalls > MaxHostCalls {
 		in.tooDeep(MaxHostCalls, "calls through library functions and metamethods")
 	}
 	f := frame{site: site, hosted: site == nil}

@@ -110,7 +110,8 @@ func (in *Interp) NewBuffer() *Buffer {
 
 // Add appends s.
 func (b *Buffer) Add(s string) {
-	if b.in.Spend(1 + len(s)/32); b.b.Len()+len(s) > b.b.Cap() {
+	b.in.Spend(1 + len(s)/32)
+	if b.b.Len()+len(s) > b.b.Cap() {
 		b.in.Allocate(2*b.b.Cap() + len(s))
 		b.b.Grow(len(s))
 	}

@@ -91,7 +91,8 @@ func (in *Interp) Raise(v Value, level int64) {
 	s, isString := v.AsString()
 	e.Message = s
 	if i := int64(len(in.frames)) - level; level > 0 && i >= 0 && !in.frames[i].hosted {
-		if e.Site = in.frames[i].site; isString {
+		e.Site = in.frames[i].site
+		if isString {
 			e.Value = in.NewString(in.position(e.Site) + s).At(e.Site)
 		}
 	}
@@ -116,7 +117,8 @@ func (in *Interp) Protect(handler Value, f func()) (err *Error) {
 	saved, top, frames := in.state, len(in.stack), len(in.frames)
 	in.protected++
 	defer func() {
-		if in.protected--; in.halted {
+		in.protected--
+		if in.halted {
 			return
 		}
 		if err = in.caught(recover()); err != nil {
@@ -195,11 +197,13 @@ func describe(e ast.Expr) string {
 	case *ast.Upvalue:
 		kind, name = "upvalue", e.Variable.Name
 	case *ast.String:
-		if kind, name = "constant", e.Value; e.Form == ast.Name {
+		kind, name = "constant", e.Value
+		if e.Form == ast.Name {
 			kind = "method"
 		}
 	case *ast.Index:
-		if kind, name = "field", "?"; e.Global {
+		kind, name = "field", "?"
+		if e.Global {
 			kind = "global"
 		}
 		switch key := e.Key.(type) {

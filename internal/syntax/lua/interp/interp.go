@@ -106,7 +106,8 @@ func New(ctx context.Context) *Interp {
 
 // Spend pays for steps of work, before it is done.
 func (in *Interp) Spend(steps int) {
-	if in.fuel -= steps; in.fuel < 0 {
+	in.fuel -= steps
+	if in.fuel < 0 {
 		in.refuel()
 	}
 }
@@ -132,7 +133,8 @@ func (in *Interp) refuel() {
 // Allocate pays for bytes of memory, before they are taken.
 func (in *Interp) Allocate(bytes int) {
 	if bytes > MaxMemory-in.memory {
-		in.Exceed(fmt.Sprintf("the script makes more than %d MiB of strings, tables and functions", MaxMemory>>20), "look for a string or a table that grows without end")
+		in.Exceed(fmt.Sprintf("the script makes more than %d MiB of strings, tables and functions", MaxMemory>>20),
+			"look for a string or a table that grows without end")
 	}
 	in.memory += bytes
 	in.Spend(1 + bytes/32)
@@ -166,7 +168,8 @@ func (in *Interp) Exceed(what, help string) {
 }
 
 func (in *Interp) nest() {
-	if in.nesting++; in.nesting > MaxNesting {
+	in.nesting++
+	if in.nesting > MaxNesting {
 		in.tooDeep(MaxNesting, "calls, blocks and operations")
 	}
 }

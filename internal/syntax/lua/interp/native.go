@@ -49,7 +49,8 @@ func (a Args) Get(n int) Value {
 // Bad raises the error of a bad argument.
 func (a Args) Bad(n int, reason string) {
 	if a.call != nil && a.call.Method != nil {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			a.Errorf("calling '%s' on bad self (%s)", a.fn.name, reason)
 		}
 	}

@@ -11,7 +11,8 @@ func (in *Interp) power(x, y float64) float64 {
 	in.Spend(5)
 	rough := math.Pow(x, y)
 	n, whole := FloatToInt(math.Abs(y))
-	if mantissa, _ := math.Frexp(x); !whole || y == 2 || mantissa == 0.5 || rough == 0 || n == 0 || math.IsInf(rough, 0) || math.IsNaN(rough) {
+	mantissa, _ := math.Frexp(x)
+	if !whole || y == 2 || mantissa == 0.5 || rough == 0 || n == 0 || math.IsInf(rough, 0) || math.IsNaN(rough) {
 		return rough
 	}
 	const precision = 192

@@ -100,8 +100,10 @@ func (p *parser) unmatched(closer string, opener token.Token) *Error {
 	}
 	for _, inner := range p.outdented {
 		if inner.opener.Start > opener.Start && inner.closer.Text == closer && err.Problem.Help == "" {
-			err.Problem.Related = append(err.Problem.Related, diag.Related{Span: p.span(inner.opener), Message: "this is probably the one left open"})
-			err.Problem.Help = fmt.Sprintf("by the indentation, the `%s` on line %d lacks its `%s`", inner.opener.Text, p.line(inner.opener), closer)
+			err.Problem.Related = append(err.Problem.Related,
+				diag.Related{Span: p.span(inner.opener), Message: "this is probably the one left open"})
+			err.Problem.Help = fmt.Sprintf("by the indentation, the `%s` on line %d lacks its `%s`",
+				inner.opener.Text, p.line(inner.opener), closer)
 		}
 	}
 	return err
@@ -168,7 +170,8 @@ func (p *parser) unclosed() {
 func (p *parser) badEscape(bad *token.BadEscape) {
 	span := p.file.Span(p.tok.Start+bad.Start, p.tok.Start+bad.End)
 	panic(p.error(span, fmt.Sprintf("%s near '%s'", bad.Reason, p.tok.Text[:bad.End]),
-		"this escape sequence is not valid in Lua: "+bad.Reason, "a backslash itself is written `\\\\`, or put the text between `[[` and `]]`"))
+		"this escape sequence is not valid in Lua: "+bad.Reason,
+		"a backslash itself is written `\\\\`, or put the text between `[[` and `]]`"))
 }
 
 func (p *parser) tooMany(what string, limit int, help string) {

@@ -35,7 +35,8 @@ func (p *parser) expression() ast.Expr { return p.operation(0) }
 func (p *parser) expressions() []ast.Expr {
 	list := []ast.Expr{p.expression()}
 	for p.accept(",") {
-		if list = append(list, p.expression()); len(list) >= maxRegisters {
+		list = append(list, p.expression())
+		if len(list) >= maxRegisters {
 			p.fail(p.prev, "function or expression needs too many registers"+p.near(),
 				"this list of values is longer than Lua allows", "put the values in a table")
 		}
@@ -86,7 +87,8 @@ func (p *parser) operand() ast.Expr {
 		return p.function(t, false)
 	case p.is("..."):
 		if !p.fn.node.Vararg {
-			p.fail(t, "cannot use '...' outside a vararg function"+p.near(), "`...` is used in a function that does not take it", "add `...` to the function's parameters")
+			p.fail(t, "cannot use '...' outside a vararg function"+p.near(),
+				"`...` is used in a function that does not take it", "add `...` to the function's parameters")
 		}
 		return &ast.Vararg{Site: p.site(p.advance(), ast.Computed)}
 	}

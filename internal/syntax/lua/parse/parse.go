@@ -56,7 +56,8 @@ func Parse(f *diag.File, opts Options) (chunk *ast.Chunk, err *Error) {
 	if opts.Shebang && strings.HasPrefix(f.Text, "#") {
 		p.tok.End = f.Line(1).End
 	} else if strings.HasPrefix(f.Text, "#!") {
-		panic(p.error(f.Line(1), "unexpected symbol near '#'", "a Blueprint cannot start with `#!`: the engine does not skip this line", "remove it"))
+		panic(p.error(f.Line(1), "unexpected symbol near '#'",
+			"a Blueprint cannot start with `#!`: the engine does not skip this line", "remove it"))
 	}
 	p.advance()
 	main := &ast.Function{Site: p.site(p.tok, ast.Computed), Vararg: true}
@@ -142,7 +143,9 @@ func (p *parser) since(start int) ast.Site {
 }
 
 func (p *parser) deeper() {
-	if p.levels++; p.levels > maxLevels {
-		p.fail(p.tok, "C stack overflow", "this is nested about 200 levels deep, which Lua cannot read", "move the inner parts into local variables")
+	p.levels++
+	if p.levels > maxLevels {
+		p.fail(p.tok, "C stack overflow", "this is nested about 200 levels deep, which Lua cannot read",
+			"move the inner parts into local variables")
 	}
 }

@@ -87,7 +87,8 @@ func (p *parser) add(s ast.Stmt) {
 func (p *parser) declare(variables ...*ast.Variable) {
 	fn := p.fn
 	for _, v := range variables {
-		if v.Slot, v.From = len(fn.active), p.prev.End; v.Slot >= maxLocals {
+		v.Slot, v.From = len(fn.active), p.prev.End
+		if v.Slot >= maxLocals {
 			p.tooMany("local variables", maxLocals, "keep some of them in a table")
 		}
 		fn.active = append(fn.active, v)
@@ -154,7 +155,8 @@ func (p *parser) assignable(target ast.Expr) {
 	default:
 		panic(p.error(target.At().Span, "syntax error"+p.near(), "only a variable or a field can be assigned to", ""))
 	}
-	if v.Value = nil; v.Const {
+	v.Value = nil
+	if v.Const {
 		panic(p.error(target.At().Span, fmt.Sprintf("attempt to assign to const variable '%s'", v.Name),
 			fmt.Sprintf("`%s` is a constant, and cannot be assigned to", v.Name), "declare another variable"))
 	}
@@ -219,7 +221,8 @@ func (p *parser) checkSkipped(name token.Token) {
 	for _, v := range p.fn.active[p.fn.block.active:] {
 		if v.From > name.End {
 			p.fail(name, fmt.Sprintf("<goto %s> at line %d jumps into the scope of local '%s'", name.Text, p.line(name), v.Name),
-				fmt.Sprintf("this `goto` jumps into the scope of `%s`", v.Name), "declare the variable before the `goto`, or inside `do … end`")
+				fmt.Sprintf("this `goto` jumps into the scope of `%s`", v.Name),
+				"declare the variable before the `goto`, or inside `do … end`")
 		}
 	}
 }

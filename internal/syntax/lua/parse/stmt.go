@@ -121,7 +121,8 @@ func (p *parser) forStatement() ast.Stmt {
 	if p.accept("=") {
 		node := &ast.Count{Site: site, Variable: variables[0], Start: p.expression()}
 		p.expect(",")
-		if node.Stop = p.expression(); p.accept(",") {
+		node.Stop = p.expression()
+		if p.accept(",") {
 			node.Step = p.expression()
 		}
 		node.Body = p.loopBody(opener, withState(3, variables)...)
@@ -169,7 +170,8 @@ func (p *parser) local() ast.Stmt {
 		p.attribute(node, v)
 		node.Variables = append(node.Variables, v)
 	}
-	if node.Site = p.since(start); p.accept("=") {
+	node.Site = p.since(start)
+	if p.accept("=") {
 		node.Values = p.expressions()
 	}
 	for i := range min(len(node.Variables), len(node.Values)) {
@@ -188,12 +190,15 @@ func (p *parser) attribute(node *ast.Declare, v *ast.Variable) {
 	}
 	name := p.name()
 	p.expect(">")
-	switch v.Const = true; {
+	v.Const = true
+	switch {
 	case name.Text == "const":
 	case name.Text != "close":
-		p.fail(name, fmt.Sprintf("unknown attribute '%s'", name.Text), fmt.Sprintf("`%s` is not an attribute", name.Text), "Lua has `<const>` and `<close>`")
+		p.fail(name, fmt.Sprintf("unknown attribute '%s'", name.Text), fmt.Sprintf("`%s` is not an attribute", name.Text),
+			"Lua has `<const>` and `<close>`")
 	case node.Close != nil:
-		p.fail(name, "multiple to-be-closed variables in local list", "one `local` can have only one `<close>` variable", "declare this one separately")
+		p.fail(name, "multiple to-be-closed variables in local list",
+			"one `local` can have only one `<close>` variable", "declare this one separately")
 	default:
 		node.Close = v
 	}
@@ -220,7 +225,8 @@ func (p *parser) callOrAssignment() ast.Stmt {
 		if call, ok := first.(*ast.Call); ok {
 			return call
 		}
-		panic(p.error(first.At().Span, "syntax error"+p.near(), "this is neither a call nor an assignment, so it cannot stand alone", p.usualCause()))
+		panic(p.error(first.At().Span, "syntax error"+p.near(),
+			"this is neither a call nor an assignment, so it cannot stand alone", p.usualCause()))
 	}
 	node := &ast.Assign{Targets: []ast.Expr{first}}
 	p.assignable(first)
@@ -248,7 +254,8 @@ func (p *parser) function(opener token.Token, method bool) *ast.Function {
 	}
 	p.expect("(")
 	for more := !p.is(")"); more; more = !node.Vararg && p.accept(",") {
-		if node.Vararg = p.accept("..."); !node.Vararg {
+		node.Vararg = p.accept("...")
+		if !node.Vararg {
 			if p.tok.Kind != token.Name {
 				p.expected("<name> or '...'", "a parameter")
 			}

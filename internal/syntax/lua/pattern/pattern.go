@@ -54,7 +54,8 @@ func (m *Matcher) Capture(i int) Capture {
 
 // match matches the pattern from p on against the subject from s on.
 func (m *Matcher) match(s, p int) int {
-	if m.depth++; m.depth > maxDepth {
+	m.depth++
+	if m.depth > maxDepth {
 		m.Host.Errorf("pattern too complex")
 	}
 	for done := false; !done && s >= 0 && p < len(m.Pattern); {
@@ -190,7 +191,8 @@ func (m *Matcher) balanced(s int, pair string) int {
 		m.Host.Spend(1)
 		switch m.Subject[i] {
 		case pair[1]:
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return i + 1
 			}
 		case pair[0]:

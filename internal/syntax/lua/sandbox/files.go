@@ -75,7 +75,8 @@ func (s *Sandbox) read(folder, name string, format syntax.Format) (*text, error)
 	t := new(text)
 	t.file, t.problems, t.readable = source.Decode(path, data, format)
 	if len(data) > source.Limit(format) {
-		s.in.Exceed(fmt.Sprintf("the file %s is larger than %d MiB", syntax.Quote(name), source.Limit(format)>>20), "split it into smaller files")
+		s.in.Exceed(fmt.Sprintf("the file %s is larger than %d MiB", syntax.Quote(name), source.Limit(format)>>20),
+			"split it into smaller files")
 	}
 	s.texts[textKey{path, format}] = t
 	return t, nil

@@ -202,7 +202,8 @@ func (h *handle) read(a args, formats []value) []value {
 	for _, format := range formats {
 		v, length := readOne(a, h.text[h.at:], format)
 		a.Spend(2 + length/32)
-		if h.at, results = h.at+length, append(results, v); v.IsNil() {
+		h.at, results = h.at+length, append(results, v)
+		if v.IsNil() {
 			break
 		}
 	}
@@ -214,7 +215,8 @@ func readOne(a args, text string, format value) (value, int) {
 	kind, _ := format.AsString()
 	kind = strings.TrimPrefix(kind, "*")
 	count, counted := a.ToInt(format)
-	switch kind = kind[:min(1, len(kind))]; {
+	kind = kind[:min(1, len(kind))]
+	switch {
 	case kind == "a":
 		return a.Substring(text), len(text)
 	case !counted && kind != "n" && kind != "l" && kind != "L":

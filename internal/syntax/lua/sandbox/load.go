@@ -19,7 +19,8 @@ import (
 func (s *Sandbox) openPackage() {
 	in := s.in
 	s.loaded, s.preload = in.NewTable(0, 0), in.NewTable(0, 0)
-	s.library = in.Register(in.NewTable(0, 0), functions{"loadlib": forbidden("package.loadlib", "load native code"), "searchpath": s.searchPath})
+	s.library = in.Register(in.NewTable(0, 0),
+		functions{"loadlib": forbidden("package.loadlib", "load native code"), "searchpath": s.searchPath})
 	in.SetField(s.library, "config", interp.String("/\n;\n?\n!\n-\n"))
 	in.SetField(s.library, "cpath", interp.String(""))
 	in.SetField(s.library, "loaded", s.loaded.Value())
@@ -117,7 +118,8 @@ func (s *Sandbox) notFound(a args, err error) *interp.Error {
 		e.Help = fmt.Sprintf("a module's name has no extension: write %s", syntax.Quote(bare))
 	} else {
 		file := strings.ReplaceAll(name[:min(len(name), maxPath)], ".", "/")
-		e.Help = fmt.Sprintf("bpc looks for %s and %s in the Blueprint's folder, then in the `include` folders of bpc.yaml", syntax.Quote(file+".lua"), syntax.Quote(file+"/init.lua"))
+		e.Help = fmt.Sprintf("bpc looks for %s and %s in the Blueprint's folder, then in the `include` folders of bpc.yaml",
+			syntax.Quote(file+".lua"), syntax.Quote(file+"/init.lua"))
 		a.Spend(2 * source.HintLevels * (2000 + 200*len(file))) // as for so many reads
 		e.Help = cmp.Or(source.HintAbove(s.opts.Files, s.opts.Folders[0], file+".lua", file+"/init.lua"), e.Help)
 	}
@@ -151,7 +153,9 @@ func (s *Sandbox) compile(t *text, env value) (value, *interp.Error) {
 		s.in.Spend(len(t.file.Text) / 4)
 		chunk, err := parse.Parse(t.file, parse.Options{Shebang: true, Tick: paying(s.in)})
 		if err != nil {
-			return value{}, &interp.Error{Value: s.in.NewString(fmt.Sprintf("%s:%d: %s", name, err.Line, err.Reason)), Problem: &err.Problem}
+			return value{}, &interp.Error{
+				Value: s.in.NewString(fmt.Sprintf("%s:%d: %s", name, err.Line, err.Reason)), Problem: &err.Problem,
+			}
 		}
 		t.chunk, s.Chunks = chunk, append(s.Chunks, chunk)
 	}
@@ -206,7 +210,8 @@ func load(a args) []value {
 	code, isText := a.Text(a.Get(1))
 	name := a.OptString(2, code)
 	if !isText {
-		if name = a.OptString(2, "=(load)"); !a.Get(1).IsFunction() {
+		name = a.OptString(2, "=(load)")
+		if !a.Get(1).IsFunction() {
 			a.Expected(1, "function")
 		}
 		if err := a.Protect(value{}, func() { code = readPieces(a) }); err != nil {
@@ -236,7 +241,8 @@ func readPieces(a args) string {
 		if !ok && !v.IsNil() {
 			a.Errorf("reader function must return a string")
 		}
-		if all.Add(piece); piece == "" {
+		all.Add(piece)
+		if piece == "" {
 			code, _ := all.Value().AsString()
 			return code
 		}

@@ -124,7 +124,8 @@ func (s *Sandbox) write(text string) {
 	if s.opts.Print == nil || room < 0 {
 		return
 	}
-	if s.printed += len(text); len(text) > room {
+	s.printed += len(text)
+	if len(text) > room {
 		text = text[:room] + "\n(the rest is left out: the script prints more than 1 MiB)\n"
 	}
 	_, _ = io.WriteString(s.opts.Print, text) // a log that fails is no fault of the Blueprint

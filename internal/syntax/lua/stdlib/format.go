@@ -24,7 +24,8 @@ func stringFormat(a args) []value {
 		if !found {
 			return a.Return(out.Value())
 		}
-		if format, found = strings.CutPrefix(rest, "%"); found {
+		format, found = strings.CutPrefix(rest, "%")
+		if found {
 			out.Add("%")
 			continue
 		}
@@ -80,7 +81,8 @@ func readConversion(a args, spec, flags string, precise bool) conversion {
 	rest := strings.TrimLeft(spec, flags)
 	c := conversion{flags: spec[:len(spec)-len(rest)], precision: -1, verb: spec[len(spec)-1]}
 	if rest[0] != '0' {
-		if c.width, rest = twoDigits(rest); precise && rest[0] == '.' {
+		c.width, rest = twoDigits(rest)
+		if precise && rest[0] == '.' {
 			c.precision, rest = twoDigits(rest[1:])
 		}
 	}
@@ -142,13 +144,15 @@ func (c conversion) integer(i int64) string {
 	prefix, magnitude, base := "", uint64(i), 10
 	switch c.verb {
 	case 'd', 'i':
-		if prefix = c.sign(i < 0); i < 0 {
+		prefix = c.sign(i < 0)
+		if i < 0 {
 			magnitude = -magnitude
 		}
 	case 'o':
 		base = 8
 	case 'x', 'X':
-		if base = 16; c.has("#") && i != 0 {
+		base = 16
+		if c.has("#") && i != 0 {
 			prefix = "0x"
 		}
 	}
@@ -194,7 +198,8 @@ func (c conversion) decimal(f float64) string {
 	precision = max(precision, 1)
 	mantissa, power, _ := strings.Cut(strconv.FormatFloat(f, 'e', precision-1, 64), "e")
 	exponent, _ := strconv.Atoi(power)
-	if power = "e" + power; -4 <= exponent && exponent < precision {
+	power = "e" + power
+	if -4 <= exponent && exponent < precision {
 		mantissa, power = strconv.FormatFloat(f, 'f', precision-1-exponent, 64), ""
 	}
 	if !c.has("#") && strings.Contains(mantissa, ".") {
@@ -222,7 +227,8 @@ func formatString(a args, n int, spec string) string {
 	if spec == "s" {
 		return s
 	}
-	if a.Spend(len(s) / 64); strings.Contains(s, "\x00") {
+	a.Spend(len(s) / 64)
+	if strings.Contains(s, "\x00") {
 		a.Bad(n, "string contains zeros")
 	}
 	c := readConversion(a, spec, "-", true)

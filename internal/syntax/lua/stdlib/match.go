@@ -39,7 +39,8 @@ func search(a args, positions bool) []value {
 	m, anchored := matcher(a)
 	from := offsetFrom(a.OptInt(3, 1), len(m.Subject))
 	if text := a.String(2); positions && from <= len(m.Subject) {
-		if a.Spend(len(text) / 16); a.Get(4).Truthy() || !strings.ContainsAny(text, "^$*+?.([%-") {
+		a.Spend(len(text) / 16)
+		if a.Get(4).Truthy() || !strings.ContainsAny(text, "^$*+?.([%-") {
 			return findPlain(a, m.Subject, text, from)
 		}
 	}

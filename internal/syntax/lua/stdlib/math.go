@@ -213,7 +213,8 @@ func (g *generator) random(a args) []value {
 	case 0:
 		return a.Return(interp.Float(float64(drawn>>11) * 0x1p-53))
 	case 1:
-		if high = a.Int(1); high == 0 {
+		high = a.Int(1)
+		if high == 0 {
 			return a.Return(interp.Int(int64(drawn)))
 		}
 	case 2:

@@ -47,7 +47,8 @@ func (s sorter) arrange(i, j int64) bool {
 
 func (s sorter) sort(low, high int64) {
 	for low < high {
-		if s.arrange(low, high); high-low == 1 {
+		s.arrange(low, high)
+		if high-low == 1 {
 			return
 		}
 		middle := (low + high) / 2

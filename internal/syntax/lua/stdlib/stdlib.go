@@ -20,7 +20,8 @@ func Open(in *interp.Interp) {
 	for _, library := range []struct {
 		name string
 		open func(*interp.Interp) *interp.Table
-	}{{"string", openString}, {"table", openTable}, {"math", openMath}, {"utf8", openUTF8}, {"os", openTime}, {"coroutine", openCoroutine}} {
+	}{{"string", openString}, {"table", openTable}, {"math", openMath},
+		{"utf8", openUTF8}, {"os", openTime}, {"coroutine", openCoroutine}} {
 		in.SetField(in.Globals, library.name, library.open(in).Value())
 	}
 }

@@ -104,7 +104,8 @@ func stringSub(a args) []value {
 
 func stringByte(a args) []value {
 	s, i := a.String(1), a.OptInt(2, 1)
-	if s = slice(s, i, a.OptInt(3, i)); len(s) >= maxResults {
+	s = slice(s, i, a.OptInt(3, i))
+	if len(s) >= maxResults {
 		a.Errorf("string slice too long")
 	}
 	results := a.Return()

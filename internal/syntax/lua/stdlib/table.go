@@ -43,7 +43,8 @@ func tableConcat(a args) []value {
 		if !ok {
 			a.Errorf("invalid value (%s) at index %d in table for 'concat'", v.Type(), i)
 		}
-		if out.Add(s); i == last {
+		out.Add(s)
+		if i == last {
 			break
 		}
 		out.Add(separator)
@@ -58,7 +59,8 @@ func tableInsert(a args) []value {
 	switch len(a.Values) {
 	case 2:
 	case 3:
-		if at = a.Int(2); uint64(at-1) >= uint64(end) {
+		at = a.Int(2)
+		if uint64(at-1) >= uint64(end) {
 			a.Bad(2, "position out of bounds")
 		}
 	default:

@@ -21,7 +21,8 @@ func openTime(in *interp.Interp) *interp.Table {
 }
 
 func osTime(a args) []value {
-	if a.Spend(10); a.Get(1).IsNil() {
+	a.Spend(10)
+	if a.Get(1).IsNil() {
 		return a.Return(interp.Int(time.Now().Unix()))
 	}
 	fields := a.Table(1).Value()
@@ -40,7 +41,8 @@ func osTime(a args) []value {
 		}
 		return otherwise
 	}
-	t := time.Date(field("year", -1), time.Month(field("month", -1)), field("day", -1), field("hour", 12), field("min", 0), field("sec", 0), 0, time.UTC)
+	t := time.Date(field("year", -1), time.Month(field("month", -1)), field("day", -1),
+		field("hour", 12), field("min", 0), field("sec", 0), 0, time.UTC)
 	return a.Return(interp.Int(setDate(a, fields, t).Unix()))
 }
 
@@ -71,15 +73,18 @@ func osDate(a args) []value {
 	out := a.NewBuffer()
 	for {
 		text, rest, found := strings.Cut(format, "%")
-		if out.Add(text); !found {
+		out.Add(text)
+		if !found {
 			return a.Return(out.Value())
 		}
 		a.Spend(20)
 		format = rest
-		if len(rest) > 1 && (rest[0] == 'E' && strings.ContainsAny(rest[1:2], "cCxXyY") || rest[0] == 'O' && strings.ContainsAny(rest[1:2], "deHImMSuUVwWy")) {
+		if len(rest) > 1 && (rest[0] == 'E' && strings.ContainsAny(rest[1:2], "cCxXyY") ||
+			rest[0] == 'O' && strings.ContainsAny(rest[1:2], "deHImMSuUVwWy")) {
 			format = rest[1:]
 		}
-		if text = datePart(t, format[:min(1, len(format))]); text == "" {
+		text = datePart(t, format[:min(1, len(format))])
+		if text == "" {
 			a.Bad(1, "invalid conversion specifier '%"+rest+"'")
 		}
 		out.Add(text)

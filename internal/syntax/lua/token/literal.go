@@ -114,7 +114,8 @@ func appendUnicodeEscape(out []byte, s string) (_ []byte, length int, reason str
 	}
 	code := int64(0)
 	for length = 3; length < len(s) && hexDigit(s[length]) >= 0; length++ {
-		if code = code<<4 | int64(hexDigit(s[length])); code > MaxCode {
+		code = code<<4 | int64(hexDigit(s[length]))
+		if code > MaxCode {
 			return out, length + 1, "UTF-8 value too large"
 		}
 	}

@@ -79,7 +79,8 @@ func scan(s string) (kind Kind, length int, closed bool) {
 		length, closed = scanComment(s[2:])
 		return Comment, 2 + length, closed
 	}
-	if length = scanSymbol(s); length > 0 {
+	length = scanSymbol(s)
+	if length > 0 {
 		return Symbol, length, true
 	}
 	_, length = utf8.DecodeRuneInString(s)
