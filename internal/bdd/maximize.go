@@ -27,6 +27,9 @@ func (m *Manager) Maximize(terms []Term, work *int) (most int64, best []Ref) {
 		b.add(t)
 		most = Plus(most, t.Weight)
 	}
+	if all, found := m.allOf(terms, work); found {
+		return most, []Ref{all}
+	}
 	for b.Len() > 0 {
 		v := heap.Pop(b).(Var)
 		cells, ok := m.sums(v, b.terms[v], work)
@@ -49,6 +52,22 @@ func (m *Manager) Maximize(terms []Term, work *int) (most int64, best []Ref) {
 	}
 	slices.Reverse(best)
 	return min(b.constant, most), best
+}
+
+// allOf returns the formula in which all of a few terms count, if it has a model. That is so of the rounds of a retry,
+// and takes no walk down the long condition that they share.
+func (m *Manager) allOf(terms []Term, work *int) (all Ref, found bool) {
+	const few = 64
+	if len(terms) > few || *work <= 0 {
+		return False, false
+	}
+	m.Refuel(max(*work-m.fuel, 0))
+	all, fuel, approximations := True, m.fuel, m.Approximations
+	for _, t := range terms {
+		all = m.And(all, t.When)
+	}
+	*work -= fuel - m.fuel
+	return all, all != False && m.Approximations == approximations
 }
 
 // A cell is the assignments of the lower variables in which some terms have one sum if a variable is false, and one if it is true.
