@@ -8,7 +8,6 @@
 package changes
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -162,7 +161,7 @@ func (l *pairList) addMoved(ctx context.Context, past, present *project.Project,
 		if !slices.ContainsFunc(l.all, wanted) {
 			continue
 		}
-		found, err := p.Search(ctx, nameLike(tree))
+		found, err := p.Search(ctx, vfs.Relative(tree))
 		if err != nil {
 			return err
 		}
@@ -174,10 +173,4 @@ func (l *pairList) addMoved(ctx context.Context, past, present *project.Project,
 		}
 	}
 	return nil
-}
-
-// nameLike names a folder from the working folder, as the user's own paths mostly are.
-func nameLike(dir string) string {
-	rel, _ := filepath.Rel(vfs.Absolute("."), dir)
-	return cmp.Or(rel, dir)
 }

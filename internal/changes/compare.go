@@ -10,7 +10,6 @@ import (
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/meaning"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/simulate"
@@ -36,7 +35,10 @@ type side struct {
 
 func newSide(u *project.Unit) *side {
 	d := meaning.Describe(u.Result)
-	s := &side{Description: d, Blueprint: u.Result.Blueprint, engine: u.Options.Engine, steps: map[string][]*node{}, stages: map[*syntax.Stage][]*node{}}
+	s := &side{
+		Description: d, Blueprint: u.Result.Blueprint, engine: u.Options.Engine,
+		steps: map[string][]*node{}, stages: map[*syntax.Stage][]*node{},
+	}
 	s.agents, s.runners = byKey(d.Agents), byKey(d.Settings.Get("runners"))
 	s.list(d.Flow, nil, 0)
 	return s
@@ -190,7 +192,7 @@ func added(u *project.Unit) report.Change {
 	d, id := meaning.Describe(u.Result), u.Result.Blueprint.ID
 	agents := "no agent"
 	if entries := u.Result.Names.Entries(); len(entries) > 0 {
-		agents = phrase.Count(len(entries), "agent")
+		agents = syntax.Count(len(entries), "agent")
 	}
 	return report.Change{
 		Blueprint: id.Text, Kind: blueprintAdded, Subject: id.Text, Span: syntax.Mark(id.Src), Diff: shortDiff("", d.Outline()),

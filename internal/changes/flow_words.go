@@ -208,9 +208,4 @@ func (s *side) fieldChange(n *node, key, was string) (message string, diff []str
 const longestCode = 160
 
 // code marks an expression or a value in a sentence.
-func code(text string) string {
-	if len(text) > longestCode {
-		text = strings.ToValidUTF8(text[:longestCode], "") + "…"
-	}
-	return "`" + text + "`"
-}
+func code(text string) string { return "`" + syntax.Truncate(text, longestCode) + "`" }

@@ -10,7 +10,6 @@ import (
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/meaning"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -20,7 +19,8 @@ func (c *comparison) calls() {
 	editsOf := map[*node][]*edit{}
 	for _, e := range c.edits {
 		n := cmp.Or(e.new, e.old)
-		repeats := n != nil && (n.Kind == meaning.Loop || n.Kind == meaning.Fanout) && (e.field == "" || e.field == "max" || e.field == "items")
+		repeats := n != nil && (n.Kind == meaning.Loop || n.Kind == meaning.Fanout) &&
+			(e.field == "" || e.field == "max" || e.field == "items")
 		if repeats || e.Kind == stepAdded || e.Kind == stepRemoved {
 			editsOf[n] = append(editsOf[n], e)
 		}
@@ -39,10 +39,11 @@ func (c *comparison) calls() {
 		}
 		change := report.Change{
 			Kind: callsChanged, Subject: agent, Span: c.new.steps[agent][0].place(),
-			Message: fmt.Sprintf("a run can now call %s %s, not %d", syntax.Quote(agent), phrase.Count(int(now.Most), "time"), was.Most),
+			Message: fmt.Sprintf("a run can now call %s %s, not %d", syntax.Quote(agent), syntax.Count(int(now.Most), "time"), was.Most),
 		}
 		if len(was.PerItemOf)+len(now.PerItemOf) > 0 || max(was.Most, now.Most) > math.MaxInt32 {
-			change.Message = fmt.Sprintf("the most calls of %s in a run are now %s; they were %s", syntax.Quote(agent), meaning.Calls(now), meaning.Calls(was))
+			change.Message = fmt.Sprintf("the most calls of %s in a run are now %s; they were %s",
+				syntax.Quote(agent), meaning.Calls(now), meaning.Calls(was))
 		}
 		if len(causes) > 0 {
 			change.Span = causes[0].Span

@@ -2,11 +2,10 @@ package changes
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // The size of a short diff, which docs/limits.md states.
@@ -48,7 +47,7 @@ func shortDiff(before, after string) []string {
 		}
 	}
 	if changed > 0 {
-		lines = append(lines, "  … and "+phrase.Count(changed, "more changed line"))
+		lines = append(lines, "  … and "+syntax.Count(changed, "more changed line"))
 	}
 	return lines
 }
@@ -74,13 +73,7 @@ func excerpt(line string, from int) string {
 		return line
 	}
 	if start := from - widestDiff/4; start > 0 {
-		for !utf8.RuneStart(line[start]) && start > 0 {
-			start--
-		}
-		line = "…" + line[start:]
+		line = "…" + line[syntax.RuneStart(line, start):]
 	}
-	if len(line) > widestDiff {
-		line = strings.ToValidUTF8(line[:widestDiff], "") + "…"
-	}
-	return line
+	return syntax.Truncate(line, widestDiff)
 }

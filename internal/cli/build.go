@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpc/bpc/internal/fix"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
@@ -180,10 +180,10 @@ func (b *builder) reportStale(outputs []*project.Output) error {
 	}
 	_ = b.stdout.Flush() // the summary belongs below; Main reports a failure
 	if stale > 0 {
-		b.note("Checked %s: %d out of date. Run this without --check to build.", phrase.Count(len(outputs), "output"), stale)
+		b.note("Checked %s: %d out of date. Run this without --check to build.", syntax.Count(len(outputs), "output"), stale)
 		return errFound
 	}
-	b.note("Checked %s: up to date.", phrase.Count(len(outputs), "output"))
+	b.note("Checked %s: up to date.", syntax.Count(len(outputs), "output"))
 	return nil
 }
 
@@ -200,7 +200,7 @@ func (b *builder) reportWritten(build *project.Build) {
 		}
 	}
 	b.note("Built %s into %s: %d written, %d unchanged.",
-		phrase.Count(len(build.Targets), "Blueprint"), b.outDir, written, len(build.Targets)-written)
+		syntax.Count(len(build.Targets), "Blueprint"), b.outDir, written, len(build.Targets)-written)
 }
 
 // note writes a line for a person, unless stderr has a format that a program reads.

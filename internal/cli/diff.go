@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpc/bpc/internal/changes"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A differ is one run of `bpc diff`.
@@ -50,7 +50,7 @@ func (a *app) diffCommand() *cobra.Command {
 
 func (d *differ) run(ctx context.Context, paths []string) error {
 	if d.against == nil && len(paths) != 2 {
-		return usageErrorf("diff takes OLD and NEW, or --against REF, but was given %s", phrase.Count(len(paths), "path"))
+		return usageErrorf("diff takes OLD and NEW, or --against REF, but was given %s", syntax.Count(len(paths), "path"))
 	}
 	if err := d.checkReportName(&d.outputFile); err != nil {
 		return err

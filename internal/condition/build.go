@@ -10,16 +10,16 @@ import (
 // The part ends where the parser stands.
 
 func (p *parser) newPath(start int, path blueprint.Path) term {
-	at := keyed("at", p.newString(path.String(), Range{start, p.at}))
+	at := syntax.Keyed("at", p.newString(path.String(), Range{start, p.at}))
 	return p.newTerm(start, &blueprint.PathExpr{Part: p.newPart("path", start, at), Path: path, At: at})
 }
 
 func (p *parser) newLit(start int, value *syntax.Node) term {
-	return p.newTerm(start, &blueprint.Lit{Part: p.newPart("lit", start, keyed("value", value)), Value: value})
+	return p.newTerm(start, &blueprint.Lit{Part: p.newPart("lit", start, syntax.Keyed("value", value)), Value: value})
 }
 
 func (p *parser) newUnary(op blueprint.Op, start int, arg term) term {
-	part := p.newPart(op, start, keyed("arg", arg.expr.Source()))
+	part := p.newPart(op, start, syntax.Keyed("arg", arg.expr.Source()))
 	return p.newTerm(start, &blueprint.Unary{Part: part, Op: op, Arg: arg.expr}, arg)
 }
 
@@ -28,7 +28,7 @@ func (p *parser) newBinary(op blueprint.Op, left, right term) term {
 	if op == blueprint.OpIn {
 		leftKey, rightKey = "needle", "haystack"
 	}
-	part := p.newPart(op, left.start, keyed(leftKey, left.expr.Source()), keyed(rightKey, right.expr.Source()))
+	part := p.newPart(op, left.start, syntax.Keyed(leftKey, left.expr.Source()), syntax.Keyed(rightKey, right.expr.Source()))
 	return p.newTerm(left.start, &blueprint.Binary{Part: part, Op: op, LHS: left.expr, RHS: right.expr}, left, right)
 }
 
@@ -38,7 +38,7 @@ func (p *parser) newLogic(op blueprint.Op, start int, args []term) term {
 }
 
 func (p *parser) newExtern(name Range, args []term) term {
-	ref := keyed("ref", p.newString(p.text[name.Start:name.End], name))
+	ref := syntax.Keyed("ref", p.newString(p.text[name.Start:name.End], name))
 	exprs, list := p.newArgs(name.Start, args)
 	part := p.newPart("call_extern", name.Start, ref, list)
 	return p.newTerm(name.Start, &blueprint.Extern{Part: part, Ref: &blueprint.String{Text: ref.Text, Src: ref}, Args: exprs}, args...)
@@ -50,7 +50,7 @@ func (p *parser) newArgs(start int, args []term) ([]blueprint.Expr, *syntax.Node
 	for _, arg := range args {
 		exprs, sources = append(exprs, arg.expr), append(sources, arg.expr.Source())
 	}
-	return exprs, keyed("args", p.container(syntax.Array, start, sources...))
+	return exprs, syntax.Keyed("args", p.container(syntax.Array, start, sources...))
 }
 
 func (p *parser) newTerm(start int, expr blueprint.Expr, operands ...term) term {
@@ -63,7 +63,7 @@ func (p *parser) newTerm(start int, expr blueprint.Expr, operands ...term) term 
 }
 
 func (p *parser) newPart(op blueprint.Op, start int, members ...*syntax.Node) blueprint.Part {
-	tag := keyed("op", p.newString(string(op), Range{start, p.at}))
+	tag := syntax.Keyed("op", p.newString(string(op), Range{start, p.at}))
 	return blueprint.Part{Src: p.container(syntax.Object, start, append([]*syntax.Node{tag}, members...)...)}
 }
 
@@ -83,9 +83,4 @@ func (p *parser) span(start, end int) diag.Span {
 		end--
 	}
 	return syntax.Within(p.written, start, end)
-}
-
-func keyed(key string, n *syntax.Node) *syntax.Node {
-	n.Key = key
-	return n
 }

@@ -107,7 +107,7 @@ func (p *parser) member(earlier []*syntax.Node) *syntax.Node {
 	case !p.take(":"):
 		p.unexpected("`:`")
 	}
-	return keyed(key.Text, p.value())
+	return syntax.Keyed(key.Text, p.value())
 }
 
 // scalar finds the end of a string, a number or a word, and has the JSON reader read it.

@@ -191,8 +191,8 @@ func (n *narrower) constraints(was *types.Type, kind types.Kinds, now *types.Typ
 		refuse(now.Min > was.Min, "minimum", "all but "+bounded.String()+exclusively(now))
 		refuse(now.Max < was.Max && now.Min <= was.Min, "maximum", "all but "+bounded.String()+exclusively(now))
 	case types.Array:
-		refuse(now.MinItems > was.MinItems, "minItems", "a list of fewer than "+counted(now.MinItems, "item"))
-		refuse(now.MaxItems < was.MaxItems, "maxItems", "a list of more than "+counted(now.MaxItems, "item"))
+		refuse(now.MinItems > was.MinItems, "minItems", "a list of fewer than "+syntax.Count(now.MinItems, "item"))
+		refuse(now.MaxItems < was.MaxItems, "maxItems", "a list of more than "+syntax.Count(now.MaxItems, "item"))
 		if was.MaxItems > 0 {
 			found = append(found, inside(n.compare(was.Items, now.Items))...)
 		}

@@ -3,7 +3,6 @@ package contract
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/types"
@@ -26,10 +25,10 @@ func (n *narrower) keywords(was *types.Type, kind types.Kinds, now *types.Type) 
 		oldMin, oldMax := before.counts(least, most)
 		newMin, newMax := after.counts(least, most)
 		if newMin > oldMin {
-			found = append(found, Narrowing{At: after.values(least)[0], Refused: what + " of fewer than " + counted(newMin, unit)})
+			found = append(found, Narrowing{At: after.values(least)[0], Refused: what + " of fewer than " + syntax.Count(newMin, unit)})
 		}
 		if newMax < oldMax {
-			found = append(found, Narrowing{At: after.values(most)[0], Refused: what + " of more than " + counted(newMax, unit)})
+			found = append(found, Narrowing{At: after.values(most)[0], Refused: what + " of more than " + syntax.Count(newMax, unit)})
 		}
 	}
 	switch kind {
@@ -112,11 +111,4 @@ func (n *narrower) sameKeyword(a, b *syntax.Node) bool {
 		})
 	}
 	return types.Equal(a, b)
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(count) + " " + noun
 }

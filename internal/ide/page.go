@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A page is a hover's text, in Markdown and plain at once.
@@ -94,10 +95,7 @@ func codeSpan(text string) string {
 func flatten(text string) string {
 	const most = 600
 	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
+	return syntax.Truncate(text, most)
 }
 
 // escape makes Markdown that shows text as it is, with no markup, link or image.

@@ -152,7 +152,7 @@ func (s *server) admit(path string) error {
 	if _, _, err := roots.Locate(path); source.IsOutside(err) {
 		return fmt.Errorf("%s is outside the roots of bp-mcp (%s), or in a .git", path, strings.Join(s.options.Within, ", "))
 	} else if err != nil {
-		return &config.ReadError{Path: clip(path, 200), Err: err}
+		return &config.ReadError{Path: syntax.Truncate(path, 200), Err: err}
 	}
 	if vfs.IsDir(roots, path) {
 		path = filepath.Join(path, project.Unnamed)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A result is what a tool found.
@@ -74,7 +75,7 @@ func (r *result) reply(w window) *sdk.CallToolResult {
 		more = "run bpc in a terminal"
 	}
 	if len(text) > limit/4 {
-		text = clip(text, limit/4) + "\n[The text is cut here. For all of it, " + more + ".]\n"
+		text = syntax.Truncate(text, limit/4) + "\n[The text is cut here. For all of it, " + more + ".]\n"
 	}
 	if len(data) > limit || w.Offset > 0 {
 		page, missing := map[string]any{}, cut{LeftOut: []string{"everything"}}

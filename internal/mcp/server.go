@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log"
 	"maps"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -16,6 +15,7 @@ import (
 	"github.com/bpc/bpc/internal/config"
 	"github.com/bpc/bpc/internal/project"
 	"github.com/bpc/bpc/internal/report"
+	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/version"
 )
 
@@ -84,9 +84,9 @@ const maxError = 4 << 10
 
 // failure is the reply of a call that could not do its job. The model reads it, so it says what to change.
 func (s *server) failure(err error) *sdk.CallToolResult {
-	text := report.Plain(clip(err.Error(), maxError))
+	text := report.Plain(syntax.Truncate(err.Error(), maxError))
 	if mistakes, ok := errors.AsType[*config.Error](err); ok {
-		text = clip(shown(mistakes.Diagnostics), maxError)
+		text = syntax.Truncate(shown(mistakes.Diagnostics), maxError)
 	}
 	if bug, ok := errors.AsType[*project.PanicError](err); ok {
 		s.log.Printf("%s\n%s", text, bug.Stack)
@@ -109,12 +109,4 @@ func outputSchema(tool string) *jsonschema.Schema {
 	properties := members["*"]
 	maps.Copy(properties, members[tool])
 	return &jsonschema.Schema{Type: "object", Properties: properties}
-}
-
-// clip cuts text to at most limit bytes and an ellipsis.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

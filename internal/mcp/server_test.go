@@ -17,6 +17,7 @@ import (
 
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/internal/project"
+	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
@@ -74,7 +75,7 @@ func (c client) expect(t *testing.T, tool, args, want string) string {
 	t.Helper()
 	got := c.call(t.Context(), tool, args)
 	if !strings.Contains(got, want) {
-		t.Errorf("%s %s: want %q in:\n%s", tool, clip(args, 100), want, clip(got, 2000))
+		t.Errorf("%s %s: want %q in:\n%s", tool, syntax.Truncate(args, 100), want, syntax.Truncate(got, 2000))
 	}
 	return got
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // maxMessage bounds a line of the protocol. It leaves room for the largest Blueprint, with its escapes.
@@ -58,7 +60,7 @@ func refuse(line []byte) []byte {
 		reply.Error = &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "each line must be one JSON value"}
 	} else if _, err := jsonrpc.DecodeMessage(line); err != nil {
 		_ = json.Unmarshal(line, &request) // if this fails, the reply has no id
-		reply.Error = &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: clip(err.Error(), maxError)}
+		reply.Error = &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: syntax.Truncate(err.Error(), maxError)}
 	} else {
 		return nil
 	}

@@ -11,14 +11,6 @@ import (
 	"github.com/bpc/bpc/internal/syntax"
 )
 
-// Count returns "1 lane" or "3 lanes".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // Step names a step in its author's words: by its Lua stage, or else by its agent.
 func Step(step *blueprint.Step) string {
 	if maker := syntax.MakerOf(step.Src); maker != nil {
@@ -77,7 +69,7 @@ func write(e blueprint.Expr, bare bool) string {
 	w := writer{bare: bare, lit: func(v *blueprint.Value) string { return syntax.CompactStart(v, longest+1) }}
 	w.expr(e, 0)
 	if text := w.String(); len(text) > longest {
-		return strings.ToValidUTF8(text[:longest-1], "") + "…"
+		return syntax.Truncate(text, longest-1)
 	}
 	return w.String()
 }

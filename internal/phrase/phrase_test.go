@@ -7,6 +7,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 func read(keys ...string) blueprint.Expr {
@@ -62,7 +63,7 @@ func TestALongExprIsCutBetweenCharacters(t *testing.T) {
 
 func TestCount(t *testing.T) {
 	for n, want := range []string{"0 lanes", "1 lane", "2 lanes"} {
-		if got := phrase.Count(n, "lane"); got != want {
+		if got := syntax.Count(n, "lane"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

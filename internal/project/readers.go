@@ -67,10 +67,10 @@ func absolute(path string) string { return filepath.Clean(vfs.Absolute(path)) }
 
 // nameLike names a real path from the working folder if model is named so.
 func nameLike(resolved, model string) string {
-	if rel, err := filepath.Rel(absolute("."), resolved); err == nil && !filepath.IsAbs(model) {
-		return rel
+	if filepath.IsAbs(model) {
+		return resolved
 	}
-	return resolved
+	return vfs.Relative(resolved)
 }
 
 func (p *Project) indexReaders(ctx context.Context, index *readerIndex, found *Found) error {

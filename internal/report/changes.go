@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -100,7 +99,7 @@ func (c *Changes) Summary() ChangeSummary {
 
 // Sentence tells the counts, as in "Compared 3 Blueprints: 4 changes, 1 of them breaking."
 func (s ChangeSummary) Sentence(style Style) string {
-	found := phrase.Count(s.Changes, "change")
+	found := syntax.Count(s.Changes, "change")
 	switch {
 	case s.Changes == 0:
 		found = style.Paint(Green, "no changes")
@@ -109,16 +108,16 @@ func (s ChangeSummary) Sentence(style Style) string {
 	case s.Breaking == 0:
 		found += ", none of them breaking"
 	case s.Breaking == s.Changes:
-		found = style.Paint(Red, phrase.Count(s.Breaking, "breaking change"))
+		found = style.Paint(Red, syntax.Count(s.Breaking, "breaking change"))
 	default:
 		found += ", " + style.Paint(Red, fmt.Sprint(s.Breaking, " of them breaking"))
 	}
 	var sentences []string
 	if s.Blueprints > 0 || s.Uncompared == 0 {
-		sentences = append(sentences, fmt.Sprintf("Compared %s: %s.", phrase.Count(s.Blueprints, "Blueprint"), found))
+		sentences = append(sentences, fmt.Sprintf("Compared %s: %s.", syntax.Count(s.Blueprints, "Blueprint"), found))
 	}
 	if s.Uncompared > 0 {
-		sentences = append(sentences, style.Paint(Yellow, phrase.Count(s.Uncompared, "Blueprint")+" could not be compared."))
+		sentences = append(sentences, style.Paint(Yellow, syntax.Count(s.Uncompared, "Blueprint")+" could not be compared."))
 	}
 	return strings.Join(sentences, " ")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // MaxMarkdown bounds the bytes of the Markdown, since GitHub refuses a comment of more than 65,536 characters.
@@ -60,7 +60,7 @@ func (c *Changes) writeMarkdown(w io.Writer) {
 	}
 	c.markdownSection(p, shared, false)
 	if p.leftOut > 0 {
-		fmt.Fprintf(p, "\nThere is no room here for %s. `bpc diff` lists them all.\n", phrase.Count(p.leftOut, "more item"))
+		fmt.Fprintf(p, "\nThere is no room here for %s. `bpc diff` lists them all.\n", syntax.Count(p.leftOut, "more item"))
 	}
 	fmt.Fprint(w, p.String())
 }

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // Counts words what was checked, as in "2 Blueprints and 1 other file", and what was found, as in
@@ -15,21 +15,21 @@ func (r *Report) Counts(style Style) (checked, found string) {
 			others++
 		}
 	}
-	checked = phrase.Count(s.Files, "Blueprint")
+	checked = syntax.Count(s.Files, "Blueprint")
 	switch {
 	case s.Files+others == 0:
 		return "", ""
 	case s.Files == 0:
-		checked = phrase.Count(others, "file")
+		checked = syntax.Count(others, "file")
 	case others > 0:
-		checked += " and " + phrase.Count(others, "other file")
+		checked += " and " + syntax.Count(others, "other file")
 	}
 	var counts []string
 	if s.Errors > 0 {
-		counts = append(counts, style.Paint(Red, phrase.Count(s.Errors, "error")))
+		counts = append(counts, style.Paint(Red, syntax.Count(s.Errors, "error")))
 	}
 	if s.Warnings > 0 {
-		counts = append(counts, style.Paint(Yellow, phrase.Count(s.Warnings, "warning")))
+		counts = append(counts, style.Paint(Yellow, syntax.Count(s.Warnings, "warning")))
 	}
 	if counts == nil {
 		counts = append(counts, style.Paint(Green, "no problems"))

@@ -2,11 +2,11 @@ package report
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // The widths of an excerpt, in terminal cells.
@@ -28,7 +28,7 @@ func excerptOf(span diag.Span, width int) excerpt {
 	line := span.File.Line(start(span).Line)
 	text := span.File.Text
 	from, to := min(span.Start, line.End), min(span.End, line.End)
-	left, right := runeStart(text, max(line.Start, from-reach)), runeStart(text, min(line.End, from+2*reach))
+	left, right := syntax.RuneStart(text, max(line.Start, from-reach)), syntax.RuneStart(text, min(line.End, from+2*reach))
 	to = min(to, right)
 	before, marked, after := cells(text, left, from), cells(text, from, to), cells(text, to, right)
 	cutLeft, cutRight := left > line.Start, right < line.End
@@ -51,13 +51,6 @@ func excerptOf(span diag.Span, width int) excerpt {
 		after = append(after, ellipsis)
 	}
 	return excerpt{before.String() + marked.String() + after.String(), before.width(), max(1, marked.width())}
-}
-
-func runeStart(text string, at int) int {
-	for at < len(text) && !utf8.RuneStart(text[at]) {
-		at--
-	}
-	return at
 }
 
 // A glyph is what a terminal draws as one character.

@@ -83,7 +83,7 @@ func itemsText(fanouts []*blueprint.Fanout) string {
 	const most = 3
 	lists := itemsOf(fanouts)
 	if len(lists) > most {
-		lists = append(lists[:most], phrase.Count(len(lists)-most, "other"))
+		lists = append(lists[:most], syntax.Count(len(lists)-most, "other"))
 	}
 	return strings.Join(lists, " and ")
 }

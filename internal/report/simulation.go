@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/simulate"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // A Simulation is how a played run went. It is the JSON of `bpc simulate`.
@@ -70,6 +70,6 @@ func (s *Simulation) WriteText(w io.Writer) {
 	for _, n := range s.Calls {
 		calls += n
 	}
-	fmt.Fprintf(w, "The run ends after %s, with this ctx:\n", phrase.Count(calls, "agent call"))
+	fmt.Fprintf(w, "The run ends after %s, with this ctx:\n", syntax.Count(calls, "agent call"))
 	JSON(w, s.Ctx)
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/simulate"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // Tests are the outcome of running some test files. They marshal as the JSON of `bpc test`.
@@ -166,7 +166,7 @@ func (s TestSummary) Sentence(style Style) string {
 		bad = append(bad, fmt.Sprint(failed, " failed"))
 	}
 	if s.Errors > 0 {
-		bad = append(bad, phrase.Count(s.Errors, "error"))
+		bad = append(bad, syntax.Count(s.Errors, "error"))
 	}
 	if s.NotRun > 0 {
 		bad = append(bad, fmt.Sprint(s.NotRun, " more could not run"))
@@ -175,7 +175,7 @@ func (s TestSummary) Sentence(style Style) string {
 	if bad == nil {
 		outcome = style.Paint(Green, "all passed")
 	}
-	return fmt.Sprintf("Ran %s in %s: %s.", phrase.Count(s.Passed+s.Failed-s.NotRun, "test"), phrase.Count(s.Files, "file"), outcome)
+	return fmt.Sprintf("Ran %s in %s: %s.", syntax.Count(s.Passed+s.Failed-s.NotRun, "test"), syntax.Count(s.Files, "file"), outcome)
 }
 
 type jsonTestResult struct {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // TestFormatNames are the formats of Tests.Write, the default first.
@@ -81,7 +81,7 @@ func (c Coverage) notes() (notes []diag.Diagnostic) {
 	for _, m := range c.Missed {
 		d := diag.Diagnostic{Rule: "coverage", Severity: diag.Info, Message: m.Message, Span: m.Span}
 		if m.Within > 0 {
-			d.Label = "and so " + phrase.Count(m.Within, "more part") + " in it"
+			d.Label = "and so " + syntax.Count(m.Within, "more part") + " in it"
 		}
 		if !m.Nested {
 			notes = append(notes, d)

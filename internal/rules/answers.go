@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -28,7 +29,7 @@ var verdictIgnored = &Rule{
 		for _, v := range p.ignoredVerdicts() {
 			f := p.Report(v.Ref.Src, "nothing tests the verdict of %s, so %s runs whatever it answers",
 				writerCalled(v.Step), writerCalled(v.next)).
-				About(v.agent).Relate(v.test.path.At, "another step of %s is tested here", agentCalled(v.agent)).
+				About(v.Agent).Relate(v.test.path.At, "another step of %s is tested here", agentCalled(v.Agent)).
 				Helped("test %s in a `branch`, or pass it on", shownPath(v.path))
 			if maker := syntax.MakerOf(v.Src); maker.Is(syntax.OptionNone) && maker.Stage.Fixes == nil {
 				f.Helped("add `gate = true` to the stage, or pass its answer on with `B.from`")
@@ -39,7 +40,7 @@ var verdictIgnored = &Rule{
 
 // An ignoredVerdict is a step whose verdict, at path, is never read. The test is of another step of its agent.
 type ignoredVerdict struct {
-	dispatch
+	symbols.Dispatch
 	path blueprint.Path
 	test *comparison
 	next *blueprint.Step
@@ -48,8 +49,8 @@ type ignoredVerdict struct {
 func (p *Pass) ignoredVerdicts() (found []ignoredVerdict) {
 	steps, tests := map[*blueprint.Agent]int{}, map[*blueprint.Agent]*comparison{}
 	for _, d := range p.dispatches {
-		if d.agent != nil && d.agent.Verdict != nil {
-			steps[d.agent]++
+		if d.Agent != nil && d.Agent.Verdict != nil {
+			steps[d.Agent]++
 		}
 	}
 	for i, c := range slices.Backward(p.verdicts.comparisons) {
@@ -62,8 +63,8 @@ func (p *Pass) ignoredVerdicts() (found []ignoredVerdict) {
 	}
 	// tested holds the agents with a step whose verdict is read.
 	tested := map[*blueprint.Agent]bool{}
-	p.eachDispatch(func(d dispatch, after *continuation) {
-		a, test := d.agent, tests[d.agent]
+	p.eachDispatch(func(d symbols.Dispatch, after *continuation) {
+		a, test := d.Agent, tests[d.Agent]
 		if test == nil {
 			return
 		}
@@ -78,7 +79,7 @@ func (p *Pass) ignoredVerdicts() (found []ignoredVerdict) {
 			found = append(found, ignoredVerdict{d, path, test, fate.next})
 		}
 	})
-	return slices.DeleteFunc(found, func(v ignoredVerdict) bool { return !tested[v.agent] || !p.Flow.Before(v.Step).Reached() })
+	return slices.DeleteFunc(found, func(v ignoredVerdict) bool { return !tested[v.Agent] || !p.Flow.Before(v.Step).Reached() })
 }
 
 var twoSearches = flowExample(yamlStep("searcher", "$.topic", "$.found.first"), yamlStep("searcher", "$.subtopic", "$.found.second"),
@@ -107,18 +108,18 @@ var unreadAnswer = &Rule{
 				told[r.fixer] = true
 				help, _ := r.advice()
 				p.Report(exprPlace(r.fixer.Out), "the next round reads nothing that %s writes", writerCalled(r.fixer)).
-					About(p.agents.get(r.fixer.Ref.String())).Relate(r.judged.At, "%s reads this, unchanged", writerCalled(r.judge)).
+					About(p.agents.Get(r.fixer.Ref.String())).Relate(r.judged.At, "%s reads this, unchanged", writerCalled(r.judge)).
 					Helped("%s; or, if the fixer works on files, allow this rule for its agent", help)
 			}
 		}
 		replaceable := p.replaceableTargets()
-		p.eachDispatch(func(d dispatch, after *continuation) {
+		p.eachDispatch(func(d symbols.Dispatch, after *continuation) {
 			out, ok := d.Out.(*blueprint.PathExpr)
 			if !ok || told[d.Step] || !replaceable(out) {
 				return
 			}
 			if fate := p.fateOf(out.Path, after); !fate.read && fate.replacedBy != nil && p.Flow.Before(d.Step).Reached() {
-				p.Report(out.At, "the answer of %s is replaced before anything reads it", writerCalled(d.Step)).About(d.agent).
+				p.Report(out.At, "the answer of %s is replaced before anything reads it", writerCalled(d.Step)).About(d.Agent).
 					Relate(fate.replacedBy.At, "replaced here").Helped("write one of them to another path, or read this one first")
 			}
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/prompt"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
@@ -118,10 +119,10 @@ var inputNeverPassed = &Rule{
 		if len(p.commands) == 0 {
 			return
 		}
-		given := map[*blueprint.Agent]dispatch{}
+		given := map[*blueprint.Agent]symbols.Dispatch{}
 		for _, d := range slices.Backward(p.dispatches) {
-			if in := d.literalInput(); in == nil || in.Kind != syntax.Null && (in.Text != "" || len(in.Children) > 0) {
-				given[d.agent] = d
+			if in := d.LiteralInput(); in == nil || in.Kind != syntax.Null && (in.Text != "" || len(in.Children) > 0) {
+				given[d.Agent] = d
 			}
 		}
 		var uses memo[*blueprint.Subprocess, [2]bool]

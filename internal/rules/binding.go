@@ -47,7 +47,7 @@ func (p *Pass) bindingOf(a *blueprint.Agent) binding {
 }
 
 func (p *Pass) namedBinding(ref *blueprint.String) binding {
-	if entry := p.runners.get(ref.Text); entry != nil && entry.Runner != nil {
+	if entry := p.runners.Get(ref.Text); entry != nil && entry.Runner != nil {
 		return binding{runner: entry.Runner, ref: ref, unknown: entry.Runner.Backend == ""}
 	}
 	return binding{ref: ref, unknown: true}

@@ -79,7 +79,7 @@ func (p *Pass) reportClash(first, second *claims.Claim, format string, args ...a
 		Labelled("%s", howClaimed(second)).
 		Relate(first.Src, "%s", howClaimed(first)).
 		Helped("%s", p.adviseClash(first, second)).
-		About(p.agents.get(second.Ref))
+		About(p.agents.Get(second.Ref))
 }
 
 func (p *Pass) adviseClash(first, second *claims.Claim) string {

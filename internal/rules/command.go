@@ -43,7 +43,7 @@ func (p *Pass) findCommands() {
 		case bound.backend() == blueprint.BackendSubprocess:
 			if name := bound.runner.Template; name != nil {
 				p.commands = append(p.commands,
-					command{agent: a, name: name, template: p.templates.get(name.Text), overrides: &bound.runner.Overrides})
+					command{agent: a, name: name, template: p.templates.Get(name.Text), overrides: &bound.runner.Overrides})
 			}
 		case hint.Get("subprocess_template") != nil:
 			p.commands = append(p.commands, p.hintedCommand(a, hint))

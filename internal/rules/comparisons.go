@@ -7,6 +7,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/near"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -22,7 +23,7 @@ type comparison struct {
 	noList bool
 
 	// writer is the step whose output the engine takes the path for, on channel; or nil.
-	writer  *dispatch
+	writer  *symbols.Dispatch
 	channel blueprint.Channel
 	// contract is that of the writer's agent, or nil.
 	contract *verdictContract
@@ -39,7 +40,7 @@ type verdictContract struct {
 	// excused is set when an error elsewhere may be why a value is not handled, and doubted when a warning may be.
 	excused, doubted bool
 	// hiddenBy is a later step with the same out, which the engine takes the conditions to be about.
-	hiddenBy *dispatch
+	hiddenBy *symbols.Dispatch
 	// nearMiss is a comparison that looks for one of the values elsewhere in the agent's output.
 	nearMiss *comparison
 }
@@ -71,7 +72,7 @@ func (p *Pass) findVerdictUses() {
 	byAgent := map[*blueprint.Agent]*verdictContract{}
 	gateLost := v.emptyGate || p.readerRaised(dslHaltWithoutGate, dslGateOnFanout, dslNilHole, dslLuaOperator, dslUnknownKey)
 	for _, a := range p.Blueprint.Agents {
-		if a.Verdict != nil && a.Name != nil && p.agents.get(a.Name.Text) == a {
+		if a.Verdict != nil && a.Name != nil && p.agents.Get(a.Name.Text) == a {
 			byAgent[a] = newContract(a)
 			byAgent[a].doubted = gateLost
 			v.contracts = append(v.contracts, byAgent[a])
@@ -90,7 +91,7 @@ func (p *Pass) excuseLost(byAgent map[*blueprint.Agent]*verdictContract) {
 		c.excused = c.excused || p.lostNodes.mayName(c.agent.Name.Text) || v.lostTests.total
 	}
 	for _, d := range p.dispatches {
-		if c := byAgent[d.agent]; c != nil && (p.lostNodes.mayTest(d.Out) || v.lostTests.mayTest(d.Out)) {
+		if c := byAgent[d.Agent]; c != nil && (p.lostNodes.mayTest(d.Out) || v.lostTests.mayTest(d.Out)) {
 			c.excused = true
 		}
 	}
@@ -160,12 +161,12 @@ func (v *verdictUses) noteComparison(subject, other blueprint.Expr, inList bool)
 }
 
 func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*verdictContract) {
-	writers := make(map[string]*dispatch, len(p.dispatches))
+	writers := make(map[string]*symbols.Dispatch, len(p.dispatches))
 	for i := range p.dispatches {
 		d := &p.dispatches[i]
-		c := byAgent[d.agent]
-		if d.agent == nil && d.Ref != nil {
-			if meant := byAgent[p.agents.get(p.agents.suggest(d.Ref.Text))]; meant != nil {
+		c := byAgent[d.Agent]
+		if d.Agent == nil && d.Ref != nil {
+			if meant := byAgent[p.agents.Get(p.agents.suggest(d.Ref.Text))]; meant != nil {
 				meant.excused, meant.doubted = meant.excused || p.strictRefs(), true
 			}
 		}
@@ -178,8 +179,8 @@ func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*verdictContract) {
 			continue
 		}
 		printed := out.Path.String()
-		if earlier := writers[printed]; earlier != nil && earlier.agent != d.agent && byAgent[earlier.agent] != nil {
-			byAgent[earlier.agent].hiddenBy = d
+		if earlier := writers[printed]; earlier != nil && earlier.Agent != d.Agent && byAgent[earlier.Agent] != nil {
+			byAgent[earlier.Agent].hiddenBy = d
 		}
 		writers[printed] = d
 	}
@@ -192,7 +193,7 @@ func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*verdictContract) {
 		}
 		c.writer = writers[out]
 		if c.writer != nil {
-			c.contract = byAgent[c.writer.agent]
+			c.contract = byAgent[c.writer.Agent]
 			if c.contract != nil {
 				c.handle()
 			}
@@ -204,14 +205,14 @@ func (p *Pass) matchComparisons(byAgent map[*blueprint.Agent]*verdictContract) {
 }
 
 // noteNearMiss looks as far up the path as a verdict can lie below a step's out.
-func (c *comparison) noteNearMiss(writers map[string]*dispatch, byAgent map[*blueprint.Agent]*verdictContract) {
+func (c *comparison) noteNearMiss(writers map[string]*symbols.Dispatch, byAgent map[*blueprint.Agent]*verdictContract) {
 	keys := c.path.Path.Keys
 	for n := len(keys); n >= max(0, len(keys)-2); n-- {
 		d := writers[blueprint.Path{Keys: keys[:n]}.String()]
 		if d == nil {
 			continue
 		}
-		meant := byAgent[d.agent]
+		meant := byAgent[d.Agent]
 		if meant != nil && slices.ContainsFunc(c.literals, func(n *syntax.Node) bool { return meant.declares(verdictText(n)) }) {
 			meant.nearMiss = c
 		}

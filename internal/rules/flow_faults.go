@@ -27,7 +27,7 @@ func (p *Pass) gatesFanout(fault *dataflow.Fault) bool {
 func (p *Pass) reportFault(fault *dataflow.Fault, at *syntax.Node, format string, args ...any) *Finding {
 	f := p.Report(at, format, args...)
 	if step, ok := fault.Node.(*blueprint.Step); ok {
-		f.About(p.agents.get(step.Ref.String()))
+		f.About(p.agents.Get(step.Ref.String()))
 	}
 	for _, t := range slices.Backward(fault.Way) {
 		if _, isLane := t.Node.(*blueprint.Fanout); isLane || t.Node == fault.Barrier || slices.Contains(fault.Skips, t) || !readsCtx(t) {

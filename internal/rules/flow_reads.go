@@ -330,9 +330,9 @@ func (p *Pass) isKeptAsText(value dataflow.Fact) bool {
 	return !value.Verdict && slices.Equal(value.Kinds, []syntax.Kind{syntax.String}) &&
 		slices.ContainsFunc(value.Writers, func(n blueprint.Node) bool {
 			step, ok := n.(*blueprint.Step)
-			if !ok || p.agents.get(step.Ref.String()) == nil {
+			if !ok || p.agents.Get(step.Ref.String()) == nil {
 				return false
 			}
-			return p.Blueprint.SubmitFormatOf(p.agents.get(step.Ref.String())) == blueprint.SubmitText
+			return p.Blueprint.SubmitFormatOf(p.agents.Get(step.Ref.String())) == blueprint.SubmitText
 		})
 }

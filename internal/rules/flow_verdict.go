@@ -34,7 +34,7 @@ func (p *Pass) checkContractOf(read *blueprint.PathExpr, reported map[*blueprint
 	if p.looseOuts == nil {
 		p.looseOuts = map[string]bool{}
 		for _, d := range p.dispatches {
-			if e, ok := d.Out.(*blueprint.PathExpr); ok && d.agent != nil && d.agent.Verdict == nil {
+			if e, ok := d.Out.(*blueprint.PathExpr); ok && d.Agent != nil && d.Agent.Verdict == nil {
 				p.looseOuts[blueprint.Path{Keys: e.Path.Keys}.String()] = true
 			}
 		}
@@ -47,7 +47,7 @@ func (p *Pass) checkContractOf(read *blueprint.PathExpr, reported map[*blueprint
 		if !ok {
 			continue
 		}
-		a := p.agents.get(step.Ref.String())
+		a := p.agents.Get(step.Ref.String())
 		if e, ok := step.Out.(*blueprint.PathExpr); !ok || !e.Path.Equal(out) ||
 			a == nil || a.Verdict != nil || a.Unknown("verdict") || reported[a] {
 			continue

@@ -5,7 +5,6 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
@@ -57,7 +56,7 @@ var bindingTargetMissing = &Rule{
 
 // lacksOperator is false where a missing or empty `operator_ref` is an error already.
 func (p *Pass) lacksOperator(a *blueprint.Agent) bool {
-	if a.Kind == blueprint.AgentOperator && p.operators.get("") == nil {
+	if a.Kind == blueprint.AgentOperator && p.operators.Get("") == nil {
 		return false
 	}
 	if ref := a.Spec.Get("operator_ref"); ref.Is(syntax.String) {
@@ -86,7 +85,7 @@ func (p *Pass) reportOwnBinding(a *blueprint.Agent, b binding) {
 func (p *Pass) reportDefaultBinding(reached []*blueprint.Agent) {
 	name, who := p.Blueprint.DefaultRunner, agentCalled(reached[0])+", which has"
 	if len(reached) > 1 {
-		who = agentCalled(reached[0]) + " and " + phrase.Count(len(reached)-1, "other") + ", which have"
+		who = agentCalled(reached[0]) + " and " + syntax.Count(len(reached)-1, "other") + ", which have"
 	}
 	f := p.ReportKey(name.Src, "`default_runner` also reaches %s no `spec.operator_ref`, %s", who, refusedLaunch).About(reached[0]).
 		Helped("remove `default_runner`, and give each operator agent the `runner_ref` %s", syntax.Quote(name.Text))

@@ -6,7 +6,6 @@ import (
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/contract"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
@@ -61,7 +60,7 @@ var launchUndeclared = &Rule{
 		}
 		what := shownPath(inputs[0].Path)
 		if len(inputs) > 1 {
-			what += " and " + phrase.Count(len(inputs)-1, "other path")
+			what += " and " + syntax.Count(len(inputs)-1, "other path")
 		}
 		f := p.Report(inputs[0].Readers[0].Expr.At, "the flow takes %s from its launch, but declares no `launch_schema`", what).
 			Helped("declare it under `hints.global`; `bpc inputs --schema` prints what the flow needs")

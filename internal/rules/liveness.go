@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/symbols"
 )
 
 // This file follows an answer through the text of the flow, to see whether anything reads it. It takes every
@@ -16,7 +17,7 @@ type continuation struct {
 }
 
 // eachDispatch calls visit on each step and what runs after it. The continuation is valid only during the call.
-func (p *Pass) eachDispatch(visit func(dispatch, *continuation)) {
+func (p *Pass) eachDispatch(visit func(symbols.Dispatch, *continuation)) {
 	next := 0
 	eachStep(p.Blueprint.Flow, nil, func(_ *blueprint.Step, after *continuation) {
 		visit(p.dispatches[next], after)

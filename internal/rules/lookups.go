@@ -20,7 +20,7 @@ type lookups struct {
 	templates *registry[blueprint.Subprocess]
 
 	// dispatches are the flow's steps, in document order.
-	dispatches []dispatch
+	dispatches []symbols.Dispatch
 	// conds are the conditions of the branches and loops, and assigns the nodes spelt `assign`.
 	conds   []blueprint.Expr
 	assigns []*blueprint.Assign
@@ -56,20 +56,13 @@ type lookups struct {
 	looseOuts map[string]bool
 }
 
-// A dispatch is a step and its agent, which is nil if the ref does not resolve.
-type dispatch struct {
-	*blueprint.Step
-	agent *blueprint.Agent
-}
-
 func (p *Pass) buildLookups() {
 	b := p.Blueprint
 	t := symbols.New(b, p.Names)
 	p.symbols, p.agents, p.operators = t, newRegistry(t.Agents), newRegistry(t.Operators)
 	p.metas, p.runners, p.templates = newRegistry(t.Metas), newRegistry(t.Runners), newRegistry(t.Templates)
-	p.dispatches = make([]dispatch, len(t.Dispatches))
-	for i, d := range t.Dispatches {
-		p.dispatches[i] = dispatch{d.Step, d.Agent}
+	p.dispatches = t.Dispatches
+	for _, d := range t.Dispatches {
 		if d.Ref != nil && d.Agent == nil {
 			p.unresolved++
 		}
@@ -122,14 +115,6 @@ func (p *Pass) readerRaised(rules ...*Rule) bool {
 	return slices.ContainsFunc(p.Problems, func(d diag.Diagnostic) bool {
 		return slices.ContainsFunc(rules, func(r *Rule) bool { return r.Name == d.Rule })
 	})
-}
-
-// literalInput returns the step's input if it is written out, or nil.
-func (d dispatch) literalInput() *blueprint.Value {
-	if lit, ok := d.In.(*blueprint.Lit); ok {
-		return lit.Value
-	}
-	return nil
 }
 
 func profileUnknown(a *blueprint.Agent, key string) bool {

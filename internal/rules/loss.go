@@ -60,7 +60,7 @@ func (l *loss) addNode(n blueprint.Node, agents *registry[blueprint.Agent]) {
 	if _, isStep := n.(*blueprint.Step); !isStep && (src.Parent() == nil || isNode(src)) {
 		l.total = true // nothing was written, and src is the parent
 	}
-	l.add(src, func(text string) bool { return agents.get(text) != nil })
+	l.add(src, func(text string) bool { return agents.Get(text) != nil })
 }
 
 // addTest notes a condition, or a side of one, that could not be read.

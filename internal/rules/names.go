@@ -29,7 +29,7 @@ var projectionNameUnsafe = &Rule{
 				continue
 			}
 			harm := harmOfFileName(name.Text)
-			if harm == "" || a.Name == nil || p.agents.get(a.Name.Text) != a ||
+			if harm == "" || a.Name == nil || p.agents.Get(a.Name.Text) != a ||
 				p.Names.Entry(a.Name.Text) == nil || metaUnknown(a, "projection_name") {
 				continue
 			}
@@ -97,7 +97,7 @@ var auditStepUnknown = &Rule{
 					refs, meantByRefs = p.indexRefs()
 				}
 				if !meantByRefs[entry.Text] {
-					p.reportAuditStep(entry, refs).About(p.agents.get(audit.Agent.String()))
+					p.reportAuditStep(entry, refs).About(p.agents.Get(audit.Agent.String()))
 				}
 			}
 		}
@@ -145,7 +145,7 @@ var ctxRootOutput = &Rule{
 				rooted := "$" + strings.TrimPrefix(out.At.Text, "ctx")
 				p.Report(out.At, "`%s` starts with `ctx`, which hides this step's output from the engine's naming and verdict checks",
 					syntax.Word(d.Src, "out")).
-					Helped("write %s", syntax.Quote(rooted)).guessText(out.At, rooted).About(d.agent)
+					Helped("write %s", syntax.Quote(rooted)).guessText(out.At, rooted).About(d.Agent)
 			}
 		}
 	},

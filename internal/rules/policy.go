@@ -176,7 +176,7 @@ var contextStepUnknown = &Rule{
 func (p *Pass) stepNames() []string {
 	var names []string
 	for _, e := range p.Names.Entries() {
-		if a := p.agents.get(e.Ref); a == nil || metaUnknown(a, "projection_name") {
+		if a := p.agents.Get(e.Ref); a == nil || metaUnknown(a, "projection_name") {
 			continue
 		}
 		names = append(names, e.Aliases...)

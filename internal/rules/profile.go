@@ -6,7 +6,6 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/near"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -40,7 +39,7 @@ var agentMDSize = &Rule{
 			lines := strings.Count(strings.TrimSuffix(prompt.Text, "\n"), "\n") + 1
 			if size >= longPromptBytes || lines >= longPromptLines {
 				p.ReportKey(prompt.Src, "the prompt of %s is long: %s, %d KiB",
-					agentCalled(a), phrase.Count(lines, "line"), (size+1023)>>10).About(a).
+					agentCalled(a), syntax.Count(lines, "line"), (size+1023)>>10).About(a).
 					Helped("keep it under 200 lines and 25 KiB, by moving reference material to files that the agent reads")
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/prompt"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 	"github.com/bpc/bpc/internal/types"
@@ -105,17 +106,17 @@ var promptVariableUndefined = &Rule{
 		var order []*agentMiss
 		budget := prompt.MaxSteps
 		for _, d := range p.dispatches {
-			template := p.templateOf(d.agent)
+			template := p.templateOf(d.Agent)
 			if template == nil || budget <= 0 {
 				continue
 			}
-			steps[d.agent]++
+			steps[d.Agent]++
 			variables := prompt.Variables(p.inputType(d))
 			if variables == nil || variables.Kinds == 0 {
 				continue
 			}
 			for _, miss := range template.Misses(variables, &budget) {
-				id := missID{d.agent, miss.Parent, miss.Name}
+				id := missID{d.Agent, miss.Parent, miss.Name}
 				if found[id] == nil {
 					found[id] = &agentMiss{Miss: miss, step: d}
 					order = append(order, found[id])
@@ -127,7 +128,7 @@ var promptVariableUndefined = &Rule{
 		}
 		for _, m := range order {
 			// A block may be there for the steps that do pass the variable.
-			if !m.Conditional || m.steps == steps[m.step.agent] && budget > 0 {
+			if !m.Conditional || m.steps == steps[m.step.Agent] && budget > 0 {
 				p.reportMiss(m.step, m.Miss)
 			}
 		}
@@ -142,12 +143,12 @@ type missID struct {
 // An agentMiss is a miss at one step of an agent, and how many of its steps have it.
 type agentMiss struct {
 	prompt.Miss
-	step  dispatch
+	step  symbols.Dispatch
 	steps int
 }
 
-func (p *Pass) reportMiss(d dispatch, miss prompt.Miss) {
-	text, step, name := promptOf(d.agent).Src, syntax.Quote(d.Ref.Text), syntax.Quote(miss.Name)
+func (p *Pass) reportMiss(d symbols.Dispatch, miss prompt.Miss) {
+	text, step, name := promptOf(d.Agent).Src, syntax.Quote(d.Ref.Text), syntax.Quote(miss.Name)
 	fails := "so its prompt fails to render"
 	if miss.Conditional {
 		fails = "so its prompt fails to render whenever it gets here"
@@ -164,7 +165,7 @@ func (p *Pass) reportMiss(d dispatch, miss prompt.Miss) {
 		f = p.ReportWithin(text, miss.From, miss.To, "the input of step %s has no %s, %s", step, name, fails).
 			Helped("pass an object with the key %s as the input", name)
 	}
-	f.Relate(d.In.Source(), "the input").About(d.agent)
+	f.Relate(d.In.Source(), "the input").About(d.Agent)
 	if miss.Index {
 		return
 	}
@@ -179,7 +180,7 @@ func (p *Pass) reportMiss(d dispatch, miss prompt.Miss) {
 }
 
 // inputType returns the type of what a step is given, or nil if that is not known.
-func (p *Pass) inputType(d dispatch) *types.Type {
+func (p *Pass) inputType(d symbols.Dispatch) *types.Type {
 	switch in := d.In.(type) {
 	case *blueprint.Lit:
 		return types.OneOf(in.Value)

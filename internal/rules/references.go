@@ -18,7 +18,7 @@ var unresolvedAgentRef = &Rule{
 	Check: func(p *Pass) {
 		var projected map[string]*blueprint.Agent
 		for _, d := range p.dispatches {
-			if d.agent != nil || d.Ref == nil || p.agents.Incomplete {
+			if d.Agent != nil || d.Ref == nil || p.agents.Incomplete {
 				continue
 			}
 			if projected == nil {
@@ -31,7 +31,7 @@ var unresolvedAgentRef = &Rule{
 			}
 			if a := projected[ref.Text]; a != nil {
 				f.Relate(a.ProjectionName().Src, "this only names the output of %s", agentCalled(a)).suggest(ref, a.Name.Text)
-			} else if seat := p.operators.get(ref.Text); seat != nil {
+			} else if seat := p.operators.Get(ref.Text); seat != nil {
 				f.Relate(seat.Name.Src, "this is an operator, which no step can dispatch").
 					Helped("set `%s` to an agent of kind `operator` whose `spec.operator_ref` is %s",
 						syntax.Word(d.Src, "ref"), syntax.Quote(ref.Text))
@@ -141,7 +141,7 @@ var duplicateAgentName = &Rule{
 		for _, a := range p.agents.Repeats {
 			f := p.Report(a.Name.Src, "a second agent is named %s", syntax.Quote(a.Name.Text)).
 				Helped("rename one of them, or remove it").About(a)
-			first := p.agents.get(a.Name.Text)
+			first := p.agents.Get(a.Name.Text)
 			if first.Name.Src.Span != a.Name.Src.Span {
 				f.Relate(first.Name.Src, "the first is here")
 			} else if first.Src.Span != a.Src.Span {

@@ -18,8 +18,6 @@ func newRegistry[T any](list *symbols.List[T]) *registry[T] {
 	return &registry[T]{List: list, near: near.NewIndex(list.Names)}
 }
 
-func (r *registry[T]) get(name string) *T { return r.Get(name) }
-
 // suggest returns the declared name that is nearest to an undeclared one, or "".
 func (r *registry[T]) suggest(name string) string {
 	return r.meant.get(name, func() string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
 )
@@ -65,8 +66,8 @@ func (p *Pass) idleRetries() (found []idleRetry) {
 	if found == nil {
 		return nil
 	}
-	p.eachDispatch(func(d dispatch, after *continuation) {
-		if i, ok := fixers[d.Step]; ok && (p.mayEditFiles(d.agent) || p.fateOf(d.Out.(*blueprint.PathExpr).Path, after).read) {
+	p.eachDispatch(func(d symbols.Dispatch, after *continuation) {
+		if i, ok := fixers[d.Step]; ok && (p.mayEditFiles(d.Agent) || p.fateOf(d.Out.(*blueprint.PathExpr).Path, after).read) {
 			found[i].discards = false
 		}
 	})
@@ -141,7 +142,7 @@ func (p *Pass) mayEditFiles(a *blueprint.Agent) bool {
 func (p *Pass) reportDiscardedFix(r idleRetry) {
 	out, judged := r.fixer.Out.(*blueprint.PathExpr), r.judged.Path
 	f := p.Report(out.At, "nothing reads the answer of %s, so every round judges the same %s", writerCalled(r.fixer), shownPath(judged)).
-		About(p.agents.get(r.fixer.Ref.String())).Labelled("the fix goes to %s", shownPath(out.Path)).
+		About(p.agents.Get(r.fixer.Ref.String())).Labelled("the fix goes to %s", shownPath(out.Path)).
 		Relate(r.judged.At, "%s reads the first answer again", writerCalled(r.judge))
 	help, redirect := r.advice()
 	f.Helped("%s; or, if the fixer edits files, list its `tools`", help)

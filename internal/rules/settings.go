@@ -6,6 +6,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/shape"
+	"github.com/bpc/bpc/internal/symbols"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -64,7 +65,7 @@ func reportRepeats[T any](p *Pass, r *registry[T], fate string) {
 	for _, repeat := range r.Repeats {
 		name := r.NameOf(repeat)
 		p.Report(name.Src, "this second entry of `%s` named %s %s", r.Kind.ListKey(), syntax.Quote(name.Text), fate).
-			Relate(r.NameOf(r.get(name.Text)).Src, "the first is here").Helped("rename one of them, or remove it")
+			Relate(r.NameOf(r.Get(name.Text)).Src, "the first is here").Helped("rename one of them, or remove it")
 	}
 }
 
@@ -116,21 +117,21 @@ func (p *Pass) sharedSubmitFormat(a *blueprint.Agent) *syntax.Node {
 		return p.submitFormats.get(ctx, func() *syntax.Node { return ctx.Get("submit_format") })
 	}
 	if a.Meta != nil && a.Meta.MetaRef != nil && len(p.metas.Repeats) == 0 {
-		if meta := p.metas.get(a.Meta.MetaRef.Text); meta != nil && in(meta.Ctx) != nil {
+		if meta := p.metas.Get(a.Meta.MetaRef.Text); meta != nil && in(meta.Ctx) != nil {
 			return in(meta.Ctx)
 		}
 	}
 	return in(p.Blueprint.DefaultAgentCtx)
 }
 
-func (p *Pass) checkEnvelope(d dispatch) {
-	input := d.literalInput()
+func (p *Pass) checkEnvelope(d symbols.Dispatch) {
+	input := d.LiteralInput()
 	inner := input.Get(blueprint.InKey)
 	if inner == nil || input.Get(blueprint.StepMetaKey) != nil {
 		return
 	}
 	f := p.ReportKey(inner, "`$in` is not unwrapped without `$step_meta`, so the agent gets the whole object").
-		Helped("pass the value itself, or add `$step_meta`").About(d.agent)
+		Helped("pass the value itself, or add `$step_meta`").About(d.Agent)
 	for _, member := range input.Children {
 		if meant, ok := near.Suggest(member.Key, []string{blueprint.StepMetaKey}); ok {
 			f.Relate(member, "this is not `$step_meta`").suggestKey(member, meant)
@@ -153,12 +154,12 @@ var unusedAgent = &Rule{
 			return
 		}
 		for name := range p.audited {
-			if p.agents.get(name) == nil {
+			if p.agents.Get(name) == nil {
 				return
 			}
 		}
 		for _, a := range p.Blueprint.Agents {
-			if a.Name != nil && !p.isUsed(a) && p.agents.get(a.Name.Text) == a && !p.lostNodes.mayName(a.Name.Text) {
+			if a.Name != nil && !p.isUsed(a) && p.agents.Get(a.Name.Text) == a && !p.lostNodes.mayName(a.Name.Text) {
 				p.Report(a.Name.Src, "no step or audit uses %s", agentCalled(a)).Helped("add a step that dispatches it, or remove it").
 					About(a)
 			}

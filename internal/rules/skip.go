@@ -113,7 +113,7 @@ func (c *comparison) agent() *blueprint.Agent {
 	if c.writer == nil {
 		return nil
 	}
-	return c.writer.agent
+	return c.writer.Agent
 }
 
 var skipOnConflict = &Rule{

@@ -79,7 +79,7 @@ func (p *Pass) checkSubmitSettings() {
 		p.checkSubmitContext(meta.Ctx, nil)
 	}
 	for _, d := range p.dispatches {
-		p.checkSubmitContext(d.literalInput().Get(blueprint.StepMetaKey).Get("inline"), d.agent)
+		p.checkSubmitContext(d.LiteralInput().Get(blueprint.StepMetaKey).Get("inline"), d.Agent)
 	}
 	for _, a := range b.Agents {
 		var own *syntax.Node

@@ -87,9 +87,9 @@ func (e Event) ofLoop(n *blueprint.Loop) string {
 	case e.Kind == EventRound:
 		return fmt.Sprintf("loop round %d of at most %d: %s", e.Count, n.Max, phrase.Expr(n.Cond))
 	case e.Value == nil:
-		return fmt.Sprintf("loop ends at its max of %s", phrase.Count(e.Count, "round"))
+		return fmt.Sprintf("loop ends at its max of %s", syntax.Count(e.Count, "round"))
 	}
-	return fmt.Sprintf("loop ends after %s: %s is %s", phrase.Count(e.Count, "round"), phrase.Expr(n.Cond), e.Value.Brief())
+	return fmt.Sprintf("loop ends after %s: %s is %s", syntax.Count(e.Count, "round"), phrase.Expr(n.Cond), e.Value.Brief())
 }
 
 // ofRetry gives the `max` that the author wrote; the loop's own is one more.
@@ -103,7 +103,7 @@ func (e Event) ofRetry(stage *syntax.Stage) string {
 	case e.Count == 0:
 		return retry + "not needed"
 	}
-	return retry + "ends after " + phrase.Count(e.Count, "round")
+	return retry + "ends after " + syntax.Count(e.Count, "round")
 }
 
 func (e Event) ofFanout(n *blueprint.Fanout, maker *syntax.Maker) string {
@@ -118,7 +118,7 @@ func (e Event) ofFanout(n *blueprint.Fanout, maker *syntax.Maker) string {
 		return fmt.Sprintf("%slane %d fails: %s", stage, e.Count, e.Failure.Message)
 	case e.Winner > 0:
 		return fmt.Sprintf("%sjoin %s of %s takes lane %d into %s",
-			stage, n.Join, phrase.Count(e.Count, "lane"), e.Winner, phrase.Expr(n.Out))
+			stage, n.Join, syntax.Count(e.Count, "lane"), e.Winner, phrase.Expr(n.Out))
 	}
-	return fmt.Sprintf("%sjoin %s of %s into %s", stage, n.Join, phrase.Count(e.Count, "lane"), phrase.Expr(n.Out))
+	return fmt.Sprintf("%sjoin %s of %s into %s", stage, n.Join, syntax.Count(e.Count, "lane"), phrase.Expr(n.Out))
 }

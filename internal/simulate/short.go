@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/bpc/bpc/blueprint"
-	"github.com/bpc/bpc/internal/phrase"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // How many events a short trace keeps, of each sort.
@@ -30,7 +30,7 @@ func (r *Result) TraceWithin(whole int) []string {
 	var lines []string
 	leftOut := func(count, depth int) {
 		if count > 0 {
-			lines = append(lines, indent(depth)+"… "+phrase.Count(count, "more line"))
+			lines = append(lines, indent(depth)+"… "+syntax.Count(count, "more line"))
 		}
 	}
 	next := 0

@@ -51,19 +51,19 @@ func inlineShort(d *edit.Draft) (width int) {
 func (r Run) Tree() *syntax.Node {
 	var members []*syntax.Node
 	if r.Launch != nil {
-		members = append(members, keyed("launch", Escaped(r.Launch)))
+		members = append(members, syntax.Keyed("launch", Escaped(r.Launch)))
 	}
 	lane := func(n int) *syntax.Node { return &syntax.Node{Kind: syntax.Number, Text: strconv.Itoa(n)} }
 	for _, section := range []*syntax.Node{
-		keyed("answers", sectionOf(r.Answers, Answer.tree)),
-		keyed("externs", sectionOf(r.Externs, Answer.tree)),
-		keyed("first", sectionOf(r.First, lane)),
+		syntax.Keyed("answers", sectionOf(r.Answers, Answer.tree)),
+		syntax.Keyed("externs", sectionOf(r.Externs, Answer.tree)),
+		syntax.Keyed("first", sectionOf(r.First, lane)),
 	} {
 		if len(section.Children) > 0 {
 			members = append(members, section)
 		}
 	}
-	return container(syntax.Object, members...)
+	return syntax.NewContainer(syntax.Object, members...)
 }
 
 func sectionOf[T any](entries map[string][]T, tree func(T) *syntax.Node) *syntax.Node {
@@ -74,22 +74,22 @@ func sectionOf[T any](entries map[string][]T, tree func(T) *syntax.Node) *syntax
 			items = append(items, tree(item))
 		}
 		if len(items) == 1 && items[0].Kind != syntax.Array {
-			members = append(members, keyed(name, items[0]))
+			members = append(members, syntax.Keyed(name, items[0]))
 		} else if len(items) > 0 {
-			members = append(members, keyed(name, container(syntax.Array, items...)))
+			members = append(members, syntax.Keyed(name, syntax.NewContainer(syntax.Array, items...)))
 		}
 	}
-	return container(syntax.Object, members...)
+	return syntax.NewContainer(syntax.Object, members...)
 }
 
 func (a Answer) tree() *syntax.Node {
 	switch {
 	case a.Outcome == Fails && a.Value == nil:
-		return container(syntax.Object, keyed(FailKey, Text("failed").Value))
+		return syntax.NewContainer(syntax.Object, syntax.Keyed(FailKey, Text("failed").Value))
 	case a.Outcome == Fails:
-		return container(syntax.Object, keyed(FailKey, Escaped(a.Value)))
+		return syntax.NewContainer(syntax.Object, syntax.Keyed(FailKey, Escaped(a.Value)))
 	case a.Outcome == Skips:
-		return container(syntax.Object, keyed(SkipKey, Escaped(a.Value)))
+		return syntax.NewContainer(syntax.Object, syntax.Keyed(SkipKey, Escaped(a.Value)))
 	}
 	return Escaped(a.Value)
 }
@@ -100,25 +100,14 @@ func Escaped(value *syntax.Node) *syntax.Node {
 	if value == nil {
 		return &syntax.Node{Kind: syntax.Null}
 	}
-	clone := keyed("", syntax.Clone(value))
+	clone := syntax.Keyed("", syntax.Clone(value))
 	special := len(clone.Children) == 1 && strings.HasPrefix(clone.Children[0].Key, "$")
 	syntax.Walk(clone, func(n *syntax.Node) bool {
 		special = special || n.Key == FailKey || n.Key == SkipKey || n.Key == FileKey || n.Key == ValueKey
 		return !special
 	})
 	if special {
-		return container(syntax.Object, keyed(ValueKey, clone))
+		return syntax.NewContainer(syntax.Object, syntax.Keyed(ValueKey, clone))
 	}
 	return clone
-}
-
-func keyed(key string, n *syntax.Node) *syntax.Node {
-	n.Key = key
-	return n
-}
-
-func container(kind syntax.Kind, children ...*syntax.Node) *syntax.Node {
-	n := &syntax.Node{Kind: kind}
-	syntax.Adopt(n, children)
-	return n
 }

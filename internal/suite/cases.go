@@ -8,7 +8,6 @@ import (
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
@@ -150,7 +149,7 @@ func unused[T any](j *judge, noun string, entries []testfile.Entry[T], used map[
 			continue
 		case count > 0:
 			d = syntax.Problem(entry.Written[count], "unused", "the run takes only %s for %s, of the %d given",
-				phrase.Count(count, noun), name, len(entry.Items))
+				syntax.Count(count, noun), name, len(entry.Items))
 			d.Label = "this one is left over"
 		case entry.Name.Kind == testfile.OfSteps && j.callsOf(entry.Name) != nil:
 			d = entry.Name.Problem("unused", "no call takes the answer for %s, because a narrower name answers for its steps", name)

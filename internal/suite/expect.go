@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/testfile"
@@ -44,9 +42,9 @@ func callsOf(r *simulate.Result, names *simulate.Names, name *testfile.Mention) 
 // callCount is as in `3 calls of "reviewer"`.
 func callCount(n int, steps *testfile.Mention) string {
 	if steps == nil {
-		return phrase.Count(n, "call") + " in all"
+		return syntax.Count(n, "call") + " in all"
 	}
-	return phrase.Count(n, "call") + " of " + syntax.Quote(steps.Text)
+	return syntax.Count(n, "call") + " of " + syntax.Quote(steps.Text)
 }
 
 func atCall(d diag.Diagnostic, call simulate.Call, note string) diag.Diagnostic {
@@ -101,10 +99,10 @@ func (j *judge) checkOrder() {
 		j.add(atCall(want[i].Problem("order", "wanted call %d to be of %s, got %s", i+1, syntax.Quote(want[i].Text), name), got[i], made))
 	case i < len(want):
 		j.add(want[i].Problem("order", "wanted call %d to be of %s, but the run ends after %s",
-			i+1, syntax.Quote(want[i].Text), phrase.Count(i, "call")))
+			i+1, syntax.Quote(want[i].Text), syntax.Count(i, "call")))
 	case i < len(got):
 		d := syntax.KeyProblem(j.Expect.Src.Get("order"), "order", "wanted %s, got %d; the next is of %s",
-			phrase.Count(i, "call"), len(got), syntax.Quote(got[i].Step.Ref.Text))
+			syntax.Count(i, "call"), len(got), syntax.Quote(got[i].Step.Ref.Text))
 		j.add(atCall(d, got[i], made))
 	}
 }
@@ -223,10 +221,7 @@ func fromDifference(a, b string) (shownA, shownB string) {
 	for same < len(a) && same < len(b) && a[same] == b[same] {
 		same++
 	}
-	from := max(0, same-before)
-	for from > 0 && !utf8.RuneStart(a[from]) {
-		from--
-	}
+	from := syntax.RuneStart(a, max(0, same-before))
 	show := func(text string) string {
 		if from > 0 {
 			text = "…" + text[from:]

@@ -12,7 +12,6 @@ import (
 
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/meaning"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/report"
 	"github.com/bpc/bpc/internal/source"
 	"github.com/bpc/bpc/internal/syntax"
@@ -76,7 +75,7 @@ func withLF(text string) string {
 func diffLines(name, want, got string) []string {
 	lines := strings.Split(strings.TrimSuffix(udiff.Unified(name+" (pinned)", name+" (now)", want, got), "\n"), "\n")
 	if more := len(lines) - mostDiffLines; more > 0 {
-		lines = append(lines[:mostDiffLines], "… and "+phrase.Count(more, "more line"))
+		lines = append(lines[:mostDiffLines], "… and "+syntax.Count(more, "more line"))
 	}
 	return lines
 }
@@ -92,5 +91,5 @@ func (s *subject) pinnedErrors() string {
 	if count == 0 {
 		return ""
 	}
-	return fmt.Sprintf("it pins %s, which 'bpc check' shows", phrase.Count(count, "error"))
+	return fmt.Sprintf("it pins %s, which 'bpc check' shows", syntax.Count(count, "error"))
 }

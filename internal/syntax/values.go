@@ -23,3 +23,16 @@ func Unset(n *Node) bool { return n == nil || n.Kind == Null }
 func ReadsAsObject(n *Node) bool {
 	return n.Is(Object) || n.Is(Array) && len(n.Children) == 0
 }
+
+// NewContainer returns a list or an object that holds children, and has no place.
+func NewContainer(kind Kind, children ...*Node) *Node {
+	n := &Node{Kind: kind}
+	Adopt(n, children)
+	return n
+}
+
+// Keyed gives n the key that it is to have in an object, and returns n.
+func Keyed(key string, n *Node) *Node {
+	n.Key = key
+	return n
+}

@@ -11,14 +11,31 @@ import (
 // cut if it is long.
 func Quote(text string) string {
 	const most = 120
-	if len(text) <= most {
-		return strconv.Quote(text)
+	return strconv.Quote(Truncate(text, most))
+}
+
+// Truncate cuts text to at most limit bytes, between characters, and marks a cut with an ellipsis.
+func Truncate(text string, limit int) string {
+	if len(text) <= limit {
+		return text
 	}
-	end := most
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
+	return text[:RuneStart(text, limit)] + "…"
+}
+
+// RuneStart returns the offset of the character that holds the byte at an offset.
+func RuneStart(text string, at int) int {
+	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
+		at--
 	}
-	return strconv.Quote(text[:end] + "…")
+	return at
+}
+
+// Count returns "1 lane" or "3 lanes".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
 }
 
 // List writes the format's own words as "`a`, `b` or `c`".

@@ -9,7 +9,6 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/near"
-	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/rules"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/syntax"
@@ -241,7 +240,7 @@ func (c *checker) checkLanes(entries []Entry[int]) {
 		for i, lane := range entry.Items {
 			if most > 0 && lane > most && len(c.found) < MaxProblems {
 				d := syntax.Problem(entry.Written[i], "invalid-value", "%s has no lane %d", syntax.Quote(entry.Name.Text), lane)
-				d.Severity, d.Help = diag.Error, "its lanes are counted from 1, and it has "+phrase.Count(most, "lane")
+				d.Severity, d.Help = diag.Error, "its lanes are counted from 1, and it has "+syntax.Count(most, "lane")
 				c.found = append(c.found, d)
 			}
 		}

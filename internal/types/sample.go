@@ -78,9 +78,9 @@ func (s *sampler) object(t *Type) *syntax.Node {
 		if value == nil {
 			return nil
 		}
-		members = append(members, member(f.Name, value))
+		members = append(members, syntax.Keyed(f.Name, value))
 	}
-	return container(syntax.Object, members...)
+	return syntax.NewContainer(syntax.Object, members...)
 }
 
 func (s *sampler) list(t *Type, name string) *syntax.Node {
@@ -95,7 +95,7 @@ func (s *sampler) list(t *Type, name string) *syntax.Node {
 	if len(items) < t.MinItems {
 		return nil
 	}
-	return container(syntax.Array, items...)
+	return syntax.NewContainer(syntax.Array, items...)
 }
 
 // sampleNumber prefers 1, which is neither a zero divisor nor an empty count, and then a whole number.

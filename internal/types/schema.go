@@ -15,10 +15,10 @@ var KindNames = []struct {
 // Schema writes a type that does not contain itself as a JSON Schema.
 func (t *Type) Schema() *syntax.Node {
 	if t == nil {
-		return container(syntax.Object)
+		return syntax.NewContainer(syntax.Object)
 	}
 	var keywords []*syntax.Node
-	add := func(keyword string, value *syntax.Node) { keywords = append(keywords, member(keyword, value)) }
+	add := func(keyword string, value *syntax.Node) { keywords = append(keywords, syntax.Keyed(keyword, value)) }
 	switch {
 	case t.Variants != nil:
 		add("anyOf", listOf(t.Variants, (*Type).Schema))
@@ -29,7 +29,7 @@ func (t *Type) Schema() *syntax.Node {
 		t.boundKeywords(add)
 		t.objectKeywords(add)
 	}
-	return container(syntax.Object, keywords...)
+	return syntax.NewContainer(syntax.Object, keywords...)
 }
 
 func listOf[T any](items []T, value func(T) *syntax.Node) *syntax.Node {
@@ -37,7 +37,7 @@ func listOf[T any](items []T, value func(T) *syntax.Node) *syntax.Node {
 	for i, item := range items {
 		values[i] = value(item)
 	}
-	return container(syntax.Array, values...)
+	return syntax.NewContainer(syntax.Array, values...)
 }
 
 func (t *Type) kindKeyword(add func(string, *syntax.Node)) {
@@ -53,7 +53,7 @@ func (t *Type) kindKeyword(add func(string, *syntax.Node)) {
 	switch {
 	case t.Kinds == AnyKind && !t.Integer:
 	case len(names) == 0:
-		add("not", container(syntax.Object))
+		add("not", syntax.NewContainer(syntax.Object))
 	case len(names) == 1:
 		add("type", StringValue(names[0]))
 	default:
@@ -87,14 +87,14 @@ func (t *Type) objectKeywords(add func(string, *syntax.Node)) {
 			required = append(required, f.Name)
 		}
 		if f.Presence != Absent {
-			properties = append(properties, member(f.Name, f.Type.Schema()))
+			properties = append(properties, syntax.Keyed(f.Name, f.Type.Schema()))
 		}
 	}
 	if required != nil {
 		add("required", listOf(required, StringValue))
 	}
 	if properties != nil || t.Closed {
-		add("properties", container(syntax.Object, properties...))
+		add("properties", syntax.NewContainer(syntax.Object, properties...))
 	}
 	switch {
 	case t.Rest != nil:

@@ -53,14 +53,3 @@ func NumberValue(n float64) *syntax.Node {
 
 // StringValue returns text as a value.
 func StringValue(text string) *syntax.Node { return &syntax.Node{Kind: syntax.String, Text: text} }
-
-func container(kind syntax.Kind, children ...*syntax.Node) *syntax.Node {
-	n := &syntax.Node{Kind: kind}
-	syntax.Adopt(n, children)
-	return n
-}
-
-func member(key string, value *syntax.Node) *syntax.Node {
-	value.Key = key
-	return value
-}

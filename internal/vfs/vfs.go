@@ -6,6 +6,7 @@
 package vfs
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -145,4 +146,10 @@ func WorkTree(dir string) string {
 func IsWorkTree(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, ".git"))
 	return err == nil
+}
+
+// Relative names an absolute path from the working folder, as the user's own paths mostly are. One on another drive stays as it is.
+func Relative(path string) string {
+	rel, _ := filepath.Rel(Absolute("."), path)
+	return cmp.Or(rel, path)
 }
