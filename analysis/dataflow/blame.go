@@ -42,6 +42,8 @@ func (a *analysis) explain(fault *Fault, s *suspect, model *symbolic.Model) (coa
 	switch {
 	case s.misspelt != nil:
 		fault.Kind, fault.Near, fault.Writers = Misspelt, s.misspelt.Near, s.misspelt.Writers
+	case s.doubt != noDoubt && (s.Cause == symexec.Read || s.Cause == symexec.BlockedWrite):
+		fault.Kind = map[doubt]FaultKind{afterExists: FoundMissing, afterOtherUse: UsedOtherwise}[s.doubt]
 	case s.Cause == symexec.Read:
 		b.explainRead(s.Expr.(*blueprint.PathExpr))
 	default:
@@ -65,6 +67,7 @@ func (b *blamer) culprit(v *symbolic.Value) symbolic.Alternative {
 	var found symbolic.Alternative
 	if b.model != nil {
 		found = b.model.Resolve(v)
+		found.When = b.failing
 	} else if all := b.Alternatives(v, b.failing); len(all) > 0 {
 		found = all[0]
 	}
@@ -221,25 +224,38 @@ func (b *blamer) skips(writers []blueprint.Node) []Turn {
 		return nil
 	}
 	// took has the latest way that the run went at each node. For a loop, that is whether it had a round.
-	took := map[blueprint.Node]bool{}
+	took := map[blueprint.Node]*symexec.Decision{}
 	for _, d := range b.Decisions[:b.Decided] {
 		if d.Round == 0 && b.holds(d.Path) {
-			took[d.Node] = b.holds(d.Yes.Path)
+			took[d.Node] = d
 		}
 	}
 	var turns []Turn
 	for _, writer := range writers {
 		var found *Turn
 		for _, needed := range b.outline.turnsTo(writer) {
-			if taken, ok := took[needed.Node]; ok && taken != needed.Taken {
-				found = &Turn{needed.Node, taken}
+			if d := took[needed.Node]; d != nil && b.holds(d.Yes.Path) != needed.Taken {
+				found = &Turn{needed.Node, !needed.Taken}
 			}
 		}
 		if found != nil && !slices.Contains(turns, *found) {
 			turns = append(turns, *found)
 		}
 	}
+	if len(turns) > 0 && b.model != nil {
+		b.fault.Routed = b.testedAt(took[turns[0].Node])
+	}
 	return turns
+}
+
+// testedAt returns the known value that the run has at the path which a decision compares, or nil.
+func (b *blamer) testedAt(d *symexec.Decision) *blueprint.Value {
+	if e, ok := blueprint.Input(d.Node).(*blueprint.Binary); ok {
+		if read, ok := e.LHS.(*blueprint.PathExpr); ok {
+			return b.model.Resolve(b.Lookup(d.Ctx, read.Path.Keys, d.Path)).Constant()
+		}
+	}
+	return nil
 }
 
 // suggest finds what a read of a key that its holder cannot have was meant to be.

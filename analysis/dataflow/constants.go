@@ -6,6 +6,7 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/symbolic"
 	"github.com/bpc/bpc/internal/symexec"
+	"github.com/bpc/bpc/internal/types"
 	"github.com/bpc/bpc/internal/witness"
 )
 
@@ -16,6 +17,9 @@ type Constant struct {
 	Turn
 	// Because is the enclosing branch or loop that has settled it, if one has.
 	Because *Turn
+	// Declared is the type that a schema gives a value which the condition reads, or nil. Lacks is a key that it looks for there in vain.
+	Declared *types.Type
+	Lacks    string
 }
 
 // oneWay returns the visits of each branch that always goes the same way, and each loop that never starts.
@@ -62,6 +66,7 @@ func (a *analysis) constants() []Constant {
 			if g.unsure || g.reads && pruned || g.isMeant(c.Taken) || a.isSettledByDesign(&c, visits[0], g) {
 				continue
 			}
+			c.Declared, c.Lacks = g.declared, g.lacks
 		}
 		if slices.ContainsFunc(visits, a.isSurelyReached) {
 			found = append(found, c)
@@ -103,6 +108,8 @@ type grounds struct {
 	listed, left map[string]bool
 	// mentioned are its literals.
 	mentioned []string
+	declared  *types.Type
+	lacks     string
 }
 
 func (a *analysis) groundsOf(visits []*symexec.Decision, suspected map[blueprint.Expr]bool) grounds {
@@ -136,12 +143,19 @@ func (a *analysis) addGrounds(g *grounds, d *symexec.Decision, keys []string) {
 	a.Refuel(max(fuelPerQuestion/16-a.Fuel(), 0))
 	found := a.Lookup(d.Ctx, keys, always)
 	// Where the path is missing, what counts is the value that lacks it.
+	lacks := ""
 	for depth := len(keys); depth > 1 && !found.May(symbolic.AnyValue); depth-- {
-		found = a.Lookup(d.Ctx, keys[:depth-1], always)
+		found, lacks = a.Lookup(d.Ctx, keys[:depth-1], always), keys[depth-1]
+	}
+	if !found.May(symbolic.AnyValue) && len(keys) > 0 && a.places.at(keys).written().writers == nil {
+		g.declared, g.lacks = a.Blueprint.LaunchSchema.Type(), keys[0]
 	}
 	for _, alt := range a.Alternatives(found, always) {
 		if !alt.Value.May(symbolic.AnyValue) {
 			continue
+		}
+		if t := a.declaredType(alt); t != nil && t.Src != nil && g.declared == nil {
+			g.declared, g.lacks = t, lacks
 		}
 		_, byLane := alt.By.(*blueprint.Fanout)
 		_, byAssignment := alt.By.(*blueprint.Assign)

@@ -179,7 +179,7 @@ func (w *walker) First(_ *blueprint.Fanout, lanes int, _ []simulate.Frame) int {
 func everyRun(t *testing.T, sim *simulate.Simulator, opts simulate.Options, see func(*simulate.Run, *simulate.Result)) (all bool) {
 	const mostRuns, randomRuns = 600, 150
 	w := &walker{t: t, values: map[string]*blueprint.Value{}}
-	opts.NoTrace = true
+	opts.NoTrace, opts.AnySize = true, true
 	play := func() { see(sim.Record(t.Context(), w.value(everyLaunch[w.choose(len(everyLaunch))]), w, opts)) }
 	for range mostRuns {
 		if play(); !w.advance() {

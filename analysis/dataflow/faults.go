@@ -24,6 +24,10 @@ const (
 	NotPassed
 	// Undeclared is a read of what no node writes, no default gives, and the `launch_schema` lacks.
 	Undeclared
+	// FoundMissing is a read that is made only where `exists` has not found the path.
+	FoundMissing
+	// UsedOtherwise is a read or a write under an unknown value that every run has used as something else than an object.
+	UsedOtherwise
 	// Impossible is a read of a key that the value Got cannot have.
 	Impossible
 	// WrongType is an operation on operands that it does not take.
@@ -62,6 +66,8 @@ type Fault struct {
 	Writers []blueprint.Node
 	// Skips are the turns by which the failing run misses the writers.
 	Skips []Turn
+	// Routed is what the path that the first of Skips tests holds in that run, if that is a known value.
+	Routed *blueprint.Value
 	// Way holds the turns by which that run comes to Node, outermost first.
 	Way []Turn
 	// Barrier is the fanout or the try of LaneOnly and RolledBack.

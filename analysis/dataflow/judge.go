@@ -52,6 +52,7 @@ type judge struct {
 func (a *analysis) judge(ctx context.Context) *verdict {
 	j := &judge{analysis: a, verdict: &verdict{effort: a.Effort, lacking: map[string]bool{}}, sites: map[symexec.Part]*site{}}
 	j.countVisits()
+	a.expectUnlikely()
 	firstFailing := len(a.suspects)
 	for i := range a.suspects {
 		if j.show(ctx, i) {
@@ -101,6 +102,9 @@ func (j *judge) countVisits() {
 }
 
 func (j *judge) failsEveryRun(s *suspect) bool {
+	if s.doubt != noDoubt {
+		return true
+	}
 	if s.Cause == symexec.Read {
 		return !j.isSometimesWritten(s.Failure)
 	}

@@ -54,6 +54,8 @@ type use struct {
 	whole bool
 	// filled is set if it must have an item, and flag if it is tested for truth.
 	filled, flag bool
+	// nullable is set if the flow compares it with null.
+	nullable bool
 }
 
 type inference struct {
@@ -88,7 +90,8 @@ func (in *inference) read(r launchRead) {
 	in.Refuel(fuelPerRead)
 	u := in.useOf(r.Symbol)
 	u.whole = u.whole || r.Cause == symexec.Read
-	u.flag = u.flag || isTestedForTruth(r.Expr, r.Node)
+	forTruth, forNull := testsOf(r.Expr, r.Node)
+	u.flag, u.nullable = u.flag || forTruth, u.nullable || forNull
 	if r.Cause != symexec.Read || isGuarded(r.Failure) {
 		return
 	}
@@ -103,19 +106,26 @@ func (in *inference) read(r launchRead) {
 	}
 }
 
-func isTestedForTruth(read blueprint.Expr, n blueprint.Node) bool {
+// testsOf reports whether a node tests the value of one of its reads for truth, and whether for null.
+func testsOf(read blueprint.Expr, n blueprint.Node) (forTruth, forNull bool) {
 	_, isLoop := n.(*blueprint.Loop)
-	found := isLoop && blueprint.Input(n) == read
+	forTruth = isLoop && blueprint.Input(n) == read
+	isNull := func(e blueprint.Expr) bool {
+		lit, ok := e.(*blueprint.Lit)
+		return ok && lit.Value.Is(syntax.Null)
+	}
 	blueprint.WalkExpr(blueprint.Input(n), func(e blueprint.Expr) bool {
 		switch e := e.(type) {
 		case *blueprint.Unary:
-			found = found || e.Op == blueprint.OpNot && e.Arg == read
+			forTruth = forTruth || e.Op == blueprint.OpNot && e.Arg == read
 		case *blueprint.Logic:
-			found = found || slices.Contains(e.Args, read)
+			forTruth = forTruth || slices.Contains(e.Args, read)
+		case *blueprint.Binary:
+			forNull = forNull || e.LHS == read && isNull(e.RHS) || e.RHS == read && isNull(e.LHS)
 		}
-		return !found
+		return true
 	})
-	return found
+	return forTruth, forNull
 }
 
 // operate notes what an operation needs of the inputs among its operands.
@@ -150,6 +160,11 @@ func (u *use) typeOf() *types.Type {
 	if kinds == 0 {
 		kinds = types.AnyKind
 	}
+	closed := kinds == types.Object && !u.whole
+	// A test that comes first lets null through.
+	if u.nullable || u.flag && kinds&types.Bool == 0 {
+		kinds |= types.Null
+	}
 	t := types.Of(kinds)
 	switch {
 	case kinds == types.AnyKind && u.members == nil && !u.flag:
@@ -157,7 +172,8 @@ func (u *use) typeOf() *types.Type {
 	case kinds == types.AnyKind && u.flag:
 		t.Example = &syntax.Node{Kind: syntax.Bool, Text: "false"}
 	case kinds == types.Number|types.String:
-		t.Example = types.NumberValue(1)
+		// It is ordered against another unknown value, and no schema can say that both are of one kind.
+		t.Kinds, t.Example = types.AnyKind, types.NumberValue(1)
 	}
 	var fields []types.Field
 	for _, m := range u.members {
@@ -168,7 +184,7 @@ func (u *use) typeOf() *types.Type {
 		fields = append(fields, field)
 	}
 	t.SetFields(fields)
-	t.Closed = kinds == types.Object && !u.whole
+	t.Closed = closed
 	if u.item != nil {
 		t.Items = u.item.typeOf()
 	}

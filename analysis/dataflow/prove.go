@@ -53,7 +53,7 @@ type Proof struct {
 
 // Prove decides a claim about b, which must have no errors. Proved never rests on an approximation that leaves out a run.
 func Prove(ctx context.Context, b *blueprint.Blueprint, claim Claim) Proof {
-	opts := symexec.Options{Launch: claim.Launch, MaySkip: setOf(claim.MaySkip), Asks: claim.Holds, Record: true}
+	opts := symexec.Options{Launch: claim.Launch, MaySkip: setOf(claim.MaySkip), Asks: claim.Holds, AllowsForRounding: true, Record: true}
 	for ; ; opts.Effort++ {
 		p := &prover{analysis: newAnalysis(symexec.Execute(ctx, b, opts))}
 		if claim.Holds != nil {
@@ -98,7 +98,7 @@ const concurrentOnly = "it may be broken in one lane while another fails or ends
 // find looks for a run, and prefers a likely one. NoRun also holds of the engine, whose lanes run at the same time.
 func (a *analysis) find(ctx context.Context, q witness.Question) witness.Answer {
 	concurrent := q
-	concurrent.Lenient = symexec.Concurrent
+	concurrent.Lenient, concurrent.Likely = symexec.Concurrent, false
 	if a.Solve(concurrent).Outcome == witness.NoRun {
 		return witness.Answer{}
 	}
@@ -177,23 +177,24 @@ func (p *prover) proveLimit(ctx context.Context, steps map[*blueprint.Step]bool,
 	if upper <= limit {
 		return
 	}
-	q := witness.Question{At: &p.End, Goal: always, AllLanes: true, Wishes: slices.Concat(c.manyTimes(calls, limit), c.costliest, costliest)}
+	q := witness.Question{At: &p.End, Goal: always, AllLanes: true, Likely: true}
 	q.Shows = func(play func(simulate.Options) *simulate.Result) bool {
-		made := int64(0)
-		// The run is stopped only after the call that is one too many, so that the witness has its answer.
-		play(simulate.Options{NoTrace: true, BeforeStep: func(step *blueprint.Step, _ *simulate.Value) bool {
-			if made <= limit && counts(step) {
-				made++
-				return true
-			}
-			return made <= limit
-		}})
-		return made > limit
+		made := play(simulate.Options{NoTrace: true}).Order
+		return int64(len(slices.DeleteFunc(made, func(call simulate.Call) bool { return !counts(call.Step) }))) > limit
 	}
-	q.Likely = true
-	if answer := p.Find(ctx, q); answer.Outcome == witness.SomeRun {
-		p.note(Proof{Status: Refuted, Witness: answer.Run})
-		return
+	// The costliest run may rest on a lane's failure, after which the simulator plays no more lanes.
+	var succeed []cond
+	for _, call := range calls {
+		if outermostSummary(call, nil) != nil {
+			succeed = append(succeed, call.Fails.Not())
+		}
+	}
+	many := c.manyTimes(calls, limit)
+	for _, q.Wishes = range [][]cond{slices.Concat(many, c.costliest, succeed, costliest), slices.Concat(many, c.costliest, costliest)} {
+		if answer := p.Find(ctx, q); answer.Outcome == witness.SomeRun {
+			p.note(Proof{Status: Refuted, Witness: answer.Run})
+			return
+		}
 	}
 	t := c.newTally(charges, limit)
 	for _, ch := range charges {

@@ -38,6 +38,8 @@ type suspect struct {
 	source *place
 	// misspelt is set if the read was one slip away from a path that is set.
 	misspelt *Fault
+	// doubt is set if the value is only a guess, which the way here rules out.
+	doubt doubt
 }
 
 func newAnalysis(x *symexec.Execution) *analysis {
@@ -52,12 +54,17 @@ func newAnalysis(x *symexec.Execution) *analysis {
 		}
 	}
 	reads := a.launchReads
+	var doubts doubts
 	for _, f := range x.Failures {
+		suspects := len(a.suspects)
 		for ; len(reads) > 0 && reads[0].Failure == f; reads = reads[1:] {
 			a.suspectLaunch(reads[0])
 		}
 		if f.Known != never && f.Cause != symexec.Probe {
 			a.suspects = append(a.suspects, suspect{Failure: f, when: f.Known})
+		}
+		if why := doubts.about(f); why != noDoubt && len(a.suspects) == suspects && a.isDoomed(f, why) {
+			a.suspects = append(a.suspects, suspect{Failure: f, when: f.When, doubt: why})
 		}
 	}
 	// A later read may have shown that the launch passes an object of which the flow writes only a part.
@@ -100,7 +107,7 @@ func (a *analysis) isSometimesWritten(read *symexec.Failure) bool {
 // whereFound returns the runs in which a read finds what the flow wrote, or what the launch is known to pass.
 func (a *analysis) whereFound(read *symexec.Failure) cond {
 	found := read.Operands[0]
-	gives := a.Has(found, symbolic.Missing).Not()
+	gives := a.Has(found, symbolic.Unset).Not()
 	if a.guessesLaunch() {
 		gives = a.And(gives, a.Has(found, symbolic.Passed).Not())
 	}

@@ -77,6 +77,7 @@ func narrowNumbers(t *types.Type, c conjunction) {
 }
 
 func narrowLength(t *types.Type, c conjunction) {
+	t.MinLength, t.MaxLength = c.counts("minLength", "maxLength")
 	t.MinItems, t.MaxItems = c.counts("minItems", "maxItems")
 	if t.MinItems > t.MaxItems {
 		t.Kinds &^= types.Array

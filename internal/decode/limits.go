@@ -10,7 +10,7 @@ const (
 	// maxProblems bounds what is explained, which costs far more than to decode.
 	maxProblems = 10_000
 	// Each key of a path is a level of the ctx for the analysis to follow.
-	maxPathKeys, maxKeys = 1000, 500_000
+	maxPathKeys, maxKeys = 1000, 200_000
 )
 
 // flooded reports whether far more has not fitted than will be explained, so that lists need no more reading.

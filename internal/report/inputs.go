@@ -59,7 +59,7 @@ func NewInputs(compiled *compiler.Result) *Inputs {
 	out := &Inputs{Inputs: []jsonInput{}, Incomplete: !flow.InputsAreWhole(), found: inputs, flow: flow}
 	if b.CheckPolicy.Is("strict") {
 		out.NeedsRoot, out.rootWhy = true, "Under check_policy strict"
-	} else if agent := rules.WorkDirUser(b, compiled.Names); agent != nil {
+	} else if agent := rules.WorkDirUser(b, compiled.Names, flow); agent != nil {
 		out.NeedsRoot, out.rootWhy = true, "For the {work_dir} in the command of agent "+syntax.Quote(agent.Name.String())
 	}
 	for _, in := range inputs {

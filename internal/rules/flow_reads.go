@@ -85,15 +85,7 @@ var maybeUnsetRead = &Rule{
 	},
 	Check: failedReads(dataflow.MaybeUnset, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
 		path, skips := shownPath(read.Path), fault.Skips[:min(len(fault.Skips), mostRelated)]
-		var when []string
-		for _, t := range skips {
-			told, last := p.describeTurn(t), len(when)-1
-			if agent, answer, ok := strings.Cut(told, anythingBut); ok && last >= 0 && strings.HasPrefix(when[last], agent+anythingBut) {
-				when[last] += " or " + answer
-			} else if !slices.Contains(when, told) {
-				when = append(when, told)
-			}
-		}
+		when := p.describeSkips(fault)
 		var f *Finding
 		switch {
 		case len(fault.Got) > 0 && p.reportLackingKey(fault, read):
@@ -119,6 +111,9 @@ var maybeUnsetRead = &Rule{
 			Helped("write it on that way too, or guard this read with `exists`")
 		if len(skips) > 0 && syntax.MakerOf(skips[0].Node.Source()) != nil { // a stage has no place for a guard
 			f.Helped("give it a value in `default_init_ctx`, or depend only on stages that always run")
+			if syntax.ConditionMaker(read.Source()).Is(syntax.OptionGate) {
+				f.Helped("a stage's gate is tested even if the stage is skipped: give it a value in `default_init_ctx`, or drop `skip_on` or the gate")
+			}
 		}
 	}),
 }
@@ -140,6 +135,9 @@ func (p *Pass) reportLackingKey(fault *dataflow.Fault, read *blueprint.PathExpr)
 			why, help = shownPath(holder.Path)+" can be "+describeFact(holder), "guard this read with `exists`"
 		} else if holder.Declared.Variants != nil {
 			why, help = "only some variants of its schema require it", "test which variant it is first, or guard this read with `exists`"
+		}
+		if field.Src.Get("default") != nil {
+			help = "the engine applies no `default` of a schema: use `default_init_ctx`, or " + help
 		}
 		f = p.reportFault(fault, read.At, "%s may be missing: %s", lacking, why).Helped("%s", help)
 		if field.Src != nil {
@@ -283,46 +281,62 @@ var impossibleRead = &Rule{
 	Examples: func() (bad, good Example) {
 		return lintedFiles("$.lanes.report"), lintedFiles("$.lanes")
 	},
-	Check: failedReads(dataflow.Impossible, func(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
-		holder := fault.Got[0]
-		rest := read.Path.Keys[len(holder.Path.Keys):]
-		what := "is " + describeFact(holder)
-		if slices.Contains(holder.Kinds, syntax.Object) {
-			what = "has no key " + syntax.Quote(rest[0])
+	Check: func(p *Pass) {
+		failedReads(dataflow.Impossible, reportImpossible)(p)
+		p.eachFault(p.reportRuledOut, dataflow.FoundMissing, dataflow.UsedOtherwise)
+	},
+}
+
+func reportImpossible(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) {
+	holder := fault.Got[0]
+	rest := read.Path.Keys[len(holder.Path.Keys):]
+	what := "is " + describeFact(holder)
+	if slices.Contains(holder.Kinds, syntax.Object) {
+		what = "has no key " + syntax.Quote(rest[0])
+	}
+	f := p.reportFault(fault, read.At, "%s can never be read here, because %s %s", shownPath(read.Path), shownPath(holder.Path), what).
+		relateWriters(holder.Writers, holder.Path, "")
+	scope := p.Flow.At(read)
+	inParts, inOut := holder.Path.Child(blueprint.PartsKey).Child(rest...), holder.Path.Child(blueprint.OutKey).Child(rest...)
+	switch {
+	case fault.Near != nil:
+		f.suggestPath(read, *fault.Near)
+	case holder.Declared != nil && holder.Declared.Src != nil && slices.Contains(holder.Kinds, syntax.Object):
+		f.Helped("read a key that is declared, or add this one to the schema").relateSchema(holder.Declared.Src, "its keys are declared here")
+	case p.isKeptAsText(holder):
+		f.Helped("with `submit_format: text` an answer is never parsed: use `json`, or read %s itself", shownPath(holder.Path))
+	case slices.Contains(holder.Kinds, syntax.Array):
+		f.Helped("no path can look inside a list: pass %s to an agent, or fan out over it", shownPath(holder.Path))
+	case holder.Verdict:
+		f.Helped("a `body` verdict is the agent's whole output: read %s, or use `%s`",
+			shownPath(holder.Path), spelt(read.At, "channel: part", `channel = "part"`))
+		if slices.Equal(rest, []string{blueprint.VerdictKey}) {
+			f.guessText(read.At, holder.Path.String())
 		}
-		f := p.reportFault(fault, read.At, "%s can never be read here, because %s %s", shownPath(read.Path), shownPath(holder.Path), what).
-			relateWriters(holder.Writers, holder.Path, "")
-		scope := p.Flow.At(read)
-		inParts, inOut := holder.Path.Child(blueprint.PartsKey).Child(rest...), holder.Path.Child(blueprint.OutKey).Child(rest...)
-		switch {
-		case fault.Near != nil:
-			f.suggestPath(read, *fault.Near)
-		case holder.Declared != nil && holder.Declared.Src != nil && slices.Contains(holder.Kinds, syntax.Object):
-			f.Helped("read a key that is declared, or add this one to the schema").
-				relateSchema(holder.Declared.Src, "its keys are declared here")
-		case p.isKeptAsText(holder):
-			f.Helped("with `submit_format: text` an answer is never parsed: use `json`, or read %s itself", shownPath(holder.Path))
-		case slices.Contains(holder.Kinds, syntax.Array):
-			f.Helped("no path can look inside a list: pass %s to an agent, or fan out over it", shownPath(holder.Path))
-		case holder.Verdict:
-			f.Helped("a `body` verdict is the agent's whole output: read %s, or use `%s`",
-				shownPath(holder.Path), spelt(read.At, "channel: part", `channel = "part"`))
-			if slices.Equal(rest, []string{blueprint.VerdictKey}) {
-				f.guessText(read.At, holder.Path.String())
-			}
-		case scope.Lookup(inParts).Verdict:
-			f.suggestPath(read, inParts)
-		case scope.Lookup(holder.Path.Child(blueprint.PartsKey, blueprint.VerdictKey)).Verdict:
-			f.Helped("an agent with a `part` verdict gives `out` and `parts`: read %s or %s", shownPath(inOut), shownPath(inParts))
-		case !slices.Contains(holder.Kinds, syntax.Object) && !slices.Contains(holder.Kinds, syntax.Null):
-			f.Helped("only an object has keys: read %s itself", shownPath(holder.Path))
-		case holder.LaneOutcome:
-			f.Helped("`all_settled` gives each lane's `status`, and its `value` or `reason`: read %s",
-				shownPath(holder.Path.Child("value").Child(rest...)))
-		default:
-			f.Helped("write the key after %s is set, or read another path", shownPath(holder.Path))
-		}
-	}),
+	case scope.Lookup(inParts).Verdict:
+		f.suggestPath(read, inParts)
+	case scope.Lookup(holder.Path.Child(blueprint.PartsKey, blueprint.VerdictKey)).Verdict:
+		f.Helped("an agent with a `part` verdict gives `out` and `parts`: read %s or %s", shownPath(inOut), shownPath(inParts))
+	case !slices.Contains(holder.Kinds, syntax.Object) && !slices.Contains(holder.Kinds, syntax.Null):
+		f.Helped("only an object has keys: read %s itself", shownPath(holder.Path))
+	case holder.LaneOutcome:
+		f.Helped("`all_settled` gives each lane's `status`, and its `value` or `reason`: read %s",
+			shownPath(holder.Path.Child("value").Child(rest...)))
+	default:
+		f.Helped("write the key after %s is set, or read another path", shownPath(holder.Path))
+	}
+}
+
+// reportRuledOut reports a path that the flow itself has shown not to be there, although nothing is declared of it.
+func (p *Pass) reportRuledOut(fault *dataflow.Fault) {
+	at, path := exprPlace(fault.Expr), shownExpr(fault.Expr)
+	if fault.Kind == dataflow.FoundMissing {
+		p.reportFault(fault, at, "%s is read only where `exists` has found it missing", path).
+			Labelled("not set here").Helped("swap the arms, or turn the test round")
+		return
+	}
+	p.reportFault(fault, at, "%s needs an object on its way, but every run that gets here has used that value as something else", path).
+		Helped("one of the two uses is meant for another path")
 }
 
 // isKeptAsText reports whether a value is the answer of an agent whose text the engine does not parse.

@@ -3,7 +3,9 @@ package rules
 import (
 	"slices"
 
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/internal/near"
 	"github.com/bpc/bpc/internal/syntax"
 )
 
@@ -64,9 +66,38 @@ var constantCondition = &Rule{
 			}
 			if c.Because != nil {
 				f.relateTurn(*c.Because, "a run gets here only when "+p.describeTurn(*c.Because))
+			} else if c.Declared != nil && c.Declared.Src != nil {
+				f.blameSchema(c)
 			}
 		}
 	},
+}
+
+// blameSchema explains a condition that is constant only by the author's word.
+func (f *Finding) blameSchema(c dataflow.Constant) {
+	f.relateSchema(c.Declared.Src, "this schema decides it")
+	f.Helped("the engine does not enforce the schema: if this test is a guard, keep it, and loosen the schema or ignore this warning")
+	if c.Lacks != "" {
+		advice := "declare it there, or test another"
+		if meant, ok := near.Suggest(c.Lacks, c.Declared.Keys()); ok {
+			advice = "did you mean " + syntax.Quote(meant) + "?"
+		}
+		f.Helped("the schema has no key %s: %s", syntax.Quote(c.Lacks), advice)
+		return
+	}
+	var texts []string
+	values, _ := c.Declared.Values()
+	for _, value := range values {
+		texts = append(texts, value.Text)
+	}
+	blueprint.WalkExpr(blueprint.Input(c.Node), func(e blueprint.Expr) bool {
+		if lit, ok := e.(*blueprint.Lit); ok && lit.Value.Is(syntax.String) && !slices.Contains(texts, lit.Value.Text) {
+			if meant, ok := near.Suggest(lit.Value.Text, texts); ok {
+				f.suggest(lit.Value, meant)
+			}
+		}
+		return true
+	})
 }
 
 // isEmptyGate reports whether cond is what a Lua pipeline makes of an empty `halt_on`.

@@ -2,10 +2,13 @@ package rules
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
+	"github.com/bpc/bpc/diag"
 	"github.com/bpc/bpc/internal/phrase"
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -58,7 +61,10 @@ func (f *Finding) relateWriters(writers []blueprint.Node, path blueprint.Path, w
 		if e, ok := target.(*blueprint.PathExpr); ok && !e.Path.Equal(path) {
 			what = shownPath(e.Path)
 		}
-		f.Relate(exprPlace(target), "%s writes %s here%s", writerCalled(w), what, when)
+		// A stage and its retry write at one place.
+		if at := exprPlace(target); !slices.ContainsFunc(f.Related, func(r diag.Related) bool { return r.Span == syntax.Mark(at) }) {
+			f.Relate(at, "%s writes %s here%s", writerCalled(w), what, when)
+		}
 	}
 	return f
 }
@@ -108,36 +114,85 @@ func (p *Pass) describeTurn(t dataflow.Turn) string {
 	return "a lane runs"
 }
 
-const anythingBut = " answers anything but "
+// A routeTest is an outcome of comparing a path with a literal.
+type routeTest struct {
+	read  *blueprint.PathExpr
+	value blueprint.Expr
+	equal bool
+}
 
-// describeOutcome says that a condition holds, or does not: in an agent's terms if it tests one's answer.
-func (p *Pass) describeOutcome(cond blueprint.Expr, holds bool) string {
+func routeTestOf(cond blueprint.Expr, holds bool) (routeTest, bool) {
 	switch e := cond.(type) {
 	case *blueprint.Unary:
 		if e.Op == blueprint.OpNot {
-			return p.describeOutcome(e.Arg, !holds)
+			return routeTestOf(e.Arg, !holds)
 		}
 	case *blueprint.Binary:
 		read, isRead := e.LHS.(*blueprint.PathExpr)
-		_, isLit := e.RHS.(*blueprint.Lit)
-		if !isRead || !isLit || e.Op != blueprint.OpEq && e.Op != blueprint.OpNe {
-			break
+		if _, isLit := e.RHS.(*blueprint.Lit); isRead && isLit && (e.Op == blueprint.OpEq || e.Op == blueprint.OpNe) {
+			return routeTest{read, e.RHS, holds == (e.Op == blueprint.OpEq)}, true
 		}
-		is := holds == (e.Op == blueprint.OpEq)
-		if step := p.answerAt(read); step != nil && is {
-			return syntax.Quote(step.Ref.String()) + " answers " + phrase.Expr(e.RHS)
-		} else if step != nil {
-			return syntax.Quote(step.Ref.String()) + anythingBut + phrase.Expr(e.RHS)
-		}
-		if is {
-			return shownExpr(read) + " is " + phrase.Expr(e.RHS)
-		}
-		return shownExpr(read) + " is not " + phrase.Expr(e.RHS)
 	}
-	if holds {
-		return shownExpr(cond) + " is true"
+	return routeTest{}, false
+}
+
+// describeValue says what a path holds or does not: in an agent's terms if that is its answer.
+func (p *Pass) describeValue(read *blueprint.PathExpr, is bool, what string) string {
+	step := p.answerAt(read)
+	switch {
+	case step != nil && is:
+		return syntax.Quote(step.Ref.String()) + " answers " + what
+	case step != nil:
+		return syntax.Quote(step.Ref.String()) + " answers anything but " + what
+	case is:
+		return shownExpr(read) + " is " + what
 	}
-	return shownExpr(cond) + " is false"
+	return shownExpr(read) + " is not " + what
+}
+
+// describeOutcome says that a condition holds, or does not.
+func (p *Pass) describeOutcome(cond blueprint.Expr, holds bool) string {
+	if test, ok := routeTestOf(cond, holds); ok {
+		return p.describeValue(test.read, test.equal, phrase.Expr(test.value))
+	}
+	if e, ok := cond.(*blueprint.Unary); ok && e.Op == blueprint.OpNot {
+		return p.describeOutcome(e.Arg, !holds)
+	}
+	return shownExpr(cond) + " is " + strconv.FormatBool(holds)
+}
+
+// describeSkips says when a run misses the writers of a read, as clauses to follow "when".
+func (p *Pass) describeSkips(fault *dataflow.Fault) (when []string) {
+	switch read, missed := missedRoutes(fault.Skips); {
+	case len(missed) > mostRelated && fault.Routed != nil:
+		return []string{p.describeValue(read, true, phrase.Expr(&blueprint.Lit{Value: fault.Routed}))}
+	case len(missed) > mostRelated:
+		return []string{p.describeValue(read, true, "what none of the tests looks for")}
+	case len(missed) > 1:
+		return []string{p.describeValue(read, false, strings.Join(missed, " or "))}
+	}
+	for i, t := range fault.Skips {
+		if i == mostRelated {
+			return append(when, "the other writes are skipped too")
+		}
+		if told := p.describeTurn(t); !slices.Contains(when, told) {
+			when = append(when, told)
+		}
+	}
+	return when
+}
+
+// missedRoutes returns the path that some turns all compare, and the literals that it does not equal. It is nil for other turns.
+func missedRoutes(turns []dataflow.Turn) (read *blueprint.PathExpr, missed []string) {
+	for _, t := range turns {
+		_, isBranch := t.Node.(*blueprint.Branch)
+		test, ok := routeTestOf(blueprint.Input(t.Node), t.Taken)
+		if !isBranch || !ok || test.equal || read != nil && !read.Path.Equal(test.read.Path) {
+			return nil, nil
+		}
+		read, missed = cmp.Or(read, test.read), append(missed, phrase.Expr(test.value))
+	}
+	return read, slices.Compact(missed)
 }
 
 // answerAt returns a step of the one agent whose answer, or verdict, a read finds; or nil.

@@ -24,7 +24,12 @@ var unusedInput = &Rule{
 		if !schema.Usable() || p.mayLackReads() {
 			return
 		}
-		p.reportUnread(types.Field{Type: schema.Type()}, blueprint.Path{}, readsOf(p.Blueprint.Flow))
+		reads := readsOf(p.Blueprint.Flow)
+		// A key may also be read through a copy, such as the ctx of a lane that won.
+		for _, in := range p.Flow.Inputs() {
+			reads.add(in.Path)
+		}
+		p.reportUnread(types.Field{Type: schema.Type()}, blueprint.Path{}, reads)
 	},
 }
 

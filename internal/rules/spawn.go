@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/bpc/bpc/analysis/claims"
+	"github.com/bpc/bpc/analysis/dataflow"
 	"github.com/bpc/bpc/blueprint"
 )
 
@@ -66,8 +67,8 @@ func (p *Pass) overridesUnknown(c command) bool {
 }
 
 // WorkDirUser returns the first agent of a step whose command cannot start unless the launch gives a folder, or nil.
-func WorkDirUser(b *blueprint.Blueprint, names *claims.StepNaming) *blueprint.Agent {
-	p := &Pass{Facts: Facts{Blueprint: b, Names: names}}
+func WorkDirUser(b *blueprint.Blueprint, names *claims.StepNaming, flow *dataflow.Flow) *blueprint.Agent {
+	p := &Pass{Facts: Facts{Blueprint: b, Names: names, Flow: flow}}
 	p.buildLookups()
 	var uses memo[*blueprint.Subprocess, *use]
 	for _, c := range p.commands {

@@ -14,8 +14,8 @@ type joinedList struct {
 	length  *Value
 	items   []*Value
 	uniform bool
-	// singledOut is set once some use has depended on one item in particular.
-	singledOut bool
+	// singledOut is that of the list whose typical item the lane was run on, or else its own.
+	singledOut *bool
 }
 
 // listItems are the items of a symbol that have been looked at.
@@ -23,14 +23,17 @@ type listItems struct {
 	// numbered are the items of a short list, by index.
 	numbered []*Symbol
 	// wanted are items that a longer list has in some runs, and typical is the latest that stands for each.
-	wanted     []wantedItem
-	typical    *Value
+	wanted  []wantedItem
+	typical *Value
+	// singledOut is set while a use depends on one item in particular.
 	singledOut bool
 }
 
 type wantedItem struct {
 	item *Symbol
 	when Cond
+	// needle is what the item was made to be compared with, or nil. When is then also when the list has that.
+	needle *Value
 }
 
 // mostNumbered is the longest that an unknown list may be for its items to be told apart.
@@ -43,10 +46,13 @@ func (s *Space) Joined(length *Value, items []*Value) *Value {
 	return v
 }
 
-// Uniform returns a list in which one value stands for each item.
-func (s *Space) Uniform(length, item *Value) *Value {
+// Uniform returns a list in which one value stands for each item. It was made from the typical items of some lists.
+func (s *Space) Uniform(length, item *Value, from []Alternative) *Value {
 	v := s.Joined(length, []*Value{item})
-	v.list.uniform = true
+	v.list.uniform, v.list.singledOut = true, new(len(from) > 1)
+	if len(from) == 1 && s.Width(from[0].Value) < 0 {
+		v.list.singledOut = singledOut(from[0].Value)
+	}
 	return v
 }
 
@@ -89,8 +95,9 @@ func (s *Space) newItem(list *Symbol) *Symbol {
 
 // TypicalItem returns a value that stands for each item of a list that is not empty, and its index if that is known.
 //
-// The item is singled out, so the next use of the list may be about another, until Generalize is called.
-func (s *Space) TypicalItem(list *Value) (item, index *Value) {
+// The item is singled out, so the next use of the list may be about another. Calling generalize says that
+// every item has gone the way of this one, which so serves the next use too.
+func (s *Space) TypicalItem(list *Value) (item, index *Value, generalize func()) {
 	if width := s.Width(list); width > 0 {
 		item, _ = s.Item(list, 0)
 		index = s.Number(0)
@@ -99,37 +106,56 @@ func (s *Space) TypicalItem(list *Value) (item, index *Value) {
 			taken := s.And(there, s.Choice())
 			item, index = s.Choose(taken, nth, item), s.Choose(taken, s.Number(float64(i)), index)
 		}
-		return item, index
+		return item, index, func() {}
 	}
 	another := func(choice Cond) Cond { return s.And(choice, s.Less(s.Number(1), s.lengthAs(list, List))) }
+	flag := singledOut(list)
+	was := *flag
+	*flag, generalize = true, func() { *flag = was }
 	if list.form == joined {
-		item = list.list.items[0]
-		if list.list.singledOut {
-			item = s.Choose(another(s.Unlikely()), s.NewSymbol(nil).Value(), item)
+		if item = list.list.items[0]; was {
+			item = s.Choose(another(s.Choice()), s.NewSymbol(nil).Value(), item)
 		}
-		list.list.singledOut = true
-		return item, nil
+		return item, nil, generalize
 	}
 	items := &list.sym.details().items
-	if items.typical == nil || items.singledOut {
-		wanted := wantedItem{s.newItem(list.sym), Always}
+	if items.typical == nil || was {
+		wanted := wantedItem{item: s.newItem(list.sym), when: Always}
 		if items.typical != nil {
 			wanted.when = another(s.Choice())
 		}
-		items.wanted, items.typical = append(items.wanted, wanted), s.Choose(wanted.when, wanted.item.Value(), items.typical)
+		s.want(list, wanted)
+		items.typical = s.Choose(wanted.when, wanted.item.Value(), items.typical)
 	}
-	items.singledOut = true
-	return items.typical, nil
+	return items.typical, nil, generalize
 }
 
-// Generalize says that every item of a list went the way of its typical one, which so serves the next use too.
-func (s *Space) Generalize(list *Value) {
-	switch list.form {
-	case joined:
-		list.list.singledOut = false
-	case unknown:
-		list.sym.details().items.singledOut = false
+func singledOut(list *Value) *bool {
+	if list.form == joined {
+		return list.list.singledOut
 	}
+	return &list.sym.details().items.singledOut
+}
+
+// mostTied is how many items of one list are held to what `in` has found of it.
+const mostTied = 16
+
+// want gives a list one more item in some runs. Where `in` has not found its needle, no item equals that.
+func (s *Space) want(list *Value, next wantedItem) {
+	items, filled := &list.sym.details().items, s.Less(s.Number(0), s.lengthAs(list, List))
+	for _, earlier := range items.wanted[:min(len(items.wanted), mostTied)] {
+		for _, pair := range [][2]wantedItem{{earlier, next}, {next, earlier}} {
+			sought, other := pair[0], pair[1]
+			// The first item is there in any case: it fills a list in which nothing was found.
+			if other.item == items.wanted[0].item {
+				other.when = Always
+			}
+			if sought.needle != nil {
+				s.axioms = append(s.axioms, Exclusion{s.And(s.And(filled, other.when), sought.when.Not()), s.Equal(sought.needle, other.item.Value())})
+			}
+		}
+	}
+	items.wanted = append(items.wanted, next)
 }
 
 // Contains returns the runs in which list has an item equal to needle. It is right only where list is a list.
@@ -155,9 +181,9 @@ func (s *Space) Contains(list, needle *Value) Cond {
 			return s.eitherSide(s.open(needle), func(side *Value) Cond { return s.Contains(list, side) })
 		default:
 			// The needle is in the list if some item, which is made for the purpose, equals it.
-			item, items := s.newItem(list.sym), &list.sym.details().items
+			item := s.newItem(list.sym)
 			found = s.And(s.Less(s.Number(0), s.lengthAs(list, List)), s.Equal(needle, item.Value()))
-			items.wanted = append(items.wanted, wantedItem{item, found})
+			s.want(list, wantedItem{item, found, needle})
 		}
 		return found
 	})
@@ -234,17 +260,15 @@ func (s *Space) symbolLength(y *Symbol, kind Traits) *Value {
 		return n.Value()
 	}
 	switch {
-	case kind == List && t.MaxItems == types.Unbounded:
-		return unknown(float64(t.MinItems), math.Inf(1), syntax.Array)
 	case kind == List:
-		return unknown(float64(t.MinItems), float64(t.MaxItems), syntax.Array)
+		return unknown(float64(t.MinItems), bound(t.MaxItems), syntax.Array)
 	case kind == String && t.Enum != nil:
 		return s.lengthAs(s.cases(y.Value(), String), String)
 	case kind == String:
 		// The zero is a symbol too, so that it is as much of a guess as the string.
 		none := s.number(0, 0, y.Value())
 		none.value.traits &^= fraction
-		return s.Choose(s.at(s.partition(y, String), s.String("")), none.Value(), unknown(1, math.Inf(1), syntax.String))
+		return s.Choose(s.at(s.partition(y, String), s.String("")), none.Value(), unknown(float64(max(t.MinLength, 1)), bound(max(t.MaxLength, t.MinLength, 1)), syntax.String))
 	}
 	count := s.Number(0)
 	for _, field := range t.Fields {
@@ -256,4 +280,12 @@ func (s *Space) symbolLength(y *Symbol, kind Traits) *Value {
 		return count
 	}
 	return unknown(count.lo, math.Inf(1), syntax.Object)
+}
+
+// bound returns a greatest length as a number, which is infinite if there is none.
+func bound(most int) float64 {
+	if most == types.Unbounded {
+		return math.Inf(1)
+	}
+	return float64(most)
 }

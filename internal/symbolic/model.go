@@ -300,10 +300,10 @@ func (m *Model) items(y *Symbol, name string) []*syntax.Node {
 	}
 	items := make([]*syntax.Node, int(min(count, longestValue)))
 	for i := range items {
-		if i < len(symbols) || len(symbols) > len(known.numbered) {
-			items[i] = m.Node(symbols[min(i, len(symbols)-1)], name)
+		if last := len(symbols) - 1; i > last && (last < len(known.numbered) || !symbols[last].Tested()) {
+			items[i] = sample(m.theory.newItem(y).Type, name+" "+strconv.Itoa(i+1))
 		} else {
-			items[i] = sample(m.theory.newItem(y).Type, name)
+			items[i] = m.Node(symbols[min(i, len(symbols)-1)], name)
 		}
 	}
 	return items

@@ -129,6 +129,8 @@ func (p *partition) admits(c *Value) bool {
 	switch {
 	case p.kind == Number:
 		return v.lo <= c.lo && c.lo <= v.hi && (v.May(fraction) || !c.May(fraction))
+	case p.symbol.Type != nil && !p.symbol.Type.AdmitsLength(c.src.Text):
+		return false
 	case p.symbol.errorText:
 		return slices.ContainsFunc(errorPrefixes, func(prefix string) bool { return strings.HasPrefix(c.src.Text, prefix) })
 	}

@@ -1,7 +1,5 @@
 package symbolic
 
-import "github.com/bpc/bpc/internal/bdd"
-
 // A Query asks for a run.
 type Query struct {
 	// Goal is the runs that are wanted.
@@ -42,7 +40,7 @@ func (s *Space) Solve(q Query) (*Model, Answer) {
 	a, goal, failed := s.assignment, q.Goal, None
 	a.Forbidden = nil
 	if q.Likely {
-		a.Forbidden = func(v bdd.Var) bool { return s.classOf(v) == unlikely }
+		a.Forbidden = s.isUnlikely
 	}
 	limit, approximations := a.Steps+fuelPerQuery+16*len(q.Exclusions), s.Approximations
 	defer func() { s.Approximations = approximations }()
@@ -54,9 +52,9 @@ func (s *Space) Solve(q Query) (*Model, Answer) {
 		for _, wish := range q.Wishes {
 			a.Satisfy(wish)
 		}
-		a.Steps += len(q.Wishes) + len(q.Exclusions)
+		a.Steps += len(q.Wishes) + len(q.Exclusions) + len(s.axioms)
 		s.Refuel(max(limit-a.Steps-s.Fuel(), 0))
-		lemmas := s.violated(q.Exclusions)
+		lemmas := append(s.violated(q.Exclusions), s.violated(s.axioms)...)
 		if lemmas == nil {
 			fuel := limit - a.Steps
 			t := newTheory(s, &fuel)

@@ -22,6 +22,8 @@ type Space struct {
 	Near Cond
 	// Verdicts are the types that list a contract's values, each of which may arrive as the JSON that it spells.
 	Verdicts map[*types.Type]bool
+	// Rounds lets the result of arithmetic on unknown fractions be a little off, as it is in the engine.
+	Rounds bool
 	// LostValues counts the Approximations in which TopValue has stood in for a value.
 	LostValues int
 
@@ -41,7 +43,9 @@ type Space struct {
 	relations  map[operation]*relation
 
 	// anchor is the condition beside which the next variables go, or Never if they go by Near.
-	anchor    Cond
+	anchor Cond
+	// axioms are runs that cannot be, although their conditions do not show it.
+	axioms    []Exclusion
 	classes   []class
 	atoms     map[bdd.Var]atom
 	ambiguous bool
@@ -70,6 +74,7 @@ const (
 	opLength
 	opShift
 	opCases
+	opChoice
 	opIntern
 	opArithmetic
 )
@@ -129,7 +134,7 @@ func (s *Space) classOf(v bdd.Var) class {
 }
 
 // HasTheory reports whether some conditions are tied together in a way that only Solve knows.
-func (s *Space) HasTheory() bool { return len(s.atoms) > 0 }
+func (s *Space) HasTheory() bool { return len(s.atoms)+len(s.axioms) > 0 }
 
 // Surely returns the runs that are in c however the ambiguous choices go.
 func (s *Space) Surely(c Cond) Cond {
@@ -163,3 +168,22 @@ func remember[T any](s *Space, memo map[operation]T, key operation, compute func
 }
 
 func (s *Space) exhausted() bool { return !s.Spend(0) }
+
+// Expect makes likely what it takes for some run of c to be likely.
+func (s *Space) Expect(c Cond) {
+	a := s.assignment
+	a.Forbidden = s.isUnlikely
+	if a.Reset(); a.Satisfy(c) {
+		return
+	}
+	a.Forbidden = nil
+	a.Reset()
+	a.Satisfy(c)
+	for _, v := range a.Assigned() {
+		if s.isUnlikely(v) && a.Decide(s.Formula(v)) {
+			s.classes[v] = free
+		}
+	}
+}
+
+func (s *Space) isUnlikely(v bdd.Var) bool { return s.classOf(v) == unlikely }

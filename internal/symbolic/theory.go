@@ -182,6 +182,9 @@ func (t *theory) variable(v *Value, kind Traits) linear.Sum {
 	}
 	if x, ok = t.substitute(v, kind); ok {
 		t.variables[facet{v, kind}] = x
+		if t.Rounds {
+			t.confine(v, x, t.because[v])
+		}
 		t.bound(t.partition(v.sym, kind), func(c *Value) linear.Sum { return x.Minus(t.constant(c)) }, t.because[v])
 		return x
 	}
@@ -191,12 +194,7 @@ func (t *theory) variable(v *Value, kind Traits) linear.Sum {
 	case String:
 		t.require(t.constant(t.String("")).Minus(x), linear.AtMost)
 	case Number:
-		if !math.IsInf(v.lo, 0) {
-			t.require(linear.Constant(v.lo).Minus(x), linear.AtMost)
-		}
-		if !math.IsInf(v.hi, 0) {
-			t.require(x.Minus(linear.Constant(v.hi)), linear.AtMost)
-		}
+		t.confine(v, x, nil)
 	default:
 		return x
 	}
@@ -205,6 +203,16 @@ func (t *theory) variable(v *Value, kind Traits) linear.Sum {
 		t.define(v.sym, x, d)
 	}
 	return x
+}
+
+// confine requires that x is within the bounds of the number v.
+func (t *theory) confine(v *Value, x linear.Sum, reasons []Cond) {
+	if !math.IsInf(v.lo, 0) {
+		t.require(linear.Constant(v.lo).Minus(x), linear.AtMost, reasons...)
+	}
+	if !math.IsInf(v.hi, 0) {
+		t.require(x.Minus(linear.Constant(v.hi)), linear.AtMost, reasons...)
+	}
 }
 
 // substitute returns a number that is defined as a sum or a difference in terms of its operands, which spares the solver a variable.
@@ -225,9 +233,23 @@ func (t *theory) substitute(v *Value, kind Traits) (linear.Sum, bool) {
 	slices.Sort(reasons)
 	t.because[v] = slices.Clip(slices.Compact(reasons))
 	if *t.fuel -= l.Size() + r.Size() + len(reasons); d.op == blueprint.OpSub {
-		return l.Minus(r), true
+		return t.rounded(v, l.Minus(r)), true
 	}
-	return l.Plus(r), true
+	return t.rounded(v, l.Plus(r)), true
+}
+
+// roundingError is the most by which one operation is taken to be off. It covers numbers up to a million.
+const roundingError = 1e-9
+
+// rounded returns a sum that is as near to an exact one as the number v may be.
+func (t *theory) rounded(v *Value, exact linear.Sum) linear.Sum {
+	if !t.Rounds || !v.May(fraction) {
+		return exact
+	}
+	off := t.fresh(false)
+	t.require(off.Minus(linear.Constant(roundingError)), linear.AtMost)
+	t.require(linear.Constant(-roundingError).Minus(off), linear.AtMost)
+	return exact.Plus(off)
 }
 
 // bound requires that a symbol is where the assignment puts it. over gives a sum with the sign of the symbol minus a constant.
@@ -273,6 +295,9 @@ func (t *theory) define(y *Symbol, x linear.Sum, d *definition) {
 	}
 	switch n, isConstant := r.Value(); {
 	case isConstant:
+		if d.op != blueprint.OpMod {
+			x = t.rounded(y.Value(), x)
+		}
 		t.scale(d.op, x, l, n, reasons)
 	case d.op == blueprint.OpMul:
 		t.products = append(t.products, product{d.op, x, l, r})

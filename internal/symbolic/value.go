@@ -132,6 +132,17 @@ func orMissing(v *Value) *Value {
 // May reports whether v may have one of the traits, whatever the run.
 func (v *Value) May(traits Traits) bool { return orMissing(v).traits&traits != 0 }
 
+// Symbol returns the one symbol that v is wherever it is set, or nil.
+func (v *Value) Symbol() *Symbol {
+	for v = v.bare(); v != nil && v.form == optional; {
+		v = v.a.bare()
+	}
+	if v == nil || v.form != unknown {
+		return nil
+	}
+	return v.sym
+}
+
 // Kinds returns the kinds that v may have.
 func (v *Value) Kinds() types.Kinds { return orMissing(v).traits.Kinds() }
 
@@ -385,6 +396,10 @@ func (s *Space) mapSides(choice *Value, f func(*Value) *Value) *Value {
 	no := f(choice.b)
 	yes := f(choice.a)
 	s.anchor = outer
+	// Adding to a tally of fractions makes the same sums again and again.
+	if yes != nil && no != nil && yes.unknowns+no.unknowns == 0 && (yes.traits|no.traits)&classes == Number {
+		return remember(s, s.results, operation{opChoice, uint32(choice.cond), yes, no}, func() *Value { return s.Choose(choice.cond, yes, no) })
+	}
 	return s.Choose(choice.cond, yes, no)
 }
 

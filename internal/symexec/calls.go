@@ -67,10 +67,15 @@ var anyString = types.Of(types.String)
 
 func (x *executor) bodyType(agent *blueprint.Agent) *types.Type {
 	t := agent.OutputSchema.Type()
-	if x.Blueprint.SubmitFormatOf(agent) == blueprint.SubmitText && (t == nil || t.Kinds != types.String) {
-		return anyString
+	if x.Blueprint.SubmitFormatOf(agent) != blueprint.SubmitText || t != nil && t.Kinds == types.String {
+		return t
 	}
-	return t
+	// Text is all that arrives. It is the JSON of an object or a list, if the schema has those.
+	values, all := t.Values()
+	if values = slices.DeleteFunc(values, func(v *syntax.Node) bool { return !v.Is(syntax.String) }); all && len(values) > 0 {
+		return types.OneOf(values...)
+	}
+	return anyString
 }
 
 func (x *executor) contractType(agent *blueprint.Agent) *types.Type {

@@ -46,6 +46,8 @@ type Options struct {
 	// Asks is an expression that the caller will Test, or nil.
 	Asks   blueprint.Expr
 	Effort Effort
+	// AllowsForRounding is unset to take arithmetic on unknown numbers as exact.
+	AllowsForRounding bool
 	// Record keeps Calls and Frames, which only a witness needs. KeepVisits keeps Visits, which are far more.
 	Record, KeepVisits bool
 	// Unreached also visits what no run reaches, so that an editor has something to offer there.
@@ -93,6 +95,7 @@ func Execute(ctx context.Context, b *blueprint.Blueprint, opts Options) *Executi
 		if x.executor = x; opts.KeepVisits {
 			x.Visits = make([]Visit, 0, text.size+text.writes+text.repeated)
 		}
+		x.Rounds = opts.AllowsForRounding
 		x.start(text.readsRoot)
 		x.run(b.Flow)
 		// Wrapping one verdict seldom shows the read of another, and never a third.

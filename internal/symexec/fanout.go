@@ -1,6 +1,8 @@
 package symexec
 
 import (
+	"slices"
+
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/symbolic"
 )
@@ -12,6 +14,8 @@ type lane struct {
 	there Cond
 	// position is the index of the item of a summary, if that is known.
 	position *symbolic.Value
+	// generalize has a function for each list that a summary has an item of.
+	generalize []func()
 
 	frame   *Frame
 	catcher *Catcher
@@ -66,9 +70,9 @@ func (x *executor) fanout(n *blueprint.Fanout) {
 		x.Summaries = append(x.Summaries, lanes[0].frame)
 	}
 	// Unless one lane may decide the outcome, what was found of the typical item holds of each.
-	for _, list := range lists {
-		if summary && !n.Join.PicksOne() && x.Catcher == nil {
-			x.Generalize(list.Value)
+	if summary && !n.Join.PicksOne() && x.Catcher == nil {
+		for _, generalize := range slices.Backward(lanes[0].generalize) {
+			generalize()
 		}
 	}
 
@@ -80,7 +84,7 @@ func (x *executor) fanout(n *blueprint.Fanout) {
 		out, fails = x.winner(n, lanes)
 		x.fail(Failure{Cause: Lanes, When: fails, Inner: x.Failures[failures:]})
 	case summary:
-		out = x.Uniform(count, x.result(n, &lanes[0]))
+		out = x.Uniform(count, x.result(n, &lanes[0]), lists)
 	default:
 		results := make([]*symbolic.Value, len(lanes))
 		for i := range lanes {
@@ -108,8 +112,8 @@ func (x *executor) typicalLane(lists []symbolic.Alternative, filled Cond) lane {
 	l := lane{there: filled}
 	for _, list := range lists {
 		if x.Width(list.Value) != 0 {
-			item, position := x.TypicalItem(list.Value)
-			l.item = x.either(list.When, item, l.item)
+			item, position, generalize := x.TypicalItem(list.Value)
+			l.item, l.generalize = x.either(list.When, item, l.item), append(l.generalize, generalize)
 			if position != nil {
 				l.position = x.Choose(list.When, position, l.position)
 			}

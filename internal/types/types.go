@@ -55,6 +55,9 @@ type Type struct {
 	// Min and Max bound the numbers, inclusively. An open bound is infinite.
 	Min, Max float64
 
+	// MinLength and MaxLength bound the characters of a string.
+	MinLength, MaxLength int
+
 	// Items is the type of a list's items.
 	Items              *Type
 	MinItems, MaxItems int
@@ -102,7 +105,7 @@ type Field struct {
 
 // Of returns the type of all values of some kinds.
 func Of(kinds Kinds) *Type {
-	return &Type{Kinds: kinds, Min: math.Inf(-1), Max: math.Inf(1), MaxItems: Unbounded}
+	return &Type{Kinds: kinds, Min: math.Inf(-1), Max: math.Inf(1), MaxLength: Unbounded, MaxItems: Unbounded}
 }
 
 // OneOf returns the type of just these values.

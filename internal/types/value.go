@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/bpc/bpc/internal/syntax"
 )
@@ -40,6 +41,12 @@ func (t *Type) Admits(v *syntax.Node) bool {
 		return t.MinItems <= len(v.Children) && len(v.Children) <= t.MaxItems
 	}
 	return true
+}
+
+// AdmitsLength reports whether a string is neither too short nor too long for a type that is no union.
+func (t *Type) AdmitsLength(text string) bool {
+	n := utf8.RuneCountInString(text)
+	return t.MinLength <= n && n <= t.MaxLength
 }
 
 // NumberValue returns n as a value, a whole number with no fraction.

@@ -15,6 +15,7 @@ import (
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/symbolic"
 	"github.com/bpc/bpc/internal/symexec"
+	"github.com/bpc/bpc/internal/syntax"
 )
 
 // Outcome says whether there is a run.
@@ -62,6 +63,7 @@ const (
 	TooMany    = "finding runs for the other warnings has taken all the work that one check may do"
 	TooLong    = "a run that gets there is longer than a simulation may be"
 	Summarized = "it depends on more rounds or lanes than are followed one by one"
+	Misfit     = "the runs that were tried do not fit the schemas, in keywords that the analysis does not follow"
 	NotShown   = "no run that was tried does so in a simulation"
 )
 
@@ -79,7 +81,10 @@ type Finder struct {
 	*symexec.Execution
 	Simulator *simulate.Simulator
 	calls     map[callKey]*symexec.Call
-	played    int
+	// unmet has, for each schema, the keywords that not even its plain sample meets.
+	unmet  map[*blueprint.Schema]map[*syntax.Node]bool
+	agents map[string]*blueprint.Agent
+	played int
 }
 
 // New returns a finder for an execution.
@@ -177,6 +182,10 @@ func (f *Finder) play(ctx context.Context, q Question, model *symbolic.Model) An
 			run, result = f.Simulator.Record(ctx, o.launch(), o, opts)
 			return result
 		})
+		if shown && !f.fits(run, result) {
+			answer.Reason = Misfit
+			break
+		}
 		if shown {
 			return Answer{Outcome: SomeRun, Run: run, Result: result, Model: model}
 		}
