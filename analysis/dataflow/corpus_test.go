@@ -41,11 +41,9 @@ func TestFindingsCorpus(t *testing.T) {
 }
 
 func TestRunsCorpus(t *testing.T) {
-	// One operation needs an agent's answer to be a string, and the next an object. Each alone can succeed.
-	unforeseen := []string{"doomed-119"}
 	for _, c := range corpus.Load[labelled[struct{ Fails bool }]](t, "runs") {
 		got := raised(c.compile(t), runFails)
-		if want := c.Expect.Fails && !slices.Contains(unforeseen, c.ID); len(got) > 0 != want {
+		if len(got) > 0 != c.Expect.Fails {
 			t.Errorf("%s: fails is %v, got %s", c.ID, c.Expect.Fails, summary(got))
 		}
 	}

@@ -129,6 +129,23 @@ func TestAProofMakesNoGuess(t *testing.T) {
 			t.Errorf("%s: got %+v", c.why, proof)
 		}
 	}
+	for flow, holds := range map[string]string{
+		"x = rate(); y = x + 0.2; if y > 0.3 { c = commit() }":                                                 "x > 0.1",
+		"r = all(i, l, func() { x = f(i) }); s = all(j, l, func() { t = all(q, r, func() { c = commit() }) })": "j == q.i",
+	} {
+		b := compile(t, flow, "").Blueprint
+		claim := dataflow.Claim{Before: simulate.NewNames(b.Flow).Steps("commit"), Holds: conditionOf(t, holds)}
+		if proof := dataflow.Prove(t.Context(), b, claim); proof.Status < dataflow.Unproved {
+			t.Errorf("%s: got %+v", holds, proof)
+		}
+	}
+	for _, flow := range []string{"x = f(); if x == nil { c = commit() }", "if exists(halted) { c = commit() }; halted = true"} {
+		b := compile(t, flow, "").Blueprint
+		claim := dataflow.Claim{MostCalls: []dataflow.CallLimit{{Steps: simulate.NewNames(b.Flow).Steps("commit")}}}
+		if proof := dataflow.Prove(t.Context(), b, claim); proof.Status != dataflow.Refuted {
+			t.Errorf("%s: got %+v", flow, proof)
+		}
+	}
 	// In the engine the second lane commits while the first is still to fail. The simulator never gets that far.
 	b := compile(t, "launch(`{\"properties\": {\"ok\": {}}}`); r = all(i, `[1, 2]`, func() { if i == 1 { x = f(); y = ok } else { c = commit() } })", "").Blueprint
 	claim := dataflow.Claim{Before: simulate.NewNames(b.Flow).Steps("commit"), Holds: conditionOf(t, "exists(ok) || ok == nil")}

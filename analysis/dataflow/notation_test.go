@@ -43,6 +43,7 @@ var schemas = map[string]string{
 	"source": `{"oneOf": [{"required": ["kind", "k"], "properties": {"kind": {"const": "file"}, "k": {"const": 2}}},
 		{"required": ["kind"], "properties": {"kind": {"const": "url"}}}]}`,
 	"split":  `{"type": "array", "items": {"enum": [1, 2]}, "maxItems": 2}`,
+	"name":   `{"type": "string", "minLength": 1, "not": {"const": "main"}}`,
 	"rate":   `{"type": "number", "minimum": 0, "maximum": 1}`,
 	"search": `{"type": "array", "items": {"required": ["path"], "properties": {"path": {"type": "string"}, "line": {"type": "integer"}}}}`,
 }

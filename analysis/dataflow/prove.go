@@ -179,7 +179,7 @@ func (p *prover) proveLimit(ctx context.Context, steps map[*blueprint.Step]bool,
 	}
 	q := witness.Question{At: &p.End, Goal: always, AllLanes: true, Likely: true}
 	q.Shows = func(play func(simulate.Options) *simulate.Result) bool {
-		made := play(simulate.Options{NoTrace: true}).Order
+		made := slices.Clone(play(simulate.Options{NoTrace: true}).Order)
 		return int64(len(slices.DeleteFunc(made, func(call simulate.Call) bool { return !counts(call.Step) }))) > limit
 	}
 	// The costliest run may rest on a lane's failure, after which the simulator plays no more lanes.

@@ -165,7 +165,7 @@ func (b *typeBuilder) setFields(t *types.Type, c conjunction) {
 
 	rest, patterned := c.values("additionalProperties"), c.values("patternProperties") != nil
 	switch {
-	case patterned:
+	case patterned, rest == nil && slices.ContainsFunc(c.values("unevaluatedProperties"), func(n *syntax.Node) bool { return !isFalse(n) }):
 	case slices.ContainsFunc(rest, isFalse):
 		t.Closed = true
 	case rest != nil:

@@ -180,6 +180,14 @@ func (m *Model) build(y *Symbol, name string) *syntax.Node {
 
 func sample(t *types.Type, name string) *syntax.Node { return cmp.Or(t.Sample(name), nullValue.node()) }
 
+// nthSample is a sample that differs from the others where that is easy, in case the items of a list must be unique.
+func nthSample(t *types.Type, name string, n int) *syntax.Node {
+	if t != nil && len(t.Enum) > 0 {
+		return syntax.Clone(t.Enum[n%len(t.Enum)])
+	}
+	return sample(t, name+" "+strconv.Itoa(n+1))
+}
+
 func (m *Model) kind(y *Symbol) syntax.Kind {
 	for kind, is := range y.tests.is {
 		if m.Holds(is) {
@@ -301,7 +309,7 @@ func (m *Model) items(y *Symbol, name string) []*syntax.Node {
 	items := make([]*syntax.Node, int(min(count, longestValue)))
 	for i := range items {
 		if last := len(symbols) - 1; i > last && (last < len(known.numbered) || !symbols[last].Tested()) {
-			items[i] = sample(m.theory.newItem(y).Type, name+" "+strconv.Itoa(i+1))
+			items[i] = nthSample(m.theory.newItem(y).Type, name, i)
 		} else {
 			items[i] = m.Node(symbols[min(i, len(symbols)-1)], name)
 		}

@@ -106,3 +106,17 @@ func (s *Space) violated(exclusions []Exclusion) (lemmas []Cond) {
 	}
 	return lemmas
 }
+
+// Expect makes likely what it takes for some run of c to be likely.
+func (s *Space) Expect(c Cond) {
+	if _, answer := s.Solve(Query{Goal: c, Likely: true}); answer != None {
+		return
+	}
+	if model, _ := s.Solve(Query{Goal: c}); model != nil {
+		for _, v := range s.assignment.Assigned() {
+			if s.isUnlikely(v) && model.Holds(s.Formula(v)) {
+				s.classes[v] = free
+			}
+		}
+	}
+}

@@ -169,21 +169,4 @@ func remember[T any](s *Space, memo map[operation]T, key operation, compute func
 
 func (s *Space) exhausted() bool { return !s.Spend(0) }
 
-// Expect makes likely what it takes for some run of c to be likely.
-func (s *Space) Expect(c Cond) {
-	a := s.assignment
-	a.Forbidden = s.isUnlikely
-	if a.Reset(); a.Satisfy(c) {
-		return
-	}
-	a.Forbidden = nil
-	a.Reset()
-	a.Satisfy(c)
-	for _, v := range a.Assigned() {
-		if s.isUnlikely(v) && a.Decide(s.Formula(v)) {
-			s.classes[v] = free
-		}
-	}
-}
-
 func (s *Space) isUnlikely(v bdd.Var) bool { return s.classOf(v) == unlikely }

@@ -2,20 +2,23 @@ package witness
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/internal/simulate"
 	"github.com/bpc/bpc/internal/symbolic"
 	"github.com/bpc/bpc/internal/symexec"
 	"github.com/bpc/bpc/internal/syntax"
+	"github.com/bpc/bpc/internal/types"
 )
 
 // An oracle makes the choices of a simulation as a model does.
 type oracle struct {
 	*Finder
 	model *symbolic.Model
-	// likeLast plays the rounds that a summary has passed over as its last one. filledIn is set once there was such a round.
-	likeLast, filledIn bool
+	// The model leaves two things open: how the rounds go that a summary has passed over, and what a failing agent says.
+	// otherwise plays those rounds as the last one, and gives each failure its own text. guessed is set once either came up.
+	otherwise, guessed bool
 	allLanes           bool
 	// answers keeps one value for all the rounds and lanes that a call stands for.
 	answers map[*symexec.Call]simulate.Answer
@@ -66,8 +69,8 @@ func (o *oracle) within(frames []*symexec.Frame, summary, index int) int {
 	switch last := frames[summary].Index + int(o.model.Number(frames[summary].Count)) - 1; {
 	case index > last:
 		return len(frames) - 1 // the test that ends the loop
-	case index < last && summary > 0 && !o.likeLast:
-		o.filledIn = true
+	case index < last && summary > 0 && !o.otherwise:
+		o.guessed = true
 		return summary - 1
 	}
 	return summary
@@ -104,7 +107,9 @@ func (o *oracle) answer(c *symexec.Call, name string) simulate.Answer {
 	}
 	switch y := o.model.Symbol(c.Answer); {
 	case o.model.Holds(c.Fails):
-		answer.Outcome = simulate.Fails
+		if answer.Outcome, o.guessed = simulate.Fails, o.guessed || o.HasTheory(); o.otherwise && o.HasTheory() {
+			answer.Value = types.StringValue("failure " + strconv.Itoa(len(o.answers)+1))
+		}
 	case o.model.Holds(c.Skips):
 		answer = simulate.Answer{Outcome: simulate.Skips, Value: o.model.Node(o.model.Symbol(c.Skipped), "reason")}
 	case y.Tested() || c.Extern != nil || y.Value() != c.Answer:

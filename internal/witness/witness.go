@@ -163,7 +163,7 @@ func (f *Finder) isEndless(at *symexec.Point, model *symbolic.Model) bool {
 	})
 }
 
-// play plays a model. The rounds that a summary has passed over go as the one before them, or else as the last.
+// play plays a model, in both ways if it leaves something open.
 func (f *Finder) play(ctx context.Context, q Question, model *symbolic.Model) Answer {
 	answer := Answer{Outcome: Undecided, Model: model, Reason: NotShown}
 	if f.Summarized {
@@ -173,8 +173,8 @@ func (f *Finder) play(ctx context.Context, q Question, model *symbolic.Model) An
 		answer.Reason = TooLong
 		return answer
 	}
-	for _, likeLast := range []bool{false, true} {
-		o := &oracle{Finder: f, model: model, likeLast: likeLast, allLanes: q.AllLanes}
+	for _, otherwise := range []bool{false, true} {
+		o := &oracle{Finder: f, model: model, otherwise: otherwise, allLanes: q.AllLanes}
 		var run *simulate.Run
 		var result *simulate.Result
 		shown := q.Shows(func(opts simulate.Options) *simulate.Result {
@@ -195,7 +195,7 @@ func (f *Finder) play(ctx context.Context, q Question, model *symbolic.Model) An
 				answer.Reason = TooLong
 			}
 		}
-		if !o.filledIn {
+		if !o.guessed {
 			break
 		}
 	}
