@@ -41,8 +41,6 @@ type Condition struct {
 type Path struct {
 	Range
 	Expr *blueprint.PathExpr
-	// Keys has the place of each key, without its dot, brackets and quotes.
-	Keys []Range
 }
 
 // An Error says where and why a text is no condition.

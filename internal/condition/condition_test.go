@@ -121,13 +121,13 @@ func TestPlaces(t *testing.T) {
 	}
 	ranges := c.Externs
 	for _, path := range c.Paths {
-		ranges = append(append(ranges, path.Range), path.Keys...)
+		ranges = append(ranges, path.Range)
 	}
 	got := []string{c.Expr.(*blueprint.Logic).Args[0].Source().Span.Text()}
 	for _, r := range ranges {
 		got = append(got, syntax.Within(written, r.Start, r.End).Text())
 	}
-	if want := []string{`\"x\" == $.a[\"b c\"]`, "exist", `$.a[\"b c\"]`, "a", "b c", "ctx.d", "d"}; !slices.Equal(got, want) {
+	if want := []string{`\"x\" == $.a[\"b c\"]`, "exist", `$.a[\"b c\"]`, "ctx.d"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

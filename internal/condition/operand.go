@@ -19,10 +19,8 @@ func (p *parser) path() term {
 	start := p.at
 	path := blueprint.Path{Ctx: p.text[start] != '$'}
 	p.at += len(path.String())
-	var places []Range
 	for p.at < len(p.text) && (p.text[p.at] == '.' || p.text[p.at] == '[') {
-		key, place := p.key()
-		path.Keys, places = append(path.Keys, key), append(places, place)
+		path.Keys = append(path.Keys, p.key())
 	}
 	if word := p.word(); word != "" && len(path.Keys) == 0 {
 		p.fail(p.at, p.at+len(word), "`.` or `[` must come before this key")
@@ -31,41 +29,41 @@ func (p *parser) path() term {
 		p.fail(start, p.at, "the engine has no way to spell this path")
 	}
 	t := p.newPath(start, path)
-	p.paths = append(p.paths, Path{Range{start, p.at}, t.expr.(*blueprint.PathExpr), places})
+	p.paths = append(p.paths, Path{Range{start, p.at}, t.expr.(*blueprint.PathExpr)})
 	return t
 }
 
 // key reads `.key` or `["key"]`. As in any path, a key has no escapes. One that
 // holds a double quote goes in single quotes, in which two of those stand for one.
-func (p *parser) key() (string, Range) {
+func (p *parser) key() string {
 	start := p.at
 	if p.text[start] == '.' {
 		p.at = len(p.text) - len(strings.TrimLeftFunc(p.text[start+1:], inKey))
 		if p.at > start+1 {
-			return p.text[start+1 : p.at], Range{start + 1, p.at}
+			return p.text[start+1 : p.at]
 		}
 		start = p.at
 		if !strings.HasPrefix(p.text[start:], "[") {
 			p.fail(start-1, start, "a key must follow `.`")
-			return "", Range{}
+			return ""
 		}
 	}
 	if !strings.HasPrefix(p.text[start:], `["`) && !strings.HasPrefix(p.text[start:], `['`) {
 		p.fail(start, start+1, "a key in brackets goes in quotes, and a path cannot look inside a list")
-		return "", Range{}
+		return ""
 	}
 	quote, inside := p.text[start+1:start+2], start+2
 	length := strings.Index(p.text[inside:], quote+"]")
 	if length < 0 {
 		p.fail(start, inside, "this bracket is never closed by `%s]`", quote)
-		return "", Range{}
+		return ""
 	}
 	key := p.text[inside : inside+length]
 	if quote == "'" {
 		key = strings.ReplaceAll(key, "''", "'")
 	}
 	p.at = inside + length + 2
-	return key, Range{inside, inside + length}
+	return key
 }
 
 func (p *parser) startsValue() bool {

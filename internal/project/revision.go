@@ -33,8 +33,5 @@ func (p *Project) At(ctx context.Context, revision, path string) (*Revision, err
 	return past, nil
 }
 
-// Commit returns the full name of the revision's commit.
-func (p *Revision) Commit() string { return p.files.Commit() }
-
 // Close ends the git processes that serve the revision.
 func (p *Revision) Close() { p.files.Close() }

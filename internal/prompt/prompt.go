@@ -58,7 +58,6 @@ type Template struct {
 type statement struct {
 	// name is the block's keyword, or "" for `{{ }}`.
 	name string
-	tag  Range
 	// targets are the names that it binds. For `set` and `with`, each value has a list of them.
 	targets [][]string
 	// values are its expressions, in the order of their evaluation.

@@ -116,7 +116,7 @@ func (r *reader) readOutput(begin *tokens.Token) *Error {
 	if t == nil {
 		return err
 	}
-	s := &statement{tag: t.Range}
+	s := &statement{}
 	s.values = append(s.values, t.expression())
 	r.add(s)
 	return r.finish(begin, t)
@@ -181,7 +181,7 @@ func (r *reader) readBlockTag(begin *tokens.Token) *Error {
 func (r *reader) inRaw() bool { return len(r.open) > 0 && r.open[len(r.open)-1].name == "raw" }
 
 func (r *reader) startStatement(name string, t *tag) *Error {
-	s := &statement{name: name, tag: t.Range}
+	s := &statement{name: name}
 	encloses := t.statement(s)
 	if t.unsure && name != "if" && name != "for" && name != "set" {
 		r.readable = false // it may bind more names
@@ -227,7 +227,7 @@ func (r *reader) continueBlock(name string, t *tag) *Error {
 			return &Error{t.Range, "`else` takes no condition", "write `elif`"}
 		}
 	case name == "elif" && !block.inElse && block.name == "if":
-		s := &statement{name: "if", tag: t.Range}
+		s := &statement{name: "if"}
 		t.statement(s)
 		block.last.otherwise, block.last = []*statement{s}, s
 	default:

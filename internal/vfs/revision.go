@@ -86,9 +86,6 @@ func (s *snapshot) add(path string, file *committed) {
 
 func (c *committed) info(path string) fileInfo { return fileInfo{filepath.Base(path), c.Size, c.Mode} }
 
-// Commit returns the full name of the revision's commit.
-func (s *snapshot) Commit() string { return s.trees[0].Commit }
-
 // Close ends the git processes.
 func (s *snapshot) Close() {
 	for _, tree := range s.trees {
