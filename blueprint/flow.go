@@ -1,5 +1,7 @@
 package blueprint
 
+import "math"
+
 // A Node is a node of the flow: *Step, *Seq, *Branch, *Fanout, *Loop, *Try,
 // *Assign or *BadNode. No Node or Expr in a model is nil, but for Try.ErrAt.
 type Node interface {
@@ -119,6 +121,22 @@ const (
 // IsArithmetic reports whether the operation takes two numbers and gives one.
 func (op Op) IsArithmetic() bool {
 	return op == OpAdd || op == OpSub || op == OpMul || op == OpDiv || op == OpMod
+}
+
+// Apply does arithmetic as the engine does. The result is not finite where the engine fails.
+func (op Op) Apply(x, y float64) float64 {
+	switch op {
+	case OpAdd:
+		return x + y
+	case OpSub:
+		return x - y
+	case OpMul:
+		return x * y
+	case OpDiv:
+		return x / y
+	default:
+		return x - float64(math.Floor(x/y)*y) // the conversion forbids a fused multiply-add
+	}
 }
 
 // A PathExpr reads, or as a target writes, a place in the ctx.

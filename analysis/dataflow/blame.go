@@ -194,7 +194,9 @@ func (b *blamer) summarizesFirstRound() (found bool) {
 }
 
 // obstacles finds the writers that a read of p may mean, and what keeps them from the reader.
-func (a *analysis) obstacles(p *place, depth int, reader blueprint.Node) (kind FaultKind, writers []blueprint.Node, barrier blueprint.Node) {
+func (a *analysis) obstacles(
+	p *place, depth int, reader blueprint.Node,
+) (kind FaultKind, writers []blueprint.Node, barrier blueprint.Node) {
 	order := []FaultKind{WrittenLater, LaneOnly, RolledBack, MaybeUnset}
 	kind = WrittenLater
 	for _, w := range p.writersFrom(depth) {
@@ -215,7 +217,9 @@ func (b *blamer) awaitsWrite(holder symbolic.Alternative) bool {
 		return false
 	}
 	made := b.outline.span(holder.By).first
-	return b.fault.Kind != MaybeUnset || slices.ContainsFunc(b.fault.Writers, func(w blueprint.Node) bool { return b.outline.span(w).first > made })
+	return b.fault.Kind != MaybeUnset || slices.ContainsFunc(b.fault.Writers, func(w blueprint.Node) bool {
+		return b.outline.span(w).first > made
+	})
 }
 
 // skips finds, for each writer, the outermost turn at which the run passes it by.
@@ -301,7 +305,9 @@ func (a *analysis) misspelling(read *symexec.Failure) *Fault {
 
 // readable returns what a node or a default has put at keys, on some way to a point.
 func (a *analysis) readable(at *symexec.Point, keys []string) []symbolic.Alternative {
-	found := slices.DeleteFunc(a.Alternatives(a.Lookup(at.Ctx, keys, at.Path), at.Path), func(alt symbolic.Alternative) bool { return !a.isKnown(alt) })
+	found := slices.DeleteFunc(a.Alternatives(a.Lookup(at.Ctx, keys, at.Path), at.Path), func(alt symbolic.Alternative) bool {
+		return !a.isKnown(alt)
+	})
 	if len(found) == 0 {
 		return nil
 	}

@@ -90,7 +90,8 @@ func (a *analysis) isSettledByDesign(c *Constant, d *symexec.Decision, g grounds
 		if outer.assigned {
 			return true
 		}
-		if c.Because == nil && slices.ContainsFunc(outer.paths, func(p blueprint.Path) bool { return slices.ContainsFunc(g.paths, p.Overlaps) }) {
+		if c.Because == nil && slices.ContainsFunc(outer.paths,
+			func(p blueprint.Path) bool { return slices.ContainsFunc(g.paths, p.Overlaps) }) {
 			c.Because = &Turn{arm.Decision.Node, arm.IsTaken()}
 		}
 	}
@@ -127,7 +128,8 @@ func (a *analysis) groundsOf(visits []*symexec.Decision, suspected map[blueprint
 				}
 			}
 		case *blueprint.PathExpr:
-			if g.reads = true; len(g.paths) < mostPaths {
+			g.reads = true
+			if len(g.paths) < mostPaths {
 				g.paths = append(g.paths, e.Path)
 			}
 			for _, d := range visits {

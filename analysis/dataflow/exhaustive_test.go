@@ -214,7 +214,7 @@ func TestWarningsAreJustTheRunsThatFail(t *testing.T) {
 		failing := map[blueprint.Expr]bool{}
 		all := everyRun(t, simulate.New(b), simulate.Options{}, func(run *simulate.Run, result *simulate.Result) {
 			for _, caught := range result.Caught {
-				failing[caught.Failure.Expr] = true
+				failing[caught.Expr] = true
 			}
 			if f := result.Failure; f != nil && f.Expr != nil && !f.Aborted() {
 				if failing[f.Expr] = true; !slices.ContainsFunc(flow.Faults, func(fault dataflow.Fault) bool { return tellsOf(fault, f.Expr) }) {

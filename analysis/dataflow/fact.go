@@ -51,7 +51,9 @@ const mostValues = 256
 
 // describe fills in what some alternatives say of themselves: all but the path and the presence.
 func (a *analysis) describe(alternatives []symbolic.Alternative) Fact {
-	alternatives = slices.DeleteFunc(slices.Clone(alternatives), func(alt symbolic.Alternative) bool { return !alt.Value.May(symbolic.AnyValue) })
+	alternatives = slices.DeleteFunc(slices.Clone(alternatives), func(alt symbolic.Alternative) bool {
+		return !alt.Value.May(symbolic.AnyValue)
+	})
 	fact := Fact{Writers: a.writersOf(alternatives)}
 	var kinds types.Kinds
 	allKnown := true
@@ -115,7 +117,8 @@ func (a *analysis) writersOf(alternatives []symbolic.Alternative) []blueprint.No
 	visit = func(alternatives []symbolic.Alternative) {
 		for _, alt := range alternatives {
 			base, isBuilt := alt.Base()
-			switch budget--; {
+			budget--
+			switch {
 			case budget < 0 || !alt.Value.May(symbolic.AnyValue):
 			case alt.By != nil:
 				// A copy of the ctx has what the launch passes, but that does not make it a write.
@@ -124,7 +127,8 @@ func (a *analysis) writersOf(alternatives []symbolic.Alternative) []blueprint.No
 				}
 			case isBuilt:
 				found := len(writers)
-				if visit(a.Alternatives(base, alt.When)); len(writers) == found {
+				visit(a.Alternatives(base, alt.When))
+				if len(writers) == found {
 					a.Entries(alt.Value, func(_ string, entry *symbolic.Value) bool {
 						visit(a.Alternatives(entry, alt.When))
 						return budget > 0

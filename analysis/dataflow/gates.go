@@ -273,7 +273,8 @@ func (g Gate) FirstCall(agent string, calls []simulate.Call) int {
 			return i
 		}
 		if call.Step.Ref.Text == g.Agent {
-			if at = call.Output == nil && g.Verdict == ""; call.Output != nil && g.Verdict != "" {
+			at = call.Output == nil && g.Verdict == ""
+			if call.Output != nil && g.Verdict != "" {
 				at = cmp.Or(call.Output.Get(blueprint.PartsKey, blueprint.VerdictKey), call.Output).Text == g.Verdict
 			}
 		}

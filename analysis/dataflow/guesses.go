@@ -20,7 +20,8 @@ type doubts struct {
 
 func (d *doubts) conflicts(y *symbolic.Symbol, needs symbolic.Traits) bool {
 	if earlier, ok := d.needs[y]; ok {
-		if needs &= earlier; needs&symbolic.AnyValue == 0 {
+		needs &= earlier
+		if needs&symbolic.AnyValue == 0 {
 			return true
 		}
 	}

@@ -123,7 +123,8 @@ func (a *analysis) demands() []*demand {
 	for _, f := range a.Failures {
 		a.Refuel(fuelPerRead)
 		read, isRead := f.Expr.(*blueprint.PathExpr)
-		if isRead = isRead && (f.Cause == symexec.Read || f.Cause == symexec.Probe); isRead && len(read.Path.Keys) == 0 {
+		isRead = isRead && (f.Cause == symexec.Read || f.Cause == symexec.Probe)
+		if isRead && len(read.Path.Keys) == 0 {
 			note(a.places.root, f)
 		}
 		// What the schema lacks is not looked for in the launch, but the flow needs it all the same.

@@ -75,7 +75,8 @@ func (a *analysis) judge(ctx context.Context) *verdict {
 			if site.reason != witness.TooLong && site.reason != witness.TooMany {
 				j.curable++
 			}
-			if j.open++; j.undecided == nil {
+			j.open++
+			if j.undecided == nil {
 				j.undecided = &Undecided{a.suspects[site.first].Expr, site.reason}
 			}
 		}
@@ -131,7 +132,8 @@ catchers:
 			break catchers
 		case fanout.Join == blueprint.JoinAll:
 		case fanout.Join == blueprint.JoinAllSettled:
-			if fault.TakenBy = fanout; !fault.Certain {
+			fault.TakenBy = fanout
+			if !fault.Certain {
 				return q, fault, false
 			}
 			break catchers
@@ -215,8 +217,8 @@ func failureAt(r *simulate.Result, s *suspect, mayBeTaken bool) *simulate.Failur
 		return r.Failure
 	}
 	for _, caught := range r.Caught {
-		if mayBeTaken && foreseen(caught.Failure) {
-			return caught.Failure
+		if mayBeTaken && foreseen(caught) {
+			return caught
 		}
 	}
 	return nil

@@ -144,7 +144,8 @@ func (in *inference) operate(f *symexec.Failure) {
 				continue
 			}
 			u := in.useOf(y)
-			if u.filled = u.filled || f.Cause == symexec.NoItems; f.Needs[i] != 0 {
+			u.filled = u.filled || f.Cause == symexec.NoItems
+			if f.Needs[i] != 0 {
 				u.needs &= f.Needs[i].Kinds()
 			}
 		}

@@ -86,9 +86,11 @@ func (ps *places) ofSymbol(y *symbolic.Symbol) *place {
 	}
 	p, known := ps.ofSymbols[y]
 	if !known {
-		if p = ps.ofSymbol(y.Parent); p != nil {
+		p = ps.ofSymbol(y.Parent)
+		if p != nil {
 			// The writers are found only when a read needs them, which one of a default does not.
-			if p = p.child(y.Key); p.preset == nil {
+			p = p.child(y.Key)
+			if p.preset == nil {
 				ps.findWriters()
 			}
 		}

@@ -104,7 +104,8 @@ func (a *analysis) find(ctx context.Context, q witness.Question) witness.Answer 
 	}
 	var answer witness.Answer
 	for _, q.Likely = range []bool{true, false} {
-		if answer = a.Find(ctx, q); answer.Outcome == witness.SomeRun || answer.Reason == witness.TooLong {
+		answer = a.Find(ctx, q)
+		if answer.Outcome == witness.SomeRun || answer.Reason == witness.TooLong {
 			return answer
 		}
 	}
@@ -158,7 +159,8 @@ func (p *prover) proveHolds(ctx context.Context, holds blueprint.Expr, before ma
 	}
 	reached := Proof{Status: Vacuous}
 	for _, at := range places {
-		switch answer := p.find(ctx, witness.Question{At: at, Goal: always, Shows: getsThere(func(*simulate.Value) bool { return true })}); answer.Outcome {
+		switch answer := p.find(ctx,
+			witness.Question{At: at, Goal: always, Shows: getsThere(func(*simulate.Value) bool { return true })}); answer.Outcome {
 		case witness.SomeRun:
 			return
 		case witness.Undecided:
@@ -202,7 +204,8 @@ func (p *prover) proveLimit(ctx context.Context, steps map[*blueprint.Step]bool,
 			p.note(Proof{Status: Unproved, Reason: witness.TooHard})
 			return
 		}
-		if q.At, q.Goal = ch.at, t.takeAbove(); p.refute(ctx, q) {
+		q.At, q.Goal = ch.at, t.takeAbove()
+		if p.refute(ctx, q) {
 			return
 		}
 	}

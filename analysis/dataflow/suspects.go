@@ -136,7 +136,8 @@ func (a *analysis) suspectLaunch(r launchRead) {
 			return
 		}
 	}
-	if s.when = a.And(r.Input.When, a.There(r.Symbol).Not()); a.Meets(r.Path, s.when) {
+	s.when = a.And(r.Input.When, a.There(r.Symbol).Not())
+	if a.Meets(r.Path, s.when) {
 		a.suspects = append(a.suspects, s)
 	}
 }

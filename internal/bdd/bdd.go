@@ -174,7 +174,8 @@ func (m *Manager) ite(f, g, h Ref) Ref {
 	if c := m.cache[hash(f, g, h)&uint32(len(m.cache)-1)]; c.f == f && c.g == g && c.h == h {
 		return c.result ^ flip
 	}
-	if m.steps--; m.steps < 0 {
+	m.steps--
+	if m.steps < 0 {
 		return False
 	}
 	v := m.higher(m.Top(f), m.higher(m.Top(g), m.Top(h)))
@@ -229,7 +230,8 @@ func (m *Manager) node(v Var, low, high Ref) Ref {
 	}
 	f := m.add(n)
 	*slot = int32(f >> 1)
-	if m.hashed++; 2*m.hashed > len(m.unique) {
+	m.hashed++
+	if 2*m.hashed > len(m.unique) {
 		m.grow()
 	}
 	return f ^ flip
@@ -311,7 +313,8 @@ func (m *Manager) Support(formulas ...Ref) (variables []Var) {
 	m.walked[0] = m.walks
 	for open := slices.Clone(formulas); len(open) > 0; {
 		index := open[len(open)-1] >> 1
-		if open = open[:len(open)-1]; m.walked[index] != m.walks {
+		open = open[:len(open)-1]
+		if m.walked[index] != m.walks {
 			n := m.nodes[index]
 			m.walked[index], variables, open = m.walks, append(variables, n.variable), append(open, n.low, n.high)
 		}

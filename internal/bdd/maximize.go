@@ -88,7 +88,8 @@ func (m *Manager) sums(v Var, terms []Term, work *int) (cells []cell, ok bool) {
 		fuel := m.fuel
 		low, high := m.cofactors(t.When, v)
 		cells = m.split(m.split(cells, low, t.Weight, 0), high, 0, t.Weight)
-		if *work -= 4*len(cells) + fuel - m.fuel; m.Approximations != approximations {
+		*work -= 4*len(cells) + fuel - m.fuel
+		if m.Approximations != approximations {
 			return nil, false
 		}
 	}

@@ -50,9 +50,6 @@ func (s Sum) Minus(t Sum) Sum { return s.plusTimes(t, minusOne) }
 // Times returns s times the finite number n.
 func (s Sum) Times(n float64) Sum { return s.times(decimal(n)) }
 
-// Over returns s divided by the finite number n, which must not be zero.
-func (s Sum) Over(n float64) Sum { return s.times(new(big.Rat).Inv(decimal(n))) }
-
 func (s Sum) times(factor *big.Rat) Sum { return Sum{constant: zero}.plusTimes(s, factor) }
 
 func (s Sum) plusTimes(t Sum, factor *big.Rat) Sum {
@@ -66,7 +63,8 @@ func (s Sum) plusTimes(t Sum, factor *big.Rat) Sum {
 	sum := Sum{make(map[int]*big.Rat, len(s.terms)+len(t.terms)), combine(s.constant, t.constant)}
 	maps.Copy(sum.terms, s.terms)
 	for v, coefficient := range t.terms {
-		if sum.terms[v] = combine(s.terms[v], coefficient); sum.terms[v].Sign() == 0 {
+		sum.terms[v] = combine(s.terms[v], coefficient)
+		if sum.terms[v].Sign() == 0 {
 			delete(sum.terms, v)
 		}
 	}

@@ -11,7 +11,19 @@ import (
 
 // forLexer changes, byte for byte, what gonja's lexer gets wrong: it does not take a line break for a space,
 // it drops carriage returns, which would shift the offsets, and it reads on past the end of "\\".
-var forLexer = strings.NewReplacer("\n", " ", "\r", " ", "\f", " ", `\\`, "$$").Replace
+// After a number and a dot, it steps back by the width of the next character, and panics if that has several bytes.
+func forLexer(text string) string {
+	source := []byte(lexerSlips.Replace(text))
+	for i := 2; i < len(source); i++ {
+		if source[i] >= utf8.RuneSelf && source[i-1] == '.' && source[i-2] >= '0' && source[i-2] <= '9' {
+			_, width := utf8.DecodeRune(source[i:])
+			copy(source[i:], "$$$$"[:width])
+		}
+	}
+	return string(source)
+}
+
+var lexerSlips = strings.NewReplacer("\n", " ", "\r", " ", "\f", " ", `\\`, "$$")
 
 // strayCharacter returns the first character of a tag, outside its strings, that starts no token; or "".
 // gonja takes such a character as part of the next token.

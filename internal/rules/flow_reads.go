@@ -112,7 +112,8 @@ var maybeUnsetRead = &Rule{
 		if len(skips) > 0 && syntax.MakerOf(skips[0].Node.Source()) != nil { // a stage has no place for a guard
 			f.Helped("give it a value in `default_init_ctx`, or depend only on stages that always run")
 			if syntax.ConditionMaker(read.Source()).Is(syntax.OptionGate) {
-				f.Helped("a stage's gate is tested even if the stage is skipped: give it a value in `default_init_ctx`, or drop `skip_on` or the gate")
+				f.Helped("a stage's gate is tested even if the stage is skipped: " +
+					"give it a value in `default_init_ctx`, or drop `skip_on` or the gate")
 			}
 		}
 	}),
@@ -302,7 +303,8 @@ func reportImpossible(p *Pass, fault *dataflow.Fault, read *blueprint.PathExpr) 
 	case fault.Near != nil:
 		f.suggestPath(read, *fault.Near)
 	case holder.Declared != nil && holder.Declared.Src != nil && slices.Contains(holder.Kinds, syntax.Object):
-		f.Helped("read a key that is declared, or add this one to the schema").relateSchema(holder.Declared.Src, "its keys are declared here")
+		f.Helped("read a key that is declared, or add this one to the schema").
+			relateSchema(holder.Declared.Src, "its keys are declared here")
 	case p.isKeptAsText(holder):
 		f.Helped("with `submit_format: text` an answer is never parsed: use `json`, or read %s itself", shownPath(holder.Path))
 	case slices.Contains(holder.Kinds, syntax.Array):

@@ -154,18 +154,7 @@ func calculate(e *blueprint.Binary, a, b *Value) (*Value, *Failure) {
 	if y == 0 && (e.Op == blueprint.OpDiv || e.Op == blueprint.OpMod) {
 		return nil, fail(ArithError, e.RHS.Source(), "`%s` divides by this, which is zero", e.Op)
 	}
-	switch e.Op {
-	case blueprint.OpAdd:
-		x += y
-	case blueprint.OpSub:
-		x -= y
-	case blueprint.OpMul:
-		x *= y
-	case blueprint.OpDiv:
-		x /= y
-	default:
-		x -= float64(math.Floor(x/y) * y) // the conversion forbids a fused multiply-add
-	}
+	x = e.Op.Apply(x, y)
 	if math.IsInf(x, 0) || math.IsNaN(x) {
 		return nil, fail(ArithError, e.Src, "the result of `%s` is too large for a number", e.Op)
 	}

@@ -45,7 +45,7 @@ func (p *play) lane(n *blueprint.Fanout, ctx *Value, items []*Value, i int) (end
 }
 
 func (p *play) catchLane(n *blueprint.Fanout, i int, f *Failure) {
-	p.Caught = append(p.Caught, Caught{f, n})
+	p.Caught = append(p.Caught, f)
 	p.note(Event{Kind: EventLaneFailed, Node: n, Count: i + 1, Failure: f})
 }
 

@@ -149,7 +149,7 @@ func (p *play) try(n *blueprint.Try, ctx *Value) (*Value, *Failure) {
 	if f == nil || f.Aborted() {
 		return after, f
 	}
-	p.Caught = append(p.Caught, Caught{f, n})
+	p.Caught = append(p.Caught, f)
 	p.note(Event{Kind: EventRollback, Node: n, Failure: f})
 	if n.ErrAt != nil {
 		ctx, f = p.write(n.ErrAt, ctx, text(f.Error()))

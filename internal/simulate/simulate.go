@@ -55,7 +55,7 @@ type Result struct {
 	Ctx     *Value
 	Failure *Failure
 	// Caught has the failures that did not end the run, in order.
-	Caught []Caught
+	Caught []*Failure
 	Trace  []Event
 	// Omitted counts the events past MaxTrace.
 	Omitted int
@@ -64,13 +64,6 @@ type Result struct {
 	Calls map[string]int
 	// Used says which entries of the Run were used. Only Play sets it.
 	Used Usage
-}
-
-// A Caught is a failure that a `try` or a lane took.
-type Caught struct {
-	Failure *Failure
-	// By is the *blueprint.Try or the *blueprint.Fanout.
-	By blueprint.Node
 }
 
 // A Call is one dispatch of an agent.

@@ -21,7 +21,8 @@ const exactly = 1 << 50
 
 // Arithmetic returns l op r. It is some number in the runs in which the operation fails.
 func (s *Space) Arithmetic(op blueprint.Op, l, r *Value) *Value {
-	if l, r = l.bare(), r.bare(); !l.May(Number) || !r.May(Number) {
+	l, r = l.bare(), r.bare()
+	if !l.May(Number) || !r.May(Number) {
 		return s.Number(0)
 	}
 	if op == blueprint.OpAdd && l.form == constant {
@@ -49,7 +50,8 @@ func shifts(l, r *Value) bool {
 
 // shift returns the number v plus a whole number. The work is put off, so a tally costs one node for each vote.
 func (s *Space) shift(v *Value, by float64) *Value {
-	switch v = v.bare(); {
+	v = v.bare()
+	switch {
 	case !v.May(Number):
 		return v
 	case v.form == constant:
@@ -62,7 +64,10 @@ func (s *Space) shift(v *Value, by float64) *Value {
 	}
 	offset := s.Number(by)
 	return remember(s, s.results, operation{op: opShift, l: v, r: offset}, func() *Value {
-		return s.newValue(Value{form: shifted, a: v, b: offset, traits: v.traits & (Number | Untyped | fraction), unknowns: v.unknowns, lo: v.lo + by, hi: v.hi + by})
+		return s.newValue(Value{
+			form: shifted, a: v, b: offset, traits: v.traits & (Number | Untyped | fraction),
+			unknowns: v.unknowns, lo: v.lo + by, hi: v.hi + by,
+		})
 	})
 }
 
@@ -99,25 +104,11 @@ func (s *Space) calculate(op blueprint.Op, x, y float64) *Value {
 	if y == 0 && (op == blueprint.OpDiv || op == blueprint.OpMod) {
 		return s.Number(0)
 	}
-	n := calculate(op, x, y)
+	n := op.Apply(x, y)
 	if math.IsInf(n, 0) || math.IsNaN(n) {
 		return overflowValue
 	}
 	return s.Number(n)
-}
-
-func calculate(op blueprint.Op, x, y float64) float64 {
-	switch op {
-	case blueprint.OpAdd:
-		return x + y
-	case blueprint.OpSub:
-		return x - y
-	case blueprint.OpMul:
-		return x * y
-	case blueprint.OpDiv:
-		return x / y
-	}
-	return x - float64(math.Floor(x/y)*y) // the conversion forbids a fused multiply-add
 }
 
 func (s *Space) define(op blueprint.Op, l, r *Value) *Value {
@@ -144,7 +135,7 @@ func bounds(op blueprint.Op, l, r *Value) (lo, hi float64) {
 	for _, x := range []float64{l.lo, l.hi} {
 		for _, y := range []float64{r.lo, r.hi} {
 			// A corner such as 0 × ∞ says nothing that the others do not.
-			if n := calculate(op, x, y); !math.IsNaN(n) {
+			if n := op.Apply(x, y); !math.IsNaN(n) {
 				lo, hi = min(lo, n), max(hi, n)
 			}
 		}

@@ -57,7 +57,8 @@ func (s *Space) reaches(v, list *Value, done map[*Value]Cond) Cond {
 	if !v.May(List) {
 		return Never
 	}
-	if v = s.open(v); v == list {
+	v = s.open(v)
+	if v == list {
 		return Always
 	}
 	c, ok := done[v]
@@ -92,7 +93,8 @@ func (s *Space) alternatives(v *Value, runs Cond, traits Traits) []Alternative {
 
 // walk goes down to the alternatives of v. Once a node has written the value itself, the writers under it do not count.
 func (w *walker) walk(v *Value, a Alternative, settled bool) {
-	if v = orMissing(v); a.When == Never || !v.May(w.traits) {
+	v = orMissing(v)
+	if a.When == Never || !v.May(w.traits) {
 		return
 	}
 	if w.followed > mostFollowed {
@@ -112,7 +114,8 @@ func (w *walker) walk(v *Value, a Alternative, settled bool) {
 		w.walk(v.a, a, settled || !v.weak)
 	case v.form == choice:
 		no := a
-		if w.followed++; w.followed <= mostFollowed {
+		w.followed++
+		if w.followed <= mostFollowed {
 			no.When, a.When = w.And(a.When, v.cond.Not()), w.And(a.When, v.cond)
 		}
 		w.walk(v.b, no, settled)
@@ -155,14 +158,6 @@ func (s *Space) KindsIn(a Alternative) types.Kinds {
 		}
 	}
 	return kinds & possible
-}
-
-// Items returns values that stand for the items of a list that a fanout gave, or nil for any other value.
-func (v *Value) Items() []*Value {
-	if v.form != joined {
-		return nil
-	}
-	return v.list.items
 }
 
 // IsTested reports whether anything may depend on v.

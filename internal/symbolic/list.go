@@ -113,7 +113,8 @@ func (s *Space) TypicalItem(list *Value) (item, index *Value, generalize func())
 	was := *flag
 	*flag, generalize = true, func() { *flag = was }
 	if list.form == joined {
-		if item = list.list.items[0]; was {
+		item = list.list.items[0]
+		if was {
 			item = s.Choose(another(s.Choice()), s.NewSymbol(nil).Value(), item)
 		}
 		return item, nil, generalize
@@ -151,7 +152,8 @@ func (s *Space) want(list *Value, next wantedItem) {
 				other.when = Always
 			}
 			if sought.needle != nil {
-				s.axioms = append(s.axioms, Exclusion{s.And(s.And(filled, other.when), sought.when.Not()), s.Equal(sought.needle, other.item.Value())})
+				s.axioms = append(s.axioms,
+					Exclusion{s.And(s.And(filled, other.when), sought.when.Not()), s.Equal(sought.needle, other.item.Value())})
 			}
 		}
 	}
@@ -254,7 +256,8 @@ func (s *Space) symbolLength(y *Symbol, kind Traits) *Value {
 	unknown := func(lo, hi float64, k syntax.Kind) *Value {
 		n := s.number(lo, hi, y.Value())
 		n.value.traits &^= fraction
-		if y.details().lengths[k] = n.Value(); kind != List {
+		y.details().lengths[k] = n.Value()
+		if kind != List {
 			n.details().definition = &definition{op: blueprint.OpLen, l: y.Value(), kind: kind}
 		}
 		return n.Value()
@@ -268,7 +271,8 @@ func (s *Space) symbolLength(y *Symbol, kind Traits) *Value {
 		// The zero is a symbol too, so that it is as much of a guess as the string.
 		none := s.number(0, 0, y.Value())
 		none.value.traits &^= fraction
-		return s.Choose(s.at(s.partition(y, String), s.String("")), none.Value(), unknown(float64(max(t.MinLength, 1)), bound(max(t.MaxLength, t.MinLength, 1)), syntax.String))
+		return s.Choose(s.at(s.partition(y, String), s.String("")), none.Value(),
+			unknown(float64(max(t.MinLength, 1)), bound(max(t.MaxLength, t.MinLength, 1)), syntax.String))
 	}
 	count := s.Number(0)
 	for _, field := range t.Fields {

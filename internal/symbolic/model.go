@@ -19,7 +19,8 @@ type Model struct {
 	theory *theory
 	// chosen is how many variables the goal itself assigned.
 	chosen int
-	nodes  map[*Symbol]*syntax.Node
+	// written counts the values that have been written out.
+	written int
 	// positions has the index at which each typical item was put in its list.
 	positions map[*Symbol]int
 	// ranks are the distinct values of the strings that the theory has, in order.
@@ -28,6 +29,9 @@ type Model struct {
 
 // longestValue bounds the items of a list, and the characters of a string, that a model writes out.
 const longestValue = 100_000
+
+// mostWritten bounds all that it writes out, since lists of lists multiply. A list that is cut short fails when it is played.
+const mostWritten = 1_000_000
 
 // Holds reports whether the run is one of c.
 func (m *Model) Holds(c Cond) bool { return m.theory.assignment.Decide(c) }
@@ -95,7 +99,7 @@ func (m *Model) Number(v *Value) float64 {
 		return m.theory.solution.At(x)
 	}
 	if d := v.sym.details().definition; d != nil && d.r != nil {
-		return calculate(d.op, m.Number(d.l), m.Number(d.r))
+		return d.op.Apply(m.Number(d.l), m.Number(d.r))
 	}
 	return m.pickNumber(v, 1)
 }
@@ -144,21 +148,14 @@ func (m *Model) Position(item *Value) int {
 
 // Node writes out the value of a symbol. Where any text will do, it is "<name>".
 func (m *Model) Node(y *Symbol, name string) *syntax.Node {
-	if m.nodes == nil {
-		m.nodes, m.positions = map[*Symbol]*syntax.Node{}, map[*Symbol]int{}
-	}
-	if m.nodes[y] == nil {
-		m.nodes[y] = m.build(y, name)
-	}
-	return syntax.Clone(m.nodes[y])
-}
-
-func (m *Model) build(y *Symbol, name string) *syntax.Node {
+	const costOfWriting = 16
+	m.written++
+	m.theory.assignment.Steps += costOfWriting
 	t := m.theory
 	if y.listed && y.Tested() {
 		v := m.Resolve(y.Value()).Value
 		if v.form == constant {
-			return v.node()
+			return syntax.Clone(v.node())
 		}
 		return m.Node(v.sym, name)
 	}
@@ -213,7 +210,8 @@ func (m *Model) text(y *Symbol, name string) string {
 	from, to, nth := p.cells[i].threshold, p.end(i), 0
 	candidates := slices.Clip(p.domain)
 	if x, related := t.variables[facet{y.Value(), String}]; related {
-		if from, to, nth = m.gapOf(t.solution.At(x)); nth < 0 {
+		from, to, nth = m.gapOf(t.solution.At(x))
+		if nth < 0 {
 			return from.src.Text
 		}
 	} else if example := sample(y.Type, name); example.Kind == syntax.String {
@@ -255,7 +253,8 @@ func (m *Model) gapOf(rank float64) (from, to *Value, nth int) {
 		m.ranks = slices.Compact(m.ranks)
 	}
 	i := min(int(rank/rankGap), len(t.texts)-1)
-	if from = t.texts[i]; i+1 < len(t.texts) {
+	from = t.texts[i]
+	if i+1 < len(t.texts) {
 		to = t.texts[i+1]
 	}
 	if rank == float64(i*rankGap) {
@@ -275,7 +274,7 @@ func (m *Model) container(y *Symbol, kind syntax.Kind, name string) *syntax.Node
 		name = "item " + strconv.FormatFloat(identity, 'g', -1, 64)
 		for _, c := range slices.SortedFunc(maps.Keys(t.ranked), func(a, b *Value) int { return compareNodes(a.src, b.src) }) {
 			if c.May(traits) && t.solution.At(t.ranked[c][0]) == identity {
-				return c.src
+				return syntax.Clone(c.src)
 			}
 		}
 	}
@@ -306,7 +305,8 @@ func (m *Model) items(y *Symbol, name string) []*syntax.Node {
 	if len(symbols) == 0 && len(known.wanted) > 0 {
 		symbols = append(symbols, known.wanted[0].item)
 	}
-	items := make([]*syntax.Node, int(min(count, longestValue)))
+	items := make([]*syntax.Node, int(min(count, longestValue, float64(max(mostWritten-m.written, 0)))))
+	m.written += len(items)
 	for i := range items {
 		if last := len(symbols) - 1; i > last && (last < len(known.numbered) || !symbols[last].Tested()) {
 			items[i] = nthSample(m.theory.newItem(y).Type, name, i)

@@ -45,11 +45,6 @@ func (s *Space) With(v *Value, name string, x *Value) *Value {
 // Member returns what v has under name.
 func (s *Space) Member(v *Value, name string) *Value { return s.lookup(v, s.key(name)) }
 
-// MemberOr returns what With has put under name in v, and otherwise fallback.
-func (s *Space) MemberOr(v *Value, name string, fallback *Value) *Value {
-	return s.fill(s.get(asRecord(v).members, s.key(name)), fallback)
-}
-
 // Lookup returns what keys lead to from v. The result is right only in the given runs.
 func (s *Space) Lookup(v *Value, keys []string, runs Cond) *Value {
 	for _, name := range keys {
@@ -187,7 +182,8 @@ func (s *Space) Inputs(inputs []Input, found *Value) []Input {
 }
 
 func (s *Space) leadsTo(v *Value, m *Symbol, done map[*Value]Cond) Cond {
-	switch v = v.bare(); {
+	v = v.bare()
+	switch {
 	case v.input() == m:
 		return s.Has(v, Passed)
 	case v.input() != several:
@@ -208,7 +204,8 @@ func (s *Space) Keys(v *Value) (names []string, all bool) {
 	seen := map[*Value]bool{}
 	var visit func(*Value)
 	visit = func(v *Value) {
-		if v = v.bare(); !v.May(Object) || seen[v] {
+		v = v.bare()
+		if !v.May(Object) || seen[v] {
 			return
 		}
 		seen[v] = true

@@ -49,7 +49,8 @@ const deepChoice = 6
 // anchorAt makes the next variables for a choice's alternatives go beside its condition. It returns the anchor to go back to.
 // If each of many arms has written its own answer to a path, a test of that path needs a variable for each answer.
 func (s *Space) anchorAt(choice *Value) (outer Cond) {
-	if outer = s.anchor; outer != Never || choice.depth > deepChoice {
+	outer = s.anchor
+	if outer != Never || choice.depth > deepChoice {
 		s.anchor = choice.cond
 	}
 	return outer

@@ -45,7 +45,8 @@ func (s *Space) Solve(q Query) (*Model, Answer) {
 	limit, approximations := a.Steps+fuelPerQuery+16*len(q.Exclusions), s.Approximations
 	defer func() { s.Approximations = approximations }()
 	for range mostRefinements {
-		if a.Reset(); !a.Satisfy(goal) {
+		a.Reset()
+		if !a.Satisfy(goal) {
 			return nil, failed
 		}
 		chosen := len(a.Assigned())
@@ -60,8 +61,9 @@ func (s *Space) Solve(q Query) (*Model, Answer) {
 			t := newTheory(s, &fuel)
 			var decided bool
 			lemmas, decided = t.check()
-			if a.Steps = limit - fuel; decided && lemmas == nil {
-				return &Model{theory: t, chosen: chosen}, Found
+			a.Steps = limit - fuel
+			if decided && lemmas == nil {
+				return &Model{theory: t, chosen: chosen, positions: map[*Symbol]int{}}, Found
 			}
 			if !decided {
 				failed = Unknown
@@ -72,7 +74,8 @@ func (s *Space) Solve(q Query) (*Model, Answer) {
 			learnt = s.And(learnt, lemma)
 		}
 		goal = s.And(goal, learnt)
-		if a.Steps += before - s.Fuel(); s.Approximations != approximations || a.Steps > limit {
+		a.Steps += before - s.Fuel()
+		if s.Approximations != approximations || a.Steps > limit {
 			break
 		}
 	}

@@ -74,6 +74,7 @@ const (
 	opLength
 	opShift
 	opCases
+	opThere
 	opChoice
 	opIntern
 	opArithmetic

@@ -110,7 +110,9 @@ const longestListedEnum = 16
 // NewSymbol returns a new unknown value of a type.
 func (s *Space) NewSymbol(t *types.Type) *Symbol {
 	y := next(&s.symbols)
-	y.Type, y.value = t, Value{form: unknown, sym: y, unknowns: 1, lo: math.Inf(-1), hi: math.Inf(1), traits: AnyValue | Guess | Untyped | fraction}
+	y.Type, y.value = t, Value{
+		form: unknown, sym: y, unknowns: 1, lo: math.Inf(-1), hi: math.Inf(1), traits: AnyValue | Guess | Untyped | fraction,
+	}
 	if t == nil || t.Kinds == 0 {
 		y.Type = nil
 		return y
@@ -263,7 +265,8 @@ func (s *Space) is(y *Symbol, kind syntax.Kind) Cond {
 		s.is(y, syntax.Null) // it needs a variable of its own, to be unlikely
 	}
 	taken := Always
-	switch t.asked |= asked; {
+	t.asked |= asked
+	switch {
 	case t.asked == kinds:
 	case guess && kind == syntax.Null:
 		// Otherwise `exists` would never tell which of two steps had run.
@@ -348,7 +351,8 @@ func (s *Space) optional(c Cond, v *Value, m *Symbol) *Value {
 		return v
 	}
 	o := like(optional, v)
-	if o.cond = c; c != Always {
+	o.cond = c
+	if c != Always {
 		o.traits |= Absent
 	}
 	if isInput {
@@ -371,7 +375,8 @@ func (s *Space) Defaulted(launch *Symbol, name string, fallback *Value, declared
 	if m == nil {
 		return fallback
 	}
-	if m.defaulted = !declared; m.defaulted {
+	m.defaulted = !declared
+	if m.defaulted {
 		return s.optional(Always, m.Value(), m)
 	}
 	return s.Choose(m.presence, s.optional(Always, m.Value(), m), fallback)
@@ -382,13 +387,15 @@ func (s *Space) Discourage(m *Symbol) { s.classify(m.presence, unlikely) }
 
 // There returns the runs in which the launch has the member m, and all that leads to it.
 func (s *Space) There(m *Symbol) Cond {
-	there := Always
-	for ; m.Parent != nil; m = m.Parent {
-		if m.Role == Member && !m.defaulted {
-			there = s.And(there, s.And(m.presence, s.is(m.Parent, syntax.Object)))
-		}
+	switch {
+	case m.Parent == nil:
+		return Always
+	case m.Role != Member || m.defaulted:
+		return s.There(m.Parent)
 	}
-	return there
+	return remember(s, s.conds, operation{op: opThere, l: m.Value()}, func() Cond {
+		return s.And(s.There(m.Parent), s.And(m.presence, s.is(m.Parent, syntax.Object)))
+	})
 }
 
 // Members returns the members of y that have been looked up, the latest first.

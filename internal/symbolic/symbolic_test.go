@@ -92,7 +92,7 @@ func TestSolveAgreesWithTryingEveryValue(t *testing.T) {
 		pick := func() term { return terms[random.IntN(len(terms))] }
 		for range 4 {
 			l, r, op := pick(), pick(), []blueprint.Op{blueprint.OpAdd, blueprint.OpSub}[random.IntN(2)]
-			terms = append(terms, term{s.Arithmetic(op, l.v, r.v), func(x [3]float64) float64 { return calculate(op, l.of(x), r.of(x)) }})
+			terms = append(terms, term{s.Arithmetic(op, l.v, r.v), func(x [3]float64) float64 { return op.Apply(l.of(x), r.of(x)) }})
 		}
 		goal, holds := Always, func([3]float64) bool { return true }
 		for range 3 {

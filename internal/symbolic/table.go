@@ -53,7 +53,8 @@ func (s *tables) key(name string) key {
 func (s *tables) at(t table) *tableNode { return &s.chunks[t/nodesPerChunk][t%nodesPerChunk] }
 
 func (s *tables) clone(t table) (table, *tableNode) {
-	if s.last++; s.last%nodesPerChunk == 0 {
+	s.last++
+	if s.last%nodesPerChunk == 0 {
 		s.chunks = append(s.chunks, new([nodesPerChunk]tableNode))
 	}
 	n := s.at(s.last)

@@ -103,7 +103,8 @@ func (t *theory) ruleOut(conflict []int) Cond {
 }
 
 func (t *theory) require(sum linear.Sum, relation linear.Relation, reasons ...Cond) {
-	t.constraints, t.reasons = append(t.constraints, linear.Constraint{Sum: sum, Relation: relation}), append(t.reasons, slices.Clone(reasons))
+	t.constraints, t.reasons = append(t.constraints,
+		linear.Constraint{Sum: sum, Relation: relation}), append(t.reasons, slices.Clone(reasons))
 }
 
 func (t *theory) fresh(integer bool) linear.Sum {
@@ -232,7 +233,8 @@ func (t *theory) substitute(v *Value, kind Traits) (linear.Sum, bool) {
 	}
 	slices.Sort(reasons)
 	t.because[v] = slices.Clip(slices.Compact(reasons))
-	if *t.fuel -= l.Size() + r.Size() + len(reasons); d.op == blueprint.OpSub {
+	*t.fuel -= l.Size() + r.Size() + len(reasons)
+	if d.op == blueprint.OpSub {
 		return t.rounded(v, l.Minus(r)), true
 	}
 	return t.rounded(v, l.Plus(r)), true
@@ -366,7 +368,8 @@ func (t *theory) solveProducts() bool {
 			t.require(p.r.Minus(linear.Constant(n)), linear.Equal)
 			t.scale(p.op, p.result, p.l, n, nil)
 			solution := linear.Solve(t.constraints, t.integer, t.fuel)
-			if found = solution.Found; found {
+			found = solution.Found
+			if found {
 				t.solution = solution
 				break
 			}

@@ -47,7 +47,9 @@ const (
 	classes  = AnyValue | Unset | inherited
 )
 
-var traitsOfKind = [...]Traits{syntax.Null: Null, syntax.Bool: Bool, syntax.Number: Number, syntax.String: String, syntax.Array: List, syntax.Object: Object}
+var traitsOfKind = [...]Traits{
+	syntax.Null: Null, syntax.Bool: Bool, syntax.Number: Number, syntax.String: String, syntax.Array: List, syntax.Object: Object,
+}
 
 func traitsOf(kinds types.Kinds) (traits Traits) {
 	for kind, t := range traitsOfKind {
@@ -132,12 +134,12 @@ func orMissing(v *Value) *Value {
 // May reports whether v may have one of the traits, whatever the run.
 func (v *Value) May(traits Traits) bool { return orMissing(v).traits&traits != 0 }
 
-// Symbol returns the one symbol that v is wherever it is set, or nil.
+// Symbol returns the one symbol that v is wherever it is set, or nil. What is unreadable is no such symbol.
 func (v *Value) Symbol() *Symbol {
 	for v = v.bare(); v != nil && v.form == optional; {
 		v = v.a.bare()
 	}
-	if v == nil || v.form != unknown {
+	if v == nil || v.form != unknown || v.sym.class == ambiguous {
 		return nil
 	}
 	return v.sym
@@ -338,7 +340,8 @@ func (s *Space) unfold(v *Value) *Value {
 // narrow is open for the runs in which v has one of the traits, which it must have in some.
 func (s *Space) narrow(v *Value, traits Traits) *Value {
 	for {
-		switch v = s.open(v); {
+		v = s.open(v)
+		switch {
 		case v.form != choice:
 			return v
 		case !v.a.May(traits):
@@ -398,7 +401,9 @@ func (s *Space) mapSides(choice *Value, f func(*Value) *Value) *Value {
 	s.anchor = outer
 	// Adding to a tally of fractions makes the same sums again and again.
 	if yes != nil && no != nil && yes.unknowns+no.unknowns == 0 && (yes.traits|no.traits)&classes == Number {
-		return remember(s, s.results, operation{opChoice, uint32(choice.cond), yes, no}, func() *Value { return s.Choose(choice.cond, yes, no) })
+		return remember(s, s.results, operation{opChoice, uint32(choice.cond), yes, no}, func() *Value {
+			return s.Choose(choice.cond, yes, no)
+		})
 	}
 	return s.Choose(choice.cond, yes, no)
 }

@@ -72,7 +72,8 @@ func (x *executor) bodyType(agent *blueprint.Agent) *types.Type {
 	}
 	// Text is all that arrives. It is the JSON of an object or a list, if the schema has those.
 	values, all := t.Values()
-	if values = slices.DeleteFunc(values, func(v *syntax.Node) bool { return !v.Is(syntax.String) }); all && len(values) > 0 {
+	values = slices.DeleteFunc(values, func(v *syntax.Node) bool { return !v.Is(syntax.String) })
+	if all && len(values) > 0 {
 		return types.OneOf(values...)
 	}
 	return anyString
@@ -96,7 +97,9 @@ func (x *executor) contractType(agent *blueprint.Agent) *types.Type {
 func withParts(body, parts *types.Type) *types.Type {
 	t := types.Of(types.Object)
 	t.Closed = true
-	t.SetFields([]types.Field{{Name: blueprint.OutKey, Presence: types.Required, Type: body}, {Name: blueprint.PartsKey, Presence: types.Required, Type: parts}})
+	t.SetFields([]types.Field{
+		{Name: blueprint.OutKey, Presence: types.Required, Type: body}, {Name: blueprint.PartsKey, Presence: types.Required, Type: parts},
+	})
 	return t
 }
 
@@ -128,7 +131,8 @@ func (x *executor) extern(e *blueprint.Extern) *symbolic.Value {
 	c.Point, c.Fails, c.Answer = x.here(), x.mayFail(x.Choice), x.NewSymbol(nil).Value()
 	name := e.Ref.String()
 	const mostRecalled = 32
-	for earlier, i := x.latestExterns[name], 0; earlier != nil && earlier.Frame == x.Frame && i < mostRecalled; earlier, i = earlier.previous, i+1 {
+	for earlier, i := x.latestExterns[name], 0; earlier != nil &&
+		earlier.Frame == x.Frame && i < mostRecalled; earlier, i = earlier.previous, i+1 {
 		if slices.EqualFunc(earlier.args, c.args, symbolic.Same) {
 			c.Answer = x.Choose(x.Unlikely(), c.Answer, earlier.Answer)
 			break

@@ -61,7 +61,8 @@ const mostScrambles = 16
 // anything, or as it was, which keeps its paths on offer to an editor.
 func (x *executor) scramble() {
 	keeps := never
-	if x.scrambles++; x.scrambles <= mostScrambles {
+	x.scrambles++
+	if x.scrambles <= mostScrambles {
 		keeps = x.Ambiguous().Not()
 	}
 	x.Ctx = x.Choose(keeps, x.Ctx, x.Unreadable())
@@ -78,7 +79,8 @@ func (x *executor) read(e *blueprint.PathExpr) *symbolic.Value {
 		x.noteWrapped(e.Path.Keys)
 	}
 	if x.probing {
-		if f.Cause, f.Point = Probe, x.here(); !x.unreached {
+		f.Cause, f.Point = Probe, x.here()
+		if !x.unreached {
 			x.Failures = append(x.Failures, new(f))
 		}
 		x.notFound = x.Or(x.notFound, x.And(x.Path, f.When))

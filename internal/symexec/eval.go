@@ -97,14 +97,16 @@ func (x *executor) logical(e *blueprint.Logic) *symbolic.Value {
 	// goesOn is when no operand so far has decided it.
 	path, goesOn := x.Path, always
 	for _, arg := range e.Args {
-		if x.restrict(x.And(path, goesOn)); x.Path == never {
+		x.restrict(x.And(path, goesOn))
+		if x.Path == never {
 			x.restrict(path)
 			x.skip(func() { x.eval(arg) })
 			continue
 		}
 		goesOn = x.And(goesOn, x.Has(x.eval(arg), goesOnAt))
 	}
-	if x.restrict(path); e.Op == blueprint.OpOr {
+	x.restrict(path)
+	if e.Op == blueprint.OpOr {
 		return x.Boolean(goesOn.Not())
 	}
 	return x.Boolean(goesOn)
@@ -156,7 +158,8 @@ func (x *executor) order(op blueprint.Op, f Failure) *symbolic.Value {
 			}
 		}
 	}
-	if f.When = x.Or(x.bothAre(&f, symbolic.Number), x.bothAre(&f, symbolic.String)).Not(); f.When != never {
+	f.When = x.Or(x.bothAre(&f, symbolic.Number), x.bothAre(&f, symbolic.String)).Not()
+	if f.When != never {
 		guessed := x.Or(x.Has(l, symbolic.Guess), x.Has(r, symbolic.Guess))
 		f.Known = x.Or(x.knownMisfits(&f, ordered), x.And(f.When, guessed.Not()))
 	}

@@ -92,7 +92,8 @@ func Execute(ctx context.Context, b *blueprint.Blueprint, opts Options) *Executi
 			cancelled: ctx.Done(), agents: agents, answers: answers, wrapped: wrapped,
 			passes: max(leastPasses, efforts[opts.Effort].visits/max(text.repeated, 1)), refuted: map[Cond]bool{},
 		}
-		if x.executor = x; opts.KeepVisits {
+		x.executor = x
+		if opts.KeepVisits {
 			x.Visits = make([]Visit, 0, text.size+text.writes+text.repeated)
 		}
 		x.Rounds = opts.AllowsForRounding
@@ -162,7 +163,8 @@ func (x *executor) returnTo(p *Point) {
 }
 
 func (x *executor) visit(part Part) {
-	if x.Size++; x.KeepVisits {
+	x.Size++
+	if x.KeepVisits {
 		x.Visits = append(x.Visits, Visit{x.here(), part, x.unreached})
 	}
 }

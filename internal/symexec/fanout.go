@@ -137,7 +137,8 @@ func (x *executor) runLanes(n *blueprint.Fanout, lanes []lane) {
 	for i := range lanes {
 		l := &lanes[i]
 		d := x.decide(l.there)
-		if d.Round = i; d.Yes.Path == never {
+		d.Round = i
+		if d.Yes.Path == never {
 			continue
 		}
 		reached = true
@@ -204,7 +205,8 @@ func (x *executor) winner(n *blueprint.Fanout, lanes []lane) (ctx *symbolic.Valu
 	for i := range lanes {
 		if l := &lanes[i]; l.end != nil && n.Join == blueprint.JoinAny {
 			// If all fail, the error is the last one's.
-			if l.catcher.Fatal = fails; i+1 < len(lanes) {
+			l.catcher.Fatal = fails
+			if i+1 < len(lanes) {
 				l.catcher.Fatal = x.And(fails, lanes[i+1].there.Not())
 			}
 		}

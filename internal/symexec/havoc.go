@@ -184,7 +184,8 @@ func increment(w *loopWrite) (step float64, ok bool) {
 	if own == nil || by == nil || !own.Path.Equal(w.path) || !by.Value.Is(syntax.Number) {
 		return 0, false
 	}
-	if step = syntax.Float(by.Value); e.Op == blueprint.OpSub {
+	step = syntax.Float(by.Value)
+	if e.Op == blueprint.OpSub {
 		step = -step
 	}
 	// Adding a fraction many times is rounded otherwise than one product.
@@ -197,7 +198,8 @@ func (h *havocker) countUp(w *loopWrite, step float64, lasts Cond) {
 		if w.block.repeats {
 			most = math.Inf(1)
 		}
-		if times = h.NumberBetween(1, most); !w.block.repeats {
+		times = h.NumberBetween(1, most)
+		if !w.block.repeats {
 			h.assume(h.And(lasts, h.Less(h.rounds, times)))
 		}
 	}

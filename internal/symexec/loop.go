@@ -30,7 +30,8 @@ func (x *executor) loop(n *blueprint.Loop) {
 	for round := range passes {
 		frame := x.enter(outer.Frame, round)
 		d := x.decide(x.goesOn(n))
-		if d.Round = round; d.Yes.Path == never {
+		d.Round = round
+		if d.Yes.Path == never {
 			if round == 0 {
 				x.skip(func() { x.run(n.Body) })
 			}
@@ -91,7 +92,8 @@ func (x *executor) remainingRounds(n *blueprint.Loop, most int64) {
 
 	// The round was the last only if no other follows it.
 	x.enter(frame.Outer, frame.Index+1)
-	if x.restrict(x.And(path, x.Less(rounds, x.Number(float64(most))))); x.Path != never {
+	x.restrict(x.And(path, x.Less(rounds, x.Number(float64(most)))))
+	if x.Path != never {
 		x.assume(x.goesOn(n))
 	}
 }

@@ -26,7 +26,8 @@ func (f *Finder) fits(run *simulate.Run, result *simulate.Result) bool {
 		if agent == nil || !agent.OutputSchema.Usable() || !isMadeUp || checked[body] {
 			continue
 		}
-		if checked[body] = true; agent.Verdict != nil {
+		checked[body] = true
+		if agent.Verdict != nil {
 			body = body.Get(blueprint.OutKey)
 		}
 		if body != nil && f.Blueprint.SubmitFormatOf(agent) != blueprint.SubmitText && !f.meets(agent.OutputSchema, body.Tree()) {

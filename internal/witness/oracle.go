@@ -35,7 +35,8 @@ func (o *oracle) launch() *syntax.Node {
 		return o.Launch
 	}
 	launch := o.model.Node(o.LaunchSymbol, "launch")
-	if launch.Is(syntax.Object) && len(launch.Children) == 0 && (o.Blueprint.DefaultInitCtx == nil || o.Blueprint.DefaultInitCtx.Is(syntax.Object)) {
+	if launch.Is(syntax.Object) && len(launch.Children) == 0 &&
+		(o.Blueprint.DefaultInitCtx == nil || o.Blueprint.DefaultInitCtx.Is(syntax.Object)) {
 		return nil
 	}
 	return launch
@@ -47,7 +48,8 @@ func (o *oracle) frame(in []simulate.Frame) (frame *symexec.Frame, ok bool) {
 		frames := o.Frames(frame, real.Node)
 		i, exact := slices.BinarySearchFunc(frames, real.Index, func(f *symexec.Frame, index int) int { return f.Index - index })
 		if summary := slices.IndexFunc(frames[max(len(frames)-2, 0):], isSummary); summary >= 0 {
-			if summary += max(len(frames)-2, 0); real.Index >= frames[summary].Index {
+			summary += max(len(frames)-2, 0)
+			if real.Index >= frames[summary].Index {
 				i, exact = o.within(frames, summary, real.Index), true
 			}
 		}
@@ -107,7 +109,8 @@ func (o *oracle) answer(c *symexec.Call, name string) simulate.Answer {
 	}
 	switch y := o.model.Symbol(c.Answer); {
 	case o.model.Holds(c.Fails):
-		if answer.Outcome, o.guessed = simulate.Fails, o.guessed || o.HasTheory(); o.otherwise && o.HasTheory() {
+		answer.Outcome, o.guessed = simulate.Fails, o.guessed || o.HasTheory()
+		if o.otherwise && o.HasTheory() {
 			answer.Value = types.StringValue("failure " + strconv.Itoa(len(o.answers)+1))
 		}
 	case o.model.Holds(c.Skips):
@@ -126,7 +129,9 @@ func (o *oracle) answer(c *symexec.Call, name string) simulate.Answer {
 func (o *oracle) bareVerdict(answer *symbolic.Symbol) *symbolic.Symbol {
 	y := answer
 	for _, key := range []string{blueprint.PartsKey, blueprint.VerdictKey} {
-		members := slices.DeleteFunc(y.Members(), func(m *symbolic.Symbol) bool { return m.Key == blueprint.OutKey && y == answer && !m.Tested() })
+		members := slices.DeleteFunc(y.Members(), func(m *symbolic.Symbol) bool {
+			return m.Key == blueprint.OutKey && y == answer && !m.Tested()
+		})
 		if len(members) != 1 || members[0].Key != key || y.Measured() {
 			return answer
 		}

@@ -106,7 +106,9 @@ func (f *Finder) Solve(q Question) Answer {
 	case f.Spent():
 		return Answer{Outcome: Undecided, Reason: TooMany}
 	}
-	model, answer := f.Space.Solve(symbolic.Query{Goal: q.Goal, Exclusions: f.Exclusions(q.At, q.Lenient), Wishes: q.Wishes, Likely: q.Likely})
+	model, answer := f.Space.Solve(symbolic.Query{
+		Goal: q.Goal, Exclusions: f.Exclusions(q.At, q.Lenient), Wishes: q.Wishes, Likely: q.Likely,
+	})
 	switch answer {
 	case symbolic.Found:
 		return Answer{Outcome: SomeRun, Model: model}
@@ -159,7 +161,8 @@ func (f *Finder) brevity(at *symexec.Point) (wishes []symexec.Cond) {
 func (f *Finder) isEndless(at *symexec.Point, model *symbolic.Model) bool {
 	const leastStepsInARound = 4
 	return slices.ContainsFunc(f.Summaries, func(frame *symexec.Frame) bool {
-		return frame.Start.Decided <= at.Decided && model.Holds(frame.Start.Path) && model.Number(frame.Count) > simulate.MaxSteps/leastStepsInARound
+		return frame.Start.Decided <= at.Decided && model.Holds(frame.Start.Path) &&
+			model.Number(frame.Count) > simulate.MaxSteps/leastStepsInARound
 	})
 }
 
