@@ -33,7 +33,8 @@ func (s *side) uses() map[blueprint.Feature]*blueprint.Value {
 	for _, agent := range s.Description.Agents.Children {
 		note(blueprint.FeatureMaxConcurrency, agent.Get("max_concurrency"))
 		runner, _ := s.runnerOf(agent)
-		if variant := runner.Get("variant"); variant != nil && variant.Text == "agent-block" && runner.Get("backend").Text == string(blueprint.BackendWSOperator) {
+		variant := runner.Get("variant")
+		if variant != nil && variant.Text == "agent-block" && runner.Get("backend").Text == string(blueprint.BackendWSOperator) {
 			note(blueprint.FeatureAgentBlock, variant)
 			note(blueprint.FeatureNamedBlock, agent.Get("meta").Get("ctx").Get("block"))
 		}

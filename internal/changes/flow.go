@@ -98,7 +98,8 @@ func (c *comparison) nodeAdded(n *node) {
 	switch {
 	case n.isImplied() || c.new.isOptionOfLoneStage(n):
 	case n.Kind == meaning.Step:
-		c.addFlowEdit(&edit{new: n}, stepAdded, n.place(), fmt.Sprintf("%s is new%s: it %s", c.new.called(n), c.new.whereabouts(n), n.does("gives", "writes"))+c.new.options(n))
+		c.addFlowEdit(&edit{new: n}, stepAdded, n.place(),
+			fmt.Sprintf("%s is new%s: it %s", c.new.called(n), c.new.whereabouts(n), n.does("gives", "writes"))+c.new.options(n))
 	default:
 		c.addFlowEdit(&edit{new: n}, flowChanged, n.place(), c.new.arrival(n)+c.new.options(n))
 	}
@@ -120,7 +121,8 @@ func (c *comparison) nodeRemoved(n *node) {
 	switch {
 	case n.isImplied() || c.old.isOptionOfLoneStage(n):
 	case n.Kind == meaning.Step:
-		c.addFlowEdit(&edit{old: n}, stepRemoved, place, fmt.Sprintf("%s is gone: it %s", c.old.called(n), n.does("gave", "wrote"))+c.old.options(n))
+		c.addFlowEdit(&edit{old: n}, stepRemoved, place,
+			fmt.Sprintf("%s is gone: it %s", c.old.called(n), n.does("gave", "wrote"))+c.old.options(n))
 	default:
 		c.addFlowEdit(&edit{old: n}, flowChanged, place, c.old.departure(n)+c.old.options(n))
 	}
@@ -151,7 +153,8 @@ func (c *comparison) nodeChanged(n *node, moved map[string]string) {
 	for i, field := range n.Fields {
 		was := n.twin.Fields[i].Text
 		if n.maker.Is(syntax.OptionRetry) && n.twin.maker.Is(syntax.OptionRetry) && field.Key == "cond" {
-			was = strings.Replace(was, fmt.Sprint(" < ", n.twin.maker.Stage.Retries, " and "), fmt.Sprint(" < ", n.maker.Stage.Retries, " and "), 1)
+			was = strings.Replace(was, fmt.Sprint(" < ", n.twin.maker.Stage.Retries, " and "),
+				fmt.Sprint(" < ", n.maker.Stage.Retries, " and "), 1)
 		}
 		if was == field.Text || isRead(field.Key) && follows(was, field.Text, moved) {
 			continue

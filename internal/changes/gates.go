@@ -48,7 +48,8 @@ func (c *comparison) gates() {
 		if asked > mostGatePairs {
 			c.tell(report.Change{
 				Kind: gateRemoved, Breaking: true, Undecided: true, Subject: agent, Span: c.new.steps[c.successor(agent)][0].place(),
-				Message: fmt.Sprintf("bpc cannot tell whether %s and the agents after it keep their gates: there are too many to compare", syntax.Quote(agent)),
+				Message: fmt.Sprintf("bpc cannot tell whether %s and the agents after it keep their gates: "+
+					"there are too many to compare", syntax.Quote(agent)),
 			})
 			return
 		}
@@ -67,11 +68,13 @@ func (c *comparison) lostGateOf(agent string, verdicts [][]dataflow.Gate) (undec
 			continue
 		}
 		for _, gate := range stops {
-			if gate.Agent = c.successor(gate.Agent); !c.new.runs.MayCall(c.successor(agent), gate) {
+			gate.Agent = c.successor(gate.Agent)
+			if !c.new.runs.MayCall(c.successor(agent), gate) {
 				continue
 			}
 			lost := &lostGate{agent: c.successor(agent), Gate: gate}
-			switch lost.Answer = c.canCall(lost.agent, gate); {
+			lost.Answer = c.canCall(lost.agent, gate)
+			switch {
 			case lost.Run != nil:
 				return lost
 			case lost.Reason != "":
@@ -146,11 +149,15 @@ func (c *comparison) gateRemoved(lost *lostGate, inFull bool) {
 	case lost.Verdict == "":
 		when = "before " + judge + " has given its verdict"
 	}
-	change := report.Change{Kind: gateRemoved, Breaking: true, Subject: lost.agent, Message: fmt.Sprintf("%s can now be called %s", agent, when)}
+	change := report.Change{
+		Kind: gateRemoved, Breaking: true, Subject: lost.agent, Message: fmt.Sprintf("%s can now be called %s", agent, when),
+	}
 	step := c.new.steps[lost.agent][0]
 	switch {
 	case lost.Run == nil:
-		change.Undecided, change.Message = true, fmt.Sprintf("bpc cannot tell whether %s can now be called %s: %s", agent, when, lost.Reason)
+		change.Undecided = true
+		change.Message = fmt.Sprintf("bpc cannot tell whether %s can now be called %s: %s",
+			agent, when, lost.Reason)
 	case inFull:
 		change.Witness = lost.Run
 		step, change.Trace = c.play(lost)

@@ -59,7 +59,8 @@ func (c *comparison) inputs() map[string]int {
 		case in.Need == dataflow.Conditional:
 			message = fmt.Sprintf("some runs now need %s from the launch, which %s reads", code(path), c.new.called(reader))
 		case in.Need == dataflow.Defaulted && c.hadToPass(before, keys[:1], dataflow.Conditional):
-			message = fmt.Sprintf("a launch must now pass %s: it has a default, but the launch's %s replaces that", code(path), code(pathText(keys[:1])))
+			message = fmt.Sprintf("a launch must now pass %s: it has a default, but the launch's %s replaces that",
+				code(path), code(pathText(keys[:1])))
 		default:
 			continue
 		}
@@ -71,7 +72,9 @@ func (c *comparison) inputs() map[string]int {
 			causes = append(causes, c.settingsAt(declared)...)
 		}
 		told[path] = len(c.found)
-		c.tell(report.Change{Kind: inputAdded, Breaking: true, Subject: path, Message: message, Span: syntax.Mark(in.Readers[0].Expr.At)}, causes...)
+		c.tell(report.Change{
+			Kind: inputAdded, Breaking: true, Subject: path, Message: message, Span: syntax.Mark(in.Readers[0].Expr.At),
+		}, causes...)
 	}
 	return told
 }
@@ -109,7 +112,9 @@ func (c *comparison) schema(added map[string]int) {
 		} else if n.Unsure {
 			message = fmt.Sprintf("bpc cannot tell whether the `launch_schema` still takes all that it did %s: %s", where, n.Refused)
 		}
-		c.tell(report.Change{Kind: inputNarrowed, Breaking: true, Subject: path, Message: message, Span: syntax.Mark(n.At), Undecided: n.Unsure}, causes...)
+		c.tell(report.Change{
+			Kind: inputNarrowed, Breaking: true, Subject: path, Message: message, Span: syntax.Mark(n.At), Undecided: n.Unsure,
+		}, causes...)
 	}
 }
 
@@ -130,7 +135,9 @@ func (s *side) rootNeed() (at *blueprint.Value, why string) {
 		if cwd := overrides.Get("cwd"); cwd.Is(syntax.String) && !strings.Contains(cwd.Text, workDir) {
 			continue // the override's cwd stands in for {work_dir}
 		}
-		for _, part := range []*blueprint.Value{template.Get("argv"), template.Get("env"), template.Get("stdin"), cmp.Or(overrides.Get("cwd"), template.Get("cwd"))} {
+		for _, part := range []*blueprint.Value{
+			template.Get("argv"), template.Get("env"), template.Get("stdin"), cmp.Or(overrides.Get("cwd"), template.Get("cwd")),
+		} {
 			syntax.Walk(part, func(v *blueprint.Value) bool {
 				if at == nil && strings.Contains(v.Text, workDir) {
 					at = v

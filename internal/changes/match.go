@@ -96,7 +96,9 @@ func stageKey(n *node) string {
 	if n.maker == nil || n.maker.Stage == nil {
 		return ""
 	}
-	return strings.Join([]string{string(n.Kind), n.maker.Stage.ID, string(n.maker.Option), n.maker.Lane, strconv.FormatBool(n.isRepeat())}, "\n")
+	return strings.Join([]string{
+		string(n.Kind), n.maker.Stage.ID, string(n.maker.Option), n.maker.Lane, strconv.FormatBool(n.isRepeat()),
+	}, "\n")
 }
 
 // match gives each node that both versions have its twin.
@@ -105,7 +107,8 @@ func match(old, now []*node) {
 	keys := func(nodes []*node) []string {
 		list := make([]string, len(nodes))
 		for i, n := range nodes {
-			if list[i] = n.wholeKey(); n.parent != nil && n.parent.Kind != meaning.Branch {
+			list[i] = n.wholeKey()
+			if n.parent != nil && n.parent.Kind != meaning.Branch {
 				list[i] += "\nin " + string(n.parent.Kind)
 			}
 		}
@@ -151,7 +154,8 @@ func matchBy(old, now []*node, oldKey, newKey func(*node) string) {
 func afterKey(nodes []*node, inNewVersion func(*node) *node) func(*node) string {
 	after, last := make([]int, len(nodes)), -1
 	for i, n := range nodes {
-		if after[i] = last; n.twin != nil {
+		after[i] = last
+		if n.twin != nil {
 			last = inNewVersion(n).index
 		}
 	}

@@ -42,7 +42,8 @@ func (n *node) holder(flat bool) (*node, int) {
 // lists returns where a node of the new version was, and where it is.
 func (n *node) lists(flat bool) (was, now list) {
 	now.holder, now.arm = n.holder(flat)
-	if was.holder, was.arm = n.twin.holder(flat); was.holder != nil {
+	was.holder, was.arm = n.twin.holder(flat)
+	if was.holder != nil {
 		was.holder = was.holder.twin
 	}
 	return was, now
@@ -82,7 +83,8 @@ func outOfOrder(nodes []*node) (moved []*node) {
 	before := make([]int, len(nodes))
 	for i, n := range nodes {
 		length := sort.Search(len(tails), func(k int) bool { return nodes[tails[k]].twin.index > n.twin.index })
-		if before[i] = -1; length > 0 {
+		before[i] = -1
+		if length > 0 {
 			before[i] = tails[length-1]
 		}
 		if length == len(tails) {

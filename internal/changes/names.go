@@ -83,7 +83,8 @@ func (c *comparison) nameRemoved(entry *claims.Entry, name, owner string) {
 	}
 	var causes []*edit
 	if published && owner != "" {
-		causes = slices.Concat(c.settingsUnder("agents", agent, "meta", "projection_name"), c.settingsUnder("agents", owner, "meta", "projection_name"))
+		causes = slices.Concat(c.settingsUnder("agents", agent, "meta", "projection_name"),
+			c.settingsUnder("agents", owner, "meta", "projection_name"))
 	}
 	c.tell(change, causes...)
 }

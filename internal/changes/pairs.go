@@ -30,7 +30,8 @@ func (v *version) compile(ctx context.Context) {
 		return
 	}
 	v.unit = v.project.Compile(ctx, v.path)
-	if v.err = v.unit.Err; v.unit.Result != nil {
+	v.err = v.unit.Err
+	if v.unit.Result != nil {
 		v.id = v.unit.Result.Blueprint.ID.String()
 	}
 }
@@ -166,7 +167,8 @@ func removed(old *project.Unit, namesake *version) report.Change {
 		Message: "the Blueprint " + syntax.Quote(id.Text) + " is gone, so nothing can launch it",
 	}
 	if namesake != nil {
-		change.Breaking, change.Message = false, "this file is gone, but "+syntax.Quote(namesake.path)+" still has the id "+syntax.Quote(id.Text)
+		change.Breaking = false
+		change.Message = "this file is gone, but " + syntax.Quote(namesake.path) + " still has the id " + syntax.Quote(id.Text)
 	}
 	return change
 }
@@ -178,7 +180,8 @@ func collect(pairs []*pair, failOn FailOn) *report.Changes {
 	for _, p := range pairs {
 		switch {
 		case p.problem != nil:
-			broken = append(broken, &project.Checked{Target: project.Target{Path: p.problem.Name, Err: p.problem.Err}, Diagnostics: p.problem.Diagnostics})
+			broken = append(broken,
+				&project.Checked{Target: project.Target{Path: p.problem.Name, Err: p.problem.Err}, Diagnostics: p.problem.Diagnostics})
 		case p.uncompared != nil:
 			out.Uncompared = append(out.Uncompared, *p.uncompared)
 		default:
@@ -188,7 +191,8 @@ func collect(pairs []*pair, failOn FailOn) *report.Changes {
 	for _, breaking := range []bool{true, false} {
 		for _, p := range pairs {
 			for _, change := range p.changes {
-				if change.Fails = failOn.fails(change); change.Breaking == breaking {
+				change.Fails = failOn.fails(change)
+				if change.Breaking == breaking {
 					out.Changes = append(out.Changes, change)
 				}
 			}

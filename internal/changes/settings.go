@@ -24,7 +24,8 @@ type difference struct {
 
 // wrappers are the objects that only group settings. If one comes or goes, its settings are told one by one.
 var wrappers = []string{
-	"hints", "hints.global", "hints.per_agent", "metadata", "metadata.lints", "strategy", "spawner_hints", "projection_placement", "default_init_ctx",
+	"hints", "hints.global", "hints.per_agent", "metadata", "metadata.lints",
+	"strategy", "spawner_hints", "projection_placement", "default_init_ctx",
 	"operators", "metas", "runners", "subprocesses", "audits",
 	"profile", "profile.extras", "meta", "meta.ctx", "lints", "runner.overrides",
 }
@@ -32,7 +33,8 @@ var wrappers = []string{
 // differences appends the innermost places at which two values differ, in order of key.
 func differences(found []difference, d difference) []difference {
 	opens := func(v *blueprint.Value) bool {
-		return v.Is(syntax.Object) || v == nil && len(cmp.Or(d.was, d.now).Children) > 0 && slices.Contains(wrappers, strings.Join(d.keys, "."))
+		return v.Is(syntax.Object) ||
+			v == nil && len(cmp.Or(d.was, d.now).Children) > 0 && slices.Contains(wrappers, strings.Join(d.keys, "."))
 	}
 	switch {
 	case meaning.Equal(d.was, d.now):
@@ -66,7 +68,8 @@ func keysOfBoth[V any](a, b map[string]V) []string {
 
 // declared has the word for an entry of each list of declarations.
 var declared = map[string]string{
-	"operators": "operator", "metas": "the shared context", "runners": "runner", "subprocesses": "the command template", "audits": "the audit by",
+	"operators": "operator", "metas": "the shared context", "runners": "runner",
+	"subprocesses": "the command template", "audits": "the audit by",
 }
 
 // editsOfSettings finds the differences outside the flow and the agents.
@@ -110,7 +113,8 @@ func (d difference) place(m marks) diag.Span {
 	start, end := 0, 0
 	for line := range strings.Lines(written.Text) {
 		start, end = end, end+len(line)
-		if same--; same < 0 {
+		same--
+		if same < 0 {
 			break
 		}
 	}

@@ -41,7 +41,8 @@ func shortDiff(before, after string) []string {
 		for j, line := range come {
 			add("+", line, commonStart(gone, come, j))
 		}
-		if shown = gap.End; shown < len(old) && (i+1 == len(gaps) || gaps[i+1].Start > shown) {
+		shown = gap.End
+		if shown < len(old) && (i+1 == len(gaps) || gaps[i+1].Start > shown) {
 			add(" ", old[shown], 0)
 			shown++
 		}

@@ -14,7 +14,8 @@ func (d *decoder) blueprint(n *syntax.Node) *blueprint.Blueprint {
 	b := &blueprint.Blueprint{Strategy: blueprint.Strategy{StrictRefs: true, StrictKind: true}, DefaultAgentKind: blueprint.AgentOperator}
 	o := d.open(n, &b.Part)
 	defer o.close()
-	if b.SchemaVersion = o.str("schema_version", defaulted); b.SchemaVersion != nil && !isSemver(b.SchemaVersion.Text) {
+	b.SchemaVersion = o.str("schema_version", defaulted)
+	if b.SchemaVersion != nil && !isSemver(b.SchemaVersion.Text) {
 		o.wrong("schema_version", b.SchemaVersion.Src)
 	}
 	b.ID = o.str("id", required)
@@ -48,7 +49,8 @@ func (d *decoder) blueprint(n *syntax.Node) *blueprint.Blueprint {
 var semver = sync.OnceValue(func() *regexp.Regexp {
 	const number, word = `(0|[1-9]\d*)`, `[0-9A-Za-z-]`
 	const pre = `(?:0|[1-9]\d*|\d*[A-Za-z-]` + word + `*)`
-	return regexp.MustCompile(`^` + number + `\.` + number + `\.` + number + `(?:-` + pre + `(?:\.` + pre + `)*)?(?:\+` + word + `+(?:\.` + word + `+)*)?$`)
+	return regexp.MustCompile(`^` + number + `\.` + number + `\.` + number +
+		`(?:-` + pre + `(?:\.` + pre + `)*)?(?:\+` + word + `+(?:\.` + word + `+)*)?$`)
 })
 
 func isSemver(text string) bool {

@@ -25,7 +25,8 @@ func adviseOnCondition(p problem, n *syntax.Node) bool {
 	}
 	e, ok := edit.Expr(n, expr.Source())
 	const longestShown = 120
-	if p.help("%s: write it as an object whose `op` is `%s`", unread, expr.Source().Get("op").Text); ok && len(e.NewText) <= longestShown {
+	p.help("%s: write it as an object whose `op` is `%s`", unread, expr.Source().Get("op").Text)
+	if ok && len(e.NewText) <= longestShown {
 		p.help("%s: write `%s`", unread, e.NewText)
 	}
 	p.fix(isTest(n) || !readsAsProse(expr), "write it as an expression")(e, ok)

@@ -60,7 +60,8 @@ func (e *explainer) keys(n *syntax.Node, t *shape.Type) {
 		e.stray(member, t)
 	}
 	if len(strays) > maxStrays {
-		e.report(syntax.KeyProblem(strays[maxStrays], "unknown-field", "%s has more unknown keys from here on, %d in all", subject(n, t), len(strays))).
+		e.report(syntax.KeyProblem(strays[maxStrays], "unknown-field",
+			"%s has more unknown keys from here on, %d in all", subject(n, t), len(strays))).
 			help("see whether it is in the right place")
 	}
 	if len(missing) > 0 {
@@ -78,10 +79,12 @@ func (e *explainer) otherVariant(n *syntax.Node, t *shape.Type, strays []*syntax
 	if len(fitting) == 0 {
 		return false
 	}
-	p := e.report(syntax.KeyProblem(strays[0], "unknown-field", "%s takes %s, not %s", kindOf(n, t), syntax.List(missing, "and"), syntax.List(keysOf(strays), "and")))
+	p := e.report(syntax.KeyProblem(strays[0], "unknown-field", "%s takes %s, not %s",
+		kindOf(n, t), syntax.List(missing, "and"), syntax.List(keysOf(strays), "and")))
 	p.help("write %s instead", syntax.List(missing, "and"))
 	if len(fitting) == 1 {
-		p.help("did you mean `%s` as its `%s`?", fitting[0], t.Tag).fix(guess, "change to `"+fitting[0]+"`")(edit.String(n.Get(t.Tag), fitting[0]))
+		p.help("did you mean `%s` as its `%s`?", fitting[0], t.Tag).
+			fix(guess, "change to `"+fitting[0]+"`")(edit.String(n.Get(t.Tag), fitting[0]))
 	}
 	return true
 }
@@ -102,7 +105,8 @@ func mayBe(n *syntax.Node, t *shape.Type) bool {
 }
 
 func (e *explainer) unknownKey(member *syntax.Node, t *shape.Type) problem {
-	return e.report(syntax.KeyProblem(member, "unknown-field", "%s is not a key of %s", syntax.Quote(member.Key), kindOf(member.Parent(), t)))
+	return e.report(syntax.KeyProblem(member, "unknown-field",
+		"%s is not a key of %s", syntax.Quote(member.Key), kindOf(member.Parent(), t)))
 }
 
 func (e *explainer) misspelt(member *syntax.Node, t *shape.Type, meant string) {
@@ -114,7 +118,8 @@ func (e *explainer) misspelt(member *syntax.Node, t *shape.Type, meant string) {
 func (e *explainer) wellKnownKey(member *syntax.Node, t *shape.Type) bool {
 	switch {
 	case member.Key == "<<":
-		e.report(syntax.KeyProblem(member, "unknown-field", "the engine does not merge `<<`: it is an ordinary key there, which %s does not have", kindOf(member.Parent(), t))).
+		e.report(syntax.KeyProblem(member, "unknown-field",
+			"the engine does not merge `<<`: it is an ordinary key there, which %s does not have", kindOf(member.Parent(), t))).
 			help("write the keys out; an alias can still stand for the whole value of each")
 	case member.Key == "$schema" && notation(member) == syntax.YAML:
 		e.unknownKey(member, t).help("the engine refuses it; name the schema in a comment instead: `# yaml-language-server: $schema=…`")
@@ -215,7 +220,9 @@ func (e *explainer) missingTag(n *syntax.Node, t *shape.Type) {
 func holdsTag(member *syntax.Node, t *shape.Type) bool {
 	variant := t.Variant(member.Text)
 	return member.Kind == syntax.String && variant != t && variant.Field(member.Key) == nil &&
-		!slices.ContainsFunc(member.Parent().Children, func(other *syntax.Node) bool { return other != member && variant.Field(other.Key) == nil })
+		!slices.ContainsFunc(member.Parent().Children, func(other *syntax.Node) bool {
+			return other != member && variant.Field(other.Key) == nil
+		})
 }
 
 // variantsLike returns the tags under which n would have just the right keys.

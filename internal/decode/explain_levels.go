@@ -14,7 +14,8 @@ import (
 func (e *explainer) homeOf(member *syntax.Node, t *shape.Type) string {
 	n := member.Parent()
 	for _, f := range t.Fields {
-		if inner := n.Get(f.Key); inner.Is(syntax.Array) && len(inner.Children) > 0 && e.needs(inner.Children[len(inner.Children)-1], member.Key) {
+		if inner := n.Get(f.Key); inner.Is(syntax.Array) && len(inner.Children) > 0 &&
+			e.needs(inner.Children[len(inner.Children)-1], member.Key) {
 			return "inside the last item of `" + f.Key + "`"
 		} else if e.needs(inner, member.Key) {
 			return "inside `" + syntax.Word(n, f.Key) + "`"
@@ -41,7 +42,8 @@ func (e *explainer) needs(n *syntax.Node, key string) bool {
 // around returns the object that holds n, directly or in a list, or nil.
 func (e *explainer) around(n *syntax.Node) *syntax.Node {
 	for n != e.top {
-		if n = n.Parent(); n.Kind != syntax.Array {
+		n = n.Parent()
+		if n.Kind != syntax.Array {
 			return n
 		}
 	}

@@ -63,7 +63,8 @@ func (e *explainer) builtTarget(n *syntax.Node) bool {
 	}
 	p := e.report(syntax.Problem(value, "invalid-value", "`at` must be a path, since it is written to, but %s", found(value)))
 	p.Pointer = n.Pointer()
-	if p.help("write a path with `F.p`, as in `F.p(\"$.done\")`"); isPath(value) {
+	p.help("write a path with `F.p`, as in `F.p(\"$.done\")`")
+	if isPath(value) {
 		p.help("write `F.p(%s)`", syntax.Quote(value.Text)).fix(guess, "make it a path")(edit.LitToPath(n))
 	}
 	return true

@@ -120,7 +120,8 @@ func adviseOnExpr(p problem, n *syntax.Node) {
 	switch {
 	case isPath(n):
 		// The bare word `ctx` could as well be meant as text.
-		p.help("a path goes in a `path` expression: `%s`", pathExpr(n, n.Text)).fix(n.Text != "ctx", "make it a `path` expression")(edit.PathExpr(n))
+		p.help("a path goes in a `path` expression: `%s`", pathExpr(n, n.Text)).
+			fix(n.Text != "ctx", "make it a `path` expression")(edit.PathExpr(n))
 	case adviseOnCondition(p, n):
 	case isTarget(n) || n.Kind == syntax.String && strings.HasPrefix(n.Text, "$."):
 		p.help("write a `path` expression, such as `%s`", pathExpr(n, "$.result"))
@@ -139,7 +140,9 @@ func adviseOnPath(p problem, n *syntax.Node) {
 	}
 	p.help("write it as a plain string: %s", syntax.Quote(at.Text))
 	// The text that goes must hold no comment or anchor.
-	if op := n.Get("op"); op.Is(syntax.String) && op.Text == "path" && len(n.Children) == 2 && notation(n) != syntax.Lua && !strings.ContainsAny(n.Span.Text(), "#&") {
+	op := n.Get("op")
+	if op.Is(syntax.String) && op.Text == "path" && len(n.Children) == 2 &&
+		notation(n) != syntax.Lua && !strings.ContainsAny(n.Span.Text(), "#&") {
 		p.fix(safe, "make it a plain string")(replace(n, edit.Quote(syntax.FormatOf(n), at.Text, at.Span.Text())))
 	}
 }

@@ -30,7 +30,8 @@ func (e *explainer) value(n *syntax.Node, want *shape.Type) {
 	case n.Kind == syntax.Number:
 		e.number(n, want)
 	case want.Name == "Version" && !isSemver(n.Text): // the schema's pattern stops a digit short of 64 bits
-		e.report(syntax.Problem(n, "invalid-value", "%s must be a version of three numbers, but this is %s", nameOf(n), syntax.Quote(n.Text))).
+		e.report(syntax.Problem(n, "invalid-value", "%s must be a version of three numbers, but this is %s",
+			nameOf(n), syntax.Quote(n.Text))).
 			help(versionHelp)
 	}
 }
@@ -76,7 +77,8 @@ func mendPath(text string) (string, bool) {
 func (e *explainer) enum(n *syntax.Node, want *shape.Type) {
 	holder := n.Parent()
 	if e.typeAt(holder).Name == "Target" {
-		p := e.report(syntax.Problem(n, "invalid-value", "`at` must be a path, since it is written to, but its `op` is %s", syntax.Quote(n.Text)))
+		p := e.report(syntax.Problem(n, "invalid-value",
+			"`at` must be a path, since it is written to, but its `op` is %s", syntax.Quote(n.Text)))
 		p.help("give a path such as `$.done`")
 		if value := holder.Get("value"); n.Text == "lit" && isPath(value) {
 			p.fix(guess, "make it a `path` expression")(edit.LitToPath(holder))
@@ -104,13 +106,15 @@ var synonyms = map[string]string{
 }
 
 func (e *explainer) number(n *syntax.Node, want *shape.Type) {
-	p := e.report(syntax.Problem(n, "invalid-value", "%s must be a whole number from 0 to %s, but this is %s", nameOf(n), want.Max, numeral(n)))
+	p := e.report(syntax.Problem(n, "invalid-value", "%s must be a whole number from 0 to %s, but this is %s",
+		nameOf(n), want.Max, numeral(n)))
 	whole, fraction, _ := strings.Cut(n.Text, ".")
 	switch {
 	case syntax.FormatOf(n) == syntax.Computed && fraction != "":
 		p.help("in Lua, `/` and `^` always give a float: use `//` or `math.floor`")
 	case isDigits(whole) && fraction != "" && strings.Trim(fraction, "0") == "" && len(whole) < len(want.Max):
-		p.help("write `%s`: the engine takes no point or exponent in a whole number", whole).fix(safe, "change to `"+whole+"`")(replace(n, whole))
+		p.help("write `%s`: the engine takes no point or exponent in a whole number", whole).
+			fix(safe, "change to `"+whole+"`")(replace(n, whole))
 	case isDigits(n.Text) || n.Text[0] == '-':
 		p.help("give a number in that range")
 	default:

@@ -19,7 +19,8 @@ func (d *decoder) flooded() bool { return d.faults > 5*maxProblems }
 // affords reports whether the limits allow for the path written at n. Only the first refusal is a problem.
 func (d *decoder) affords(path blueprint.Path, n *syntax.Node) bool {
 	var problem diag.Diagnostic
-	switch d.keys += len(path.Keys); {
+	d.keys += len(path.Keys)
+	switch {
 	case len(path.Keys) > maxPathKeys:
 		problem = syntax.Problem(n, "limit-exceeded", "this path has more than %d keys, which is bpc's limit", maxPathKeys)
 	case d.keys > maxKeys:

@@ -32,7 +32,8 @@ func meantKey(key string, absent []string) (string, bool) {
 func homesIn(t *shape.Type, key string) []string {
 	var homes []string
 	for _, f := range t.Fields {
-		if (f.Type.Tag == "" || f.Type.Name == "Runner") && hasKey(f.Type, key) || t.Name == "Agent" && f.Key == "spec" && shape.IsSpecKey(key) {
+		if (f.Type.Tag == "" || f.Type.Name == "Runner") && hasKey(f.Type, key) ||
+			t.Name == "Agent" && f.Key == "spec" && shape.IsSpecKey(key) {
 			homes = append(homes, f.Key)
 		}
 	}

@@ -277,7 +277,8 @@ func (p *Places) Origins(at Place, ofKey bool, budget *int) []Place {
 	var visit func(Place)
 	visit = func(at Place) {
 		at = p.settle(at)
-		if *budget -= 1 + len(at.Keys); *budget < 0 || seen[at.ID()] {
+		*budget -= 1 + len(at.Keys)
+		if *budget < 0 || seen[at.ID()] {
 			return
 		}
 		seen[at.ID()], found = true, append(found, at)

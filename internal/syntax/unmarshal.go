@@ -48,7 +48,8 @@ func (u *unmarshaller) value(depth int) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if u.count++; u.count > MaxNodes {
+	u.count++
+	if u.count > MaxNodes {
 		return nil, errors.New("the JSON holds more than a million values")
 	}
 	n := &Node{Kind: Null, Span: span}

@@ -47,13 +47,16 @@ type parser struct {
 func parse(f *diag.File, byIndent bool) *parser {
 	p := &parser{Document: syntax.Document{File: f}, text: f.Text, byIndent: byIndent}
 	p.indent = len(p.text) - len(strings.TrimLeft(p.text, " \t"))
-	if p.space(); p.at == len(p.text) {
+	p.space()
+	if p.at == len(p.text) {
 		p.Document = *syntax.Unreadable(f, diag.Diagnostic{Rule: "syntax-error", Span: f.Span(0, 0), Message: "the file is empty"})
 		return p
 	}
 	p.Root = p.value()
-	if p.space(); p.at < len(p.text) {
-		p.garble(p.token(), "a JSON file holds one value, and there is more after it", "look for an extra closing bracket, or a missing opening one, above")
+	p.space()
+	if p.at < len(p.text) {
+		p.garble(p.token(), "a JSON file holds one value, and there is more after it",
+			"look for an extra closing bracket, or a missing opening one, above")
 	}
 	if p.Root.Kind == syntax.Invalid {
 		p.Garbled = true
@@ -106,7 +109,8 @@ func (p *parser) node(kind syntax.Kind, start, end int) *syntax.Node {
 	p.nodes = p.nodes[1:]
 	n.Kind, n.Span = kind, p.File.Span(start, end)
 	syntax.SetFormat(n, syntax.JSON)
-	if p.count++; p.count > syntax.MaxNodes {
+	p.count++
+	if p.count > syntax.MaxNodes {
 		p.stop(syntax.TooMany(n.Span))
 	}
 	return n
@@ -172,20 +176,23 @@ func (p *parser) children(n *syntax.Node, closer byte, indent int) {
 			return
 		case c == closer:
 			if comma >= 0 {
-				p.slip(p.File.Span(comma, comma+1), "JSON allows no comma before a closing bracket", "remove the comma", p.fix("remove the comma", true, comma, comma+1, ""))
+				p.slip(p.File.Span(comma, comma+1), "JSON allows no comma before a closing bracket",
+					"remove the comma", p.fix("remove the comma", true, comma, comma+1, ""))
 			}
 			p.at++
 			n.Span.End = p.at
 			return
 		case c == '}' || c == ']':
 			n.Partial = true
-			p.garble(p.token(), fmt.Sprintf("found `%c` where `%c` should close %s", c, closer, p.opening(n)), "look for a missing or an extra bracket above")
+			p.garble(p.token(), fmt.Sprintf("found `%c` where `%c` should close %s", c, closer, p.opening(n)),
+				"look for a missing or an extra bracket above")
 			return
 		case c == ',':
 			if !first && comma < 0 {
 				comma = p.at
 			} else if !p.Garbled { // commas are no values, so no limit ends a run of them
-				p.slip(p.token(), "there is no value before this comma", "remove the comma", p.fix("remove the comma", false, p.at, p.at+1, ""))
+				p.slip(p.token(), "there is no value before this comma",
+					"remove the comma", p.fix("remove the comma", false, p.at, p.at+1, ""))
 			}
 			p.at++
 			continue
@@ -204,7 +211,8 @@ func (p *parser) unclosed(n *syntax.Node, closer byte) {
 	n.Partial = true
 	if !p.Garbled {
 		end := len(strings.TrimRight(p.text, " \t\r\n"))
-		p.garble(p.File.Span(end, end), "the file ends before "+p.opening(n)+" is closed", fmt.Sprintf("add the missing `%c`, or restore the rest of the file", closer))
+		p.garble(p.File.Span(end, end), "the file ends before "+p.opening(n)+" is closed",
+			fmt.Sprintf("add the missing `%c`, or restore the rest of the file", closer))
 	}
 	n.Span.End = len(p.text)
 }
@@ -214,7 +222,8 @@ func (p *parser) closeByIndent(n *syntax.Node, closer byte, indent int) {
 	n.Partial = true
 	end := n.Span.End
 	p.slip(p.File.Span(n.Span.Start, n.Span.Start+1), fmt.Sprintf("this `%s` is never closed", p.text[n.Span.Start:n.Span.Start+1]),
-		fmt.Sprintf("add `%c` after line %d", closer, p.File.Position(end).Line), p.fix(fmt.Sprintf("add `%c`", closer), false, end, end, string(closer)))
+		fmt.Sprintf("add `%c` after line %d", closer, p.File.Position(end).Line),
+		p.fix(fmt.Sprintf("add `%c`", closer), false, end, end, string(closer)))
 	// One dedent too many means that the file is not laid out by its nesting.
 	if p.slips > 3 {
 		p.Garbled = true
@@ -244,7 +253,8 @@ func (p *parser) child(n *syntax.Node, needsComma bool) bool {
 		if end == p.at && p.text[end-1] == '"' || c != '"' && n.Kind == syntax.Object && p.lineStart < end {
 			p.garble(p.token(), "found more text after a value, where a comma should be", "a quote inside a string is written `\\\"`")
 		} else {
-			p.slip(p.File.Span(end, end), "a comma is missing after this value", "add the comma", p.fix("add the comma", p.lineStart > end, end, end, ","))
+			p.slip(p.File.Span(end, end), "a comma is missing after this value",
+				"add the comma", p.fix("add the comma", p.lineStart > end, end, end, ","))
 		}
 	}
 	var child *syntax.Node
@@ -253,7 +263,8 @@ func (p *parser) child(n *syntax.Node, needsComma bool) bool {
 	} else {
 		child = p.value()
 	}
-	if n.Span.End = p.at; child != nil {
+	n.Span.End = p.at
+	if child != nil {
 		n.Span.End = child.Span.End
 		p.open = append(p.open, child)
 	}
@@ -270,24 +281,28 @@ func (p *parser) member() *syntax.Node {
 		return nil
 	}
 	line, indent := p.lineStart, p.indent
-	if p.space(); p.peek() != ':' {
+	p.space()
+	if p.peek() != ':' {
 		if p.lineStart != line || strings.IndexByte(",}]\x00", p.peek()) >= 0 {
 			p.cutShort(span, "the key "+syntax.Quote(key)+" has no `:` and no value")
 			p.at, p.lineStart, p.indent = span.End, line, indent
 			return nil
 		}
 		if p.peek() == '=' {
-			p.slip(p.File.Span(p.at, p.at+1), "JSON has `:` after a key, not `=`", "write `:`", p.fix("change to `:`", true, p.at, p.at+1, ":"))
+			p.slip(p.File.Span(p.at, p.at+1), "JSON has `:` after a key, not `=`",
+				"write `:`", p.fix("change to `:`", true, p.at, p.at+1, ":"))
 			p.at++
 		} else {
-			p.slip(p.File.Span(span.End, span.End), "`:` is missing after the key "+syntax.Quote(key), "add the colon", p.fix("add `:`", false, span.End, span.End, ":"))
+			p.slip(p.File.Span(span.End, span.End), "`:` is missing after the key "+syntax.Quote(key),
+				"add the colon", p.fix("add `:`", false, span.End, span.End, ":"))
 		}
 	} else {
 		p.at++
 	}
 	colon := p.at
 	var value *syntax.Node
-	if p.space(); strings.IndexByte(",}]\x00", p.peek()) >= 0 || p.lineStart != line && p.atKey() {
+	p.space()
+	if strings.IndexByte(",}]\x00", p.peek()) >= 0 || p.lineStart != line && p.atKey() {
 		p.cutShort(span, "the key "+syntax.Quote(key)+" has no value")
 		p.at, p.lineStart, p.indent = colon, line, indent
 		value = p.node(syntax.Invalid, colon, colon)

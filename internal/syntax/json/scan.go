@@ -71,12 +71,14 @@ func (p *parser) oddSpace() bool {
 	rest := strings.TrimLeftFunc(p.text[start:], func(r rune) bool {
 		return unicode.IsSpace(r) && !strings.ContainsRune(" \t\r\n", r) || r == '\uFEFF' || r == '\u200B'
 	})
-	if p.at = len(p.text) - len(rest); p.at == start {
+	p.at = len(p.text) - len(rest)
+	if p.at == start {
 		return false
 	}
 	r, _ := utf8.DecodeRuneInString(p.text[start:])
 	plain := strings.Repeat(" ", utf8.RuneCountInString(p.text[start:p.at]))
-	p.slip(p.File.Span(start, p.at), fmt.Sprintf("this space is the character %U, which JSON does not take for one", r), "use an ordinary space",
+	p.slip(p.File.Span(start, p.at),
+		fmt.Sprintf("this space is the character %U, which JSON does not take for one", r), "use an ordinary space",
 		p.fix("change to an ordinary space", true, start, p.at, plain))
 	return true
 }
@@ -102,7 +104,8 @@ func (p *parser) scalar() *syntax.Node {
 	if s, ok := p.quoted(); ok {
 		n := p.node(syntax.String, start, s.end)
 		n.Text = s.value
-		if syntax.SetQuote(n, 1); s.shifts != nil {
+		syntax.SetQuote(n, 1)
+		if s.shifts != nil {
 			syntax.SetShifts(n, s.shifts)
 		}
 		if !s.closed {
@@ -145,7 +148,8 @@ func (p *parser) notAValue(span diag.Span) {
 	case p.depth == 0:
 		p.garble(span, "this is not JSON, which would start with `{`", "if it is YAML, end the file's name with `.yaml`")
 	case meant != "":
-		p.slip(span, fmt.Sprintf("JSON writes `%s` as `%s`", word, meant), "write `"+meant+"`", p.fix("change to `"+meant+"`", true, span.Start, span.End, meant))
+		p.slip(span, fmt.Sprintf("JSON writes `%s` as `%s`", word, meant), "write `"+meant+"`",
+			p.fix("change to `"+meant+"`", true, span.Start, span.End, meant))
 	case notNumeric == nil:
 		p.slip(span, syntax.Quote(word)+" is not a JSON number", "write plain digits with no leading zero or `+`, such as `7` or `0.5`")
 	default:
@@ -172,7 +176,8 @@ func isNumber(word string) bool {
 		return false
 	}
 	if skip("eE") {
-		if skip("+-"); digits() == 0 {
+		skip("+-")
+		if digits() == 0 {
 			return false
 		}
 	}

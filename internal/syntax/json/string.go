@@ -66,7 +66,8 @@ func (p *parser) escaped(opener, closer string) literal {
 			return literal{string(value), shifts, p.at, true}
 		case c == '\n' || c == '\r':
 			forget()
-			p.slip(p.File.Span(start, p.at), "this string is not closed on its line", "add the closing quote; a line break inside a string is written `\\n`")
+			p.slip(p.File.Span(start, p.at), "this string is not closed on its line",
+				"add the closing quote; a line break inside a string is written `\\n`")
 			p.openEnd = p.at
 			p.checkNextLine()
 			return literal{value: string(value), end: p.at}
@@ -118,8 +119,10 @@ func (p *parser) escape(value []byte, closer string) []byte {
 	p.at = start + 6
 	if utf16.IsSurrogate(r) {
 		low, _ := p.hex(p.at)
-		if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
-			p.slip(p.File.Span(start, p.at), "this escape is half of a surrogate pair, which the engine cannot read", "write the character itself")
+		r = utf16.DecodeRune(r, low)
+		if r == utf8.RuneError {
+			p.slip(p.File.Span(start, p.at), "this escape is half of a surrogate pair, which the engine cannot read",
+				"write the character itself")
 		} else {
 			p.at += 6
 		}

@@ -28,7 +28,9 @@ type aliases struct {
 func (b *builder) bindAliases(values int) {
 	var names []string
 	numbers, itemOf, events := map[string]int{}, map[int]int{}, len(b.items)
-	b.aliases = aliases{targets: map[int]int{}, anchored: map[int]*syntax.Node{}, pending: map[*syntax.Node]int{}, underWay: map[*syntax.Node]bool{}}
+	b.aliases = aliases{
+		targets: map[int]int{}, anchored: map[int]*syntax.Node{}, pending: map[*syntax.Node]int{}, underWay: map[*syntax.Node]bool{},
+	}
 	unknown, mended := 0, b.mistakes > 0
 	for i := range b.items {
 		it := &b.items[i]
@@ -84,9 +86,11 @@ func (b *builder) count(at diag.Span, values, text int) bool {
 	case b.values > syntax.MaxNodes:
 		b.refuse(syntax.TooMany(at))
 	case b.text > syntax.MaxText:
-		b.overLimit(at, fmt.Sprintf("aliases repeat more than %d MiB of text, which is bpc's limit", syntax.MaxText>>20), "look for a value that is repeated many times over")
+		b.overLimit(at, fmt.Sprintf("aliases repeat more than %d MiB of text, which is bpc's limit", syntax.MaxText>>20),
+			"look for a value that is repeated many times over")
 	case b.jumps > b.mostJumps:
-		b.overLimit(at, "aliases repeat other aliases more often than the engine allows", "look for a value that is repeated many times over")
+		b.overLimit(at, "aliases repeat other aliases more often than the engine allows",
+			"look for a value that is repeated many times over")
 	}
 	return b.refusal == nil
 }
@@ -107,7 +111,8 @@ func (b *builder) expand(n *syntax.Node, waiting int) {
 	delete(b.pending, n)
 	target, depth := b.anchored[b.targets[index]], 0
 	for outer := n.Parent(); outer != nil; outer = outer.Parent() {
-		if depth++; outer == target {
+		depth++
+		if outer == target {
 			b.recursive(n)
 			return
 		}
@@ -134,7 +139,8 @@ func (b *builder) expand(n *syntax.Node, waiting int) {
 }
 
 func (b *builder) recursive(n *syntax.Node) {
-	b.add(n.Span.Start, n.Span.End, "this alias is inside the value that it names, so that value would never end", "move it out of that value, or name another anchor")
+	b.add(n.Span.Start, n.Span.End, "this alias is inside the value that it names, so that value would never end",
+		"move it out of that value, or name another anchor")
 }
 
 func (b *builder) viaNote(index int) string {

@@ -44,7 +44,8 @@ func (s *scanner) value(in place) {
 func (s *scanner) checkSeparator() {
 	for p, end := s.pos, s.pastBlanks(s.pos); p < end; p++ {
 		if s.src[p] == '\t' {
-			s.fail(p, p+1, "a tab here counts as indentation, which YAML does not allow", "use a space").guess("replace the tab with a space", s.pos, end, " ")
+			s.fail(p, p+1, "a tab here counts as indentation, which YAML does not allow", "use a space").
+				guess("replace the tab with a space", s.pos, end, " ")
 			return
 		}
 	}
@@ -109,7 +110,8 @@ func (s *scanner) startsMember(p int) bool { return s.indicator(p, '?') || s.col
 func (s *scanner) colonAfterKey(p int) int {
 	start := p
 	for seen := ""; s.oneOf(p, "&!") && len(seen) < 2 && seen != s.src[p:p+1]; p = s.pastBlanks(p) {
-		if seen += s.src[p : p+1]; s.at(p) == '&' {
+		seen += s.src[p : p+1]
+		if s.at(p) == '&' {
 			p = s.nameEnd(p)
 		} else {
 			_, p = s.tagAt(p)
@@ -120,7 +122,8 @@ func (s *scanner) colonAfterKey(p int) int {
 	}
 	switch c := s.at(p); {
 	case c == '"' || c == '\'':
-		if p, _ = s.quotedLine(p+1, c); s.at(p) != c {
+		p, _ = s.quotedLine(p+1, c)
+		if s.at(p) != c {
 			return -1
 		}
 		p++
@@ -198,7 +201,8 @@ const longestKey = 1024
 
 func (s *scanner) checkKeyLength(start, colon int) {
 	if colon-start > longestKey {
-		s.fail(start, colon, "this key is longer than the 1024 bytes that YAML allows", "shorten it, or write `? ` before it and put its `:` on the next line")
+		s.fail(start, colon, "this key is longer than the 1024 bytes that YAML allows",
+			"shorten it, or write `? ` before it and put its `:` on the next line")
 	}
 }
 
@@ -226,7 +230,8 @@ func (s *scanner) explicitMember(l *level) {
 	s.pos++
 	s.values--
 	s.value(place{indent: column, at: s.pos, compact: true, member: true})
-	if s.skip(); s.done() || !s.fresh() || s.column() != column || !s.indicator(s.pos, ':') {
+	s.skip()
+	if s.done() || !s.fresh() || s.column() != column || !s.indicator(s.pos, ':') {
 		s.pushEmpty(s.last, nil)
 		return
 	}

@@ -69,7 +69,8 @@ func (b *builder) value() *syntax.Node {
 }
 
 func (b *builder) descend(n *syntax.Node) {
-	if b.depth++; b.depth > syntax.MaxDepth {
+	b.depth++
+	if b.depth > syntax.MaxDepth {
 		b.refuse(syntax.TooDeep(n.Span))
 	}
 }
@@ -116,7 +117,8 @@ func (b *builder) scalar(it *item, n *syntax.Node) {
 		if it.props != nil && it.props.tag != "" {
 			b.add(it.start, it.end, v.text, "correct the value, or remove the tag")
 		} else {
-			b.add(it.start, it.end, v.text, "put it in quotes to make it a string").guess("put it in quotes", it.start, it.end, quote(n.Span.Text()))
+			b.add(it.start, it.end, v.text, "put it in quotes to make it a string").
+				guess("put it in quotes", it.start, it.end, quote(n.Span.Text()))
 		}
 		return
 	}

@@ -120,7 +120,8 @@ func (s *scanner) trailer() {
 		s.garbled = true
 		return
 	}
-	problem := s.fail(start, end, "a second YAML document starts here, and the engine reads only one", "remove it, or move it to a file of its own")
+	problem := s.fail(start, end, "a second YAML document starts here, and the engine reads only one",
+		"remove it, or move it to a file of its own")
 	if s.done() && strings.TrimSpace(s.src[start+3:]) == "" {
 		problem.fix("remove the `---`", start, len(s.src), "")
 	} else if len(s.items) > 0 {
@@ -133,7 +134,8 @@ const tabWidth = 2
 
 // checkTabs notes any tab in the indentation between from and the cursor.
 func (s *scanner) checkTabs(from int) {
-	if from = max(from, s.tabsUntil); from < s.pos && strings.IndexByte(s.src[from:s.pos], '\t') >= 0 {
+	from = max(from, s.tabsUntil)
+	if from < s.pos && strings.IndexByte(s.src[from:s.pos], '\t') >= 0 {
 		s.noteTabs(s.line, s.pos)
 		if !s.endsLine(s.pos) && s.at(s.pos) != '#' {
 			s.pad = strings.Count(s.src[s.line:s.pos], "\t") * (tabWidth - 1)

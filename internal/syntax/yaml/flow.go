@@ -21,7 +21,8 @@ func (s *scanner) outerFlow(indent int, p *props) {
 		s.trial = true
 		s.flow(indent, p)
 		failed := s.trialFailed
-		if s.trial, s.trialFailed = false, false; !failed {
+		s.trial, s.trialFailed = false, false
+		if !failed {
 			return
 		}
 		s.failedTrials++
@@ -62,7 +63,8 @@ func (s *scanner) flow(indent int, p *props) {
 	s.pos++
 	s.last = s.pos
 	for separated := true; ; {
-		if s.skip(); s.done() || s.oneOf(s.pos, "]}") {
+		s.skip()
+		if s.done() || s.oneOf(s.pos, "]}") {
 			break
 		}
 		if s.at(s.pos) == ',' {
@@ -74,7 +76,8 @@ func (s *scanner) flow(indent int, p *props) {
 			continue
 		}
 		if !separated {
-			s.fail(s.pos, s.wordEnd(s.pos), "a comma is missing before this", "separate the entries in brackets with commas").guess("add a comma", s.last, s.last, ",")
+			s.fail(s.pos, s.wordEnd(s.pos), "a comma is missing before this", "separate the entries in brackets with commas").
+				guess("add a comma", s.last, s.last, ",")
 			s.garbled = s.garbled || s.items[len(s.items)-1].form != broken && len(s.closers) > 1
 		}
 		s.flowEntry(&l)
@@ -91,18 +94,21 @@ func (s *scanner) closeFlow(l *level, closer byte) {
 		s.pos++
 		s.last = s.pos
 	case !s.done() && bytes.IndexByte(s.closers, c) < 0:
-		s.fail(s.pos, s.pos+1, fmt.Sprintf("this `%c` does not match the `%c` that it would close", c, s.src[start]), fmt.Sprintf("write `%c`", closer)).
+		s.fail(s.pos, s.pos+1, fmt.Sprintf("this `%c` does not match the `%c` that it would close", c, s.src[start]),
+			fmt.Sprintf("write `%c`", closer)).
 			related(start, start+1, "opened here").guess(fmt.Sprintf("change to `%c`", closer), s.pos, s.pos+1, string(closer))
 		s.garbled = s.garbled || len(s.closers) > 0
 		s.pos++
 		s.last = s.pos
 	default:
-		s.fail(start, start+1, fmt.Sprintf("this `%c` is never closed", s.src[start]), fmt.Sprintf("add `%c` after its last entry", closer)).
+		s.fail(start, start+1, fmt.Sprintf("this `%c` is never closed", s.src[start]),
+			fmt.Sprintf("add `%c` after its last entry", closer)).
 			guess(fmt.Sprintf("add `%c`", closer), s.last, s.last, string(closer))
 		s.quiet = max(s.quiet, s.pos)
 		s.items[l.index].partial = true
 		// With brackets inside, any of them could be the one that lacks its end.
-		s.garbled = s.garbled || len(s.closers) > 0 || slices.ContainsFunc(s.items[l.index+1:], func(it item) bool { return it.form >= list })
+		s.garbled = s.garbled || len(s.closers) > 0 ||
+			slices.ContainsFunc(s.items[l.index+1:], func(it item) bool { return it.form >= list })
 	}
 	s.close(l.index)
 }
@@ -173,13 +179,15 @@ func (s *scanner) flowItem(indent, at int, mayBeKey, explicitKey bool) (it item,
 		return item{start: at, end: at, props: p}, false
 	}
 	before, ok := s.save(), true
-	if listed = s.startsFlow(); listed {
+	listed = s.startsFlow()
+	if listed {
 		s.flow(indent, p)
 	} else {
 		it, _, ok = s.scalar(indent, p, explicitKey)
 	}
 	stop := s.pastBlanks(s.pos)
-	if ok && (s.mayFollowValue(stop) && (mayBeKey || s.at(stop) != ':') || s.done() || s.line != before.line && s.at(stop) != ':' || s.lacksComma(it, listed, stop)) {
+	if ok && (s.mayFollowValue(stop) && (mayBeKey || s.at(stop) != ':') || s.done() ||
+		s.line != before.line && s.at(stop) != ':' || s.lacksComma(it, listed, stop)) {
 		return it, listed
 	}
 	if s.line == before.line {

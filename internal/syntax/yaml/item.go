@@ -79,7 +79,8 @@ func (d *decoder) done() *decoded {
 func (s *scanner) push(it item) {
 	s.items = append(s.items, it)
 	s.last = it.end
-	if s.values++; s.values > syntax.MaxNodes {
+	s.values++
+	if s.values > syntax.MaxNodes {
 		s.refuse(syntax.TooMany(s.file.Span(it.start, it.end)))
 	}
 }
@@ -100,7 +101,8 @@ func (s *scanner) pushEmpty(at int, p *props) {
 
 // open starts a collection, and returns its index for close.
 func (s *scanner) open(f form, at int, p *props) int {
-	if s.depth++; s.depth > syntax.MaxDepth {
+	s.depth++
+	if s.depth > syntax.MaxDepth {
 		s.refuse(syntax.TooDeep(s.span(at, s.wordEnd(at))))
 	}
 	s.push(item{start: at, end: at, form: f, props: p})

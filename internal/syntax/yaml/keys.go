@@ -71,7 +71,8 @@ func (b *builder) duplicate(first, second *syntax.Node, refused bool) *syntax.No
 			related(first.KeySpan.Start, first.KeySpan.End, "first written here")
 		return first
 	}
-	if b.warnings++; b.warnings <= maxProblems/2 { // so that they cannot crowd out an error
+	b.warnings++
+	if b.warnings <= maxProblems/2 { // so that they cannot crowd out an error
 		b.problems = append(b.problems, syntax.DuplicateKey(second.Key, "object", first.KeySpan, second.KeySpan))
 	}
 	return second
@@ -92,7 +93,8 @@ func (b *builder) key() scalar {
 		if !ok {
 			return scalar{}
 		}
-		if it = &b.items[target]; !b.count(b.file.Span(written.start, written.end), 0, it.end-it.start) {
+		it = &b.items[target]
+		if !b.count(b.file.Span(written.start, written.end), 0, it.end-it.start) {
 			return scalar{}
 		}
 	}

@@ -41,7 +41,8 @@ func (s *scanner) blockScalar(h blockHeader, parent int) item {
 	d.add("", h.end)
 	var line, text int
 	for spaced := false; ; {
-		if line, text = s.blockLine(gap, indent); text < 0 {
+		line, text = s.blockLine(gap, indent)
+		if text < 0 {
 			break
 		}
 		if it.end > h.end {
@@ -101,7 +102,8 @@ func (s *scanner) blockLine(p, indent int) (line, text int) {
 		}
 		if p-line < indent && s.at(p) == '\t' {
 			p = s.pastBlanks(p)
-			if s.noteTabs(line, p); !s.endsLine(p) {
+			s.noteTabs(line, p)
+			if !s.endsLine(p) {
 				s.garbled = true
 				return line, p
 			}
@@ -125,7 +127,8 @@ func (s *scanner) checkBlockEnd(it *item, parent, indent int) {
 		return
 	}
 	s.pos = s.first
-	s.fail(s.pos, s.textEnd(s.pos), "this line is indented less than the block of text that it is in", "indent every line of the text at least as far as its first").
+	s.fail(s.pos, s.textEnd(s.pos), "this line is indented less than the block of text that it is in",
+		"indent every line of the text at least as far as its first").
 		guess("indent the line", s.line, s.pos, spaces(indent))
 	s.dropLines(parent)
 	it.form, it.end = broken, s.last

@@ -17,7 +17,8 @@ func (s *scanner) dropLines(indent int) {
 		if end := s.textEnd(s.pos); end > s.pos && s.at(s.pastBlanks(s.pos)) != '#' {
 			s.pos, s.last = end, end
 		}
-		if s.skip(); s.done() || s.column() <= indent {
+		s.skip()
+		if s.done() || s.column() <= indent {
 			return
 		}
 	}
@@ -46,9 +47,11 @@ func (s *scanner) misplaced(l *level, dash bool) (entry, ours bool) {
 		s.misaligned(l, end)
 		return true, true
 	case dash:
-		s.fail(start, start+1, "this list item stands among the keys of an object", "put it under a key that has no other value, lined up with that list's other dashes")
+		s.fail(start, start+1, "this list item stands among the keys of an object",
+			"put it under a key that has no other value, lined up with that list's other dashes")
 	case l.form == list && column <= l.column:
-		s.fail(start, end, "this line stands among the items of a list, but has no `- `", "start it with `- `, or indent it to make it part of the item above")
+		s.fail(start, end, "this line stands among the items of a list, but has no `- `",
+			"start it with `- `, or indent it to make it part of the item above")
 	default:
 		s.fail(start, end, "this line is indented under a value that is already complete", "remove it, or make it part of that value")
 	}
@@ -98,7 +101,8 @@ func (s *scanner) notAMember(l *level) {
 	case strings.HasPrefix(text, "//"):
 		s.fail(start, end, "a comment in YAML starts with `#`, not `//`", "write `#`").fix("change to `#`", start, start+2, "#")
 	case !s.startsPlain(start):
-		s.fail(start, end, "a key cannot start with "+sign(text[0])+" unless it is in quotes", "write `key: value`, with the key in quotes, or remove the line")
+		s.fail(start, end, "a key cannot start with "+sign(text[0])+" unless it is in quotes",
+			"write `key: value`, with the key in quotes, or remove the line")
 	default:
 		s.noColon(start, end, word)
 		if word > start && s.keepMember(l, word, end) {
@@ -120,7 +124,8 @@ func (s *scanner) oddSpaceAt(p int) int {
 // noColon reports the text from start to end, whose key seems to end at word.
 func (s *scanner) noColon(start, end, word int) {
 	if size := s.oddSpaceAt(word + 1); size > 0 && s.at(word) == ':' {
-		s.fail(word+1, word+1+size, "this is a no-break or wide space, and the `:` after a key needs an ordinary one", "type the space again").
+		s.fail(word+1, word+1+size, "this is a no-break or wide space, and the `:` after a key needs an ordinary one",
+			"type the space again").
 			fix("use an ordinary space", word+1, word+1+size, " ")
 		return
 	}
@@ -128,7 +133,8 @@ func (s *scanner) noColon(start, end, word int) {
 		s.fail(word, word+1, "the `:` after a key needs a space after it", "write `key: value`").guess("add a space", word+1, word+1, " ")
 		return
 	}
-	problem := s.fail(start, end, syntax.Quote(s.src[start:end])+" stands among keys, but has no `:`", "write it as `key: value`; if it goes on from the line above, indent it")
+	problem := s.fail(start, end, syntax.Quote(s.src[start:end])+" stands among keys, but has no `:`",
+		"write it as `key: value`; if it goes on from the line above, indent it")
 	switch next := s.pastBlanks(word); {
 	case word > start && s.at(next) == '=':
 		problem.guess("change `=` to `:`", word, s.pastBlanks(next+1), ": ")
@@ -143,7 +149,8 @@ func (s *scanner) keepMember(l *level, word, end int) bool {
 	key, column := item{start: s.pos, end: word}, s.column()
 	if s.at(word) == ':' && s.at(word+1) != '/' {
 		word += 1 + s.oddSpaceAt(word+1)
-	} else if line, text := s.nextText(s.lineEnd(end), column); word < end || line == 0 || text-line <= column || !s.indicator(text, '-') && !s.startsMember(text) {
+	} else if line, text := s.nextText(s.lineEnd(end), column); word < end || line == 0 ||
+		text-line <= column || !s.indicator(text, '-') && !s.startsMember(text) {
 		return false
 	}
 	l.keyed = true
@@ -160,7 +167,8 @@ func (s *scanner) trailingText(indent int, value checkpoint, start, stop int, p 
 		s.needsQuotes(indent, start, stop, p)
 		return
 	}
-	problem := s.fail(stop, s.textEnd(stop), "this text comes after the end of the value", "remove it; if it is part of a string, escape the quote before it")
+	problem := s.fail(stop, s.textEnd(stop), "this text comes after the end of the value",
+		"remove it; if it is part of a string, escape the quote before it")
 	if s.at(stop) == ',' && s.mayFollowValue(stop+1) && problem != nil {
 		problem.Message, problem.Help = "outside brackets, no comma goes after a value", "remove it"
 		problem.fix("remove the comma", stop, stop+1, "")
@@ -193,7 +201,8 @@ func (s *scanner) reportUnquoted(start, stop, end int) {
 		message = "this value goes on after its closing quote"
 		help = "put the whole value in one pair of quotes, and escape the quotes inside it"
 	case c == '{' || c == '[':
-		message = fmt.Sprintf("this text starts with `%c`, so YAML reads it as %s", c, map[byte]syntax.Kind{'{': syntax.Object, '[': syntax.Array}[c])
+		message = fmt.Sprintf("this text starts with `%c`, so YAML reads it as %s",
+			c, map[byte]syntax.Kind{'{': syntax.Object, '[': syntax.Array}[c])
 	case (c == '|' || c == '>') && len(s.closers) == 0:
 		message = fmt.Sprintf("the text of a `%c` block must start on the next line", c)
 		help = "move it down and indent it, or " + help

@@ -24,7 +24,8 @@ func Parse(f *diag.File) *syntax.Document {
 		if len(s.comments) > 0 {
 			message = "the file is empty but for comments"
 		}
-		doc := syntax.Unreadable(f, diag.Diagnostic{Rule: syntaxError, Span: f.Span(0, 0), Message: message, Help: "write its content as `key: value` lines"})
+		doc := syntax.Unreadable(f,
+			diag.Diagnostic{Rule: syntaxError, Span: f.Span(0, 0), Message: message, Help: "write its content as `key: value` lines"})
 		doc.Comments = s.comments
 		return doc
 	}

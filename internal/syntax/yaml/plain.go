@@ -63,7 +63,8 @@ func (s *scanner) plainScalar(indent int, explicitKey bool) (it item, cut bool) 
 			}
 			break
 		}
-		if cut = s.at(nextStop) == ':' && !explicitKey; cut {
+		cut = s.at(nextStop) == ':' && !explicitKey
+		if cut {
 			s.tabsUntil = line
 			break
 		}
@@ -80,7 +81,8 @@ func (s *scanner) plainScalar(indent int, explicitKey bool) (it item, cut bool) 
 	if s.at(stop) == ':' && !s.endsWord(stop+1) {
 		s.tightColon(stop)
 	}
-	if it.end, s.pos = end, end; folded {
+	it.end, s.pos = end, end
+	if folded {
 		it.decoded = s.decoder.done()
 	}
 	return it, cut

@@ -36,10 +36,12 @@ func (s *scanner) tagAt(p int) (tag string, end int) {
 		for start = p + 1; isNameChar(s.at(start)); {
 			start++
 		}
-		if start++; s.at(start-1) != '!' {
+		start++
+		if s.at(start-1) != '!' {
 			start = p + 1
 		}
-		if prefix = s.prefix(s.src[p:start]); prefix == "" {
+		prefix = s.prefix(s.src[p:start])
+		if prefix == "" {
 			return "", -1
 		}
 	}
@@ -111,7 +113,8 @@ func (s *scanner) prop(p **props) bool {
 	}
 	end := -1
 	if c == '&' && next.anchor == "" {
-		if end = s.nameEnd(s.pos); end >= 0 {
+		end = s.nameEnd(s.pos)
+		if end >= 0 {
 			next.anchor = s.src[s.pos+1 : end]
 		}
 	} else if c == '!' && next.tag == "" {

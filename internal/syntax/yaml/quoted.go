@@ -82,7 +82,8 @@ func (s *scanner) unquote(it item) item {
 			p += 2
 		case c == '\\' && quote == '"':
 			d.add(s.src[from:p], from)
-			if p = s.escape(p); p < 0 {
+			p = s.escape(p)
+			if p < 0 {
 				it.form = broken
 				return it
 			}
@@ -106,7 +107,9 @@ func (s *scanner) pastWhite(p int) int {
 
 const escapeLetters = "0abt\tnvfre \"/\\N_LP"
 
-var escapeValues = [len(escapeLetters)]rune{0, '\a', '\b', '\t', '\t', '\n', '\v', '\f', '\r', 0x1B, ' ', '"', '/', '\\', 0x85, 0xA0, 0x2028, 0x2029}
+var escapeValues = [len(escapeLetters)]rune{
+	0, '\a', '\b', '\t', '\t', '\n', '\v', '\f', '\r', 0x1B, ' ', '"', '/', '\\', 0x85, 0xA0, 0x2028, 0x2029,
+}
 
 // escape decodes the escape at p, and returns its end, or -1 after reporting it.
 func (s *scanner) escape(p int) int {
@@ -123,7 +126,8 @@ func (s *scanner) escape(p int) int {
 	switch {
 	case end < 0:
 		_, size := utf8.DecodeRuneInString(s.src[p+1:])
-		s.fail(p, p+1+size, "this backslash starts no escape that YAML knows", "write `\\\\` for a backslash, or use single quotes, which have no escapes").
+		s.fail(p, p+1+size, "this backslash starts no escape that YAML knows",
+			"write `\\\\` for a backslash, or use single quotes, which have no escapes").
 			guess("double the backslash", p, p, `\`)
 	case utf8.ValidRune(r):
 		s.decoder.add(string(r), p)
@@ -131,7 +135,8 @@ func (s *scanner) escape(p int) int {
 	default:
 		low, pairEnd := s.codePoint(end)
 		if whole := utf16.DecodeRune(r, low); whole != utf8.RuneError {
-			s.fail(p, pairEnd, "YAML does not read a character that is written as two `\\u` halves", "write the character itself, or one `\\U` escape of eight digits").
+			s.fail(p, pairEnd, "YAML does not read a character that is written as two `\\u` halves",
+				"write the character itself, or one `\\U` escape of eight digits").
 				fix("write the character itself", p, pairEnd, string(whole))
 		} else {
 			s.fail(p, end, "this escape is the number of no character", "write the character itself")

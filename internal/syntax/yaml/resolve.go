@@ -105,7 +105,8 @@ func integer(text string) (scalar, bool) {
 		}
 		return scalar{syntax.Number, strconv.FormatUint(n, 10)}, true
 	}
-	if digits = strings.TrimLeft(digits, "0"); len(digits) > 128 || unsigned(digits) != digits {
+	digits = strings.TrimLeft(digits, "0")
+	if len(digits) > 128 || unsigned(digits) != digits {
 		return scalar{}, false
 	}
 	n, ok := new(big.Int).SetString(digits, base)
