@@ -56,6 +56,8 @@ type use struct {
 	filled, flag bool
 	// nullable is set if the flow compares it with null.
 	nullable bool
+	// divides is set if the flow divides by it.
+	divides bool
 }
 
 type inference struct {
@@ -144,6 +146,7 @@ func (in *inference) operate(f *symexec.Failure) {
 				continue
 			}
 			u := in.useOf(y)
+			u.divides = u.divides || f.Cause == symexec.ZeroDivisor && i == 1
 			u.filled = u.filled || f.Cause == symexec.NoItems
 			if f.Needs[i] != 0 {
 				u.needs &= f.Needs[i].Kinds()
@@ -172,8 +175,8 @@ func (u *use) typeOf() *types.Type {
 		return nil
 	case kinds == types.AnyKind && u.flag:
 		t.Example = &syntax.Node{Kind: syntax.Bool, Text: "false"}
-	case kinds == types.Number|types.String:
-		// It is ordered against another unknown value, and no schema can say that both are of one kind.
+	case kinds == types.Number|types.String || u.divides:
+		// No type says "not zero", or "of the kind of that other value". A looser one would have the flow warned of.
 		t.Kinds, t.Example = types.AnyKind, types.NumberValue(1)
 	}
 	var fields []types.Field

@@ -24,12 +24,14 @@ var unusedInput = &Rule{
 		if !schema.Usable() || p.mayLackReads() {
 			return
 		}
-		reads := readsOf(p.Blueprint.Flow)
-		// A key may also be read through a copy, such as the ctx of a lane that won.
-		for _, in := range p.Flow.Inputs() {
-			reads.add(in.Path)
+		launch, reads := schema.Type(), readsOf(p.Blueprint.Flow)
+		// A key may also be read through a copy, such as the ctx of a lane that won. Only the analysis knows, which costs more.
+		if reads.misses(launch) {
+			for _, in := range p.Flow.Inputs() {
+				reads.add(in.Path)
+			}
+			p.reportUnread(types.Field{Type: launch}, blueprint.Path{}, reads)
 		}
-		p.reportUnread(types.Field{Type: schema.Type()}, blueprint.Path{}, reads)
 	},
 }
 
@@ -73,6 +75,13 @@ func (t *readTree) add(path blueprint.Path) {
 		t = t.under[key]
 	}
 	t.whole = true
+}
+
+// misses reports whether the reads leave out a key that a type declares.
+func (t *readTree) misses(declared *types.Type) bool {
+	return !t.whole && slices.ContainsFunc(declared.Keys(), func(key string) bool {
+		return t.under[key] == nil || t.under[key].misses(declared.Member(key).Type)
+	})
 }
 
 // reportUnread reports the declared keys under parent, which is at path, that the reads do not reach.
