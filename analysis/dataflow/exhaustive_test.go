@@ -218,7 +218,7 @@ func TestWarningsAreJustTheRunsThatFail(t *testing.T) {
 			}
 			if f := result.Failure; f != nil && f.Expr != nil && !f.Aborted() {
 				if failing[f.Expr] = true; !slices.ContainsFunc(flow.Faults, func(fault dataflow.Fault) bool { return tellsOf(fault, f.Expr) }) {
-					wrong = "no warning at " + f.Expr.Source().Pointer() + " for\n" + run.YAML()
+					wrong = "no warning at " + f.Expr.Source().Pointer() + " for\n" + syntax.Compact(run.Tree())
 				}
 			}
 		})

@@ -7,7 +7,7 @@ import (
 )
 
 // growth is how far the heap may grow between collections, in percent. Go's default is 100.
-const growth = 400
+const growth = 300
 
 // plenty is the memory near which the heap no longer grows that freely, so that the largest input fits in 2 GiB.
 const plenty = 1 << 30

@@ -8,17 +8,10 @@ import (
 
 	"github.com/bpc/bpc/internal/syntax"
 	"github.com/bpc/bpc/internal/syntax/edit"
-	"github.com/bpc/bpc/internal/syntax/yaml"
 )
 
 // MarshalJSON writes the run in its shortest form: no empty key, and no list around a single answer.
 func (r Run) MarshalJSON() ([]byte, error) { return r.Tree().MarshalJSON() }
-
-// YAML writes the run as a file for `bpc simulate --run`.
-func (r Run) YAML() string {
-	text, _ := yaml.Marshal(r) // a tree always encodes
-	return string(text)
-}
 
 // Draft returns the run as a part of a test file, with what is short on one line.
 func (r Run) Draft() edit.Draft {

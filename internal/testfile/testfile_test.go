@@ -233,7 +233,7 @@ func TestAWrittenRunReadsBackTheSame(t *testing.T) {
 		}
 		want := syntax.Compact(run.Tree())
 		pasted, _ := edit.Document(syntax.YAML, run.Draft())
-		for name, text := range map[string]string{"run.json": want, "run.yaml": run.YAML(), "pasted.yaml": pasted} {
+		for name, text := range map[string]string{"run.json": want, "pasted.yaml": pasted} {
 			f := testfile.ReadRun(name, []byte(text), nil)
 			if got := syntax.Compact(f.Run.Playable().Tree()); got != want || len(f.Problems) > 0 {
 				t.Fatalf("%s\ngot  %s\nwant %s\n%s", text, got, want, dump(f.Problems))

@@ -41,8 +41,8 @@ func (r *run) failure(err *interp.Error) diag.Diagnostic {
 	}
 	// A script that passes a refusal on has given the reason already.
 	// A limit comes first, as a cancelled run may end before it has a sandbox.
-	if !err.Limit && r.sandbox.Withheld != nil && !strings.Contains(d.Message, "bpc ") {
-		d.Related = append(d.Related, *r.sandbox.Withheld)
+	if !err.Limit && r.sandbox.Withheld != nil && !strings.Contains(d.Message, r.sandbox.Withheld.Reason) {
+		d.Related = append(d.Related, r.sandbox.Withheld.Note)
 	}
 	return d
 }

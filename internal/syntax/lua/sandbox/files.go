@@ -134,7 +134,7 @@ func (s *Sandbox) reason(err error) string {
 		return "No such file or directory"
 	}
 	if errors.Is(err, errOutside) || errors.Is(err, errWriting) {
-		s.withhold("this was refused: %v", err)
+		s.withhold("this was refused", err.Error())
 	}
 	return source.Reason(err)
 }

@@ -99,7 +99,7 @@ func (s *Sandbox) open(name, mode string) (h *handle, failure string, errno int)
 	case err != nil:
 		return nil, s.reason(err), denied
 	case !t.readable:
-		s.withhold("this was refused: bpc lets a script read only files of UTF-8 text")
+		s.withhold("this was refused", "bpc lets a script read only files of UTF-8 text")
 		return nil, "it is not UTF-8 text", denied
 	}
 	if !t.loaded {

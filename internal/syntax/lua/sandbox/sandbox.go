@@ -38,7 +38,7 @@ type Sandbox struct {
 	Problems []diag.Diagnostic
 	// Withheld is the last thing that it asked for and was quietly denied, which may
 	// be why it then fails.
-	Withheld *diag.Related
+	Withheld *Denial
 
 	in      *interp.Interp
 	opts    Options
@@ -78,8 +78,14 @@ func forbidden(name, what string) interp.Native {
 	}
 }
 
-func (s *Sandbox) withhold(format string, values ...any) {
-	s.Withheld = &diag.Related{Span: s.in.Site().Place().Span, Message: fmt.Sprintf(format, values...)}
+// A Denial is a call that was quietly denied. The script may have been given the Reason, and may repeat it.
+type Denial struct {
+	Note   diag.Related
+	Reason string
+}
+
+func (s *Sandbox) withhold(outcome, reason string) {
+	s.Withheld = &Denial{diag.Related{Span: s.in.Site().Place().Span, Message: outcome + ": " + reason}, reason}
 }
 
 func (s *Sandbox) getenv(a args) []value {
@@ -90,7 +96,7 @@ func (s *Sandbox) getenv(a args) []value {
 			return a.Return(a.NewString(text))
 		}
 	}
-	s.withhold("this gave nil: the variable is not set, or `--allow-env` does not name it")
+	s.withhold("this gave nil", "the variable is not set, or `--allow-env` does not name it")
 	return a.Return(value{})
 }
 
