@@ -92,7 +92,7 @@ linters:
             - pkg: github.com/bpc/bpc/internal/memfs
         unknown-package: # may import nothing until it has a layer
           files: [$all, "!$test", *doors, *features, *project, *compiler, *rules, *facts, *decoding, *model, *syntax,
-            "!${base-path}/{diag,internal/{near,version,pace,bdd,linear,corpus,workload}}/**"]
+            "!${base-path}/{diag,internal/{near,version,pace,bdd,linear,corpus,testtree,workload}}/**"]
           allow: [nothing]
         protocol:
           files: [$all, "!$test", "!${base-path}/{internal/lsp,bench}/**"]

@@ -39,6 +39,14 @@ func (a *Agent) ProjectionName() *String {
 	return a.Meta.ProjectionName
 }
 
+// Prompt returns the agent's `system_prompt`, or nil.
+func (a *Agent) Prompt() *String {
+	if a.Profile == nil {
+		return nil
+	}
+	return a.Profile.SystemPrompt
+}
+
 // AgentsByName indexes the agents. Of two with one name, it holds the first.
 func (b *Blueprint) AgentsByName() map[string]*Agent {
 	agents := make(map[string]*Agent, len(b.Agents))

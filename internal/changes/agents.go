@@ -150,7 +150,7 @@ func authorsKeys(d difference) string {
 
 // ofList tells how a list of strings changed.
 func (d difference) ofList(subject, gains, loses, reorders string) string {
-	was, now := texts(d.was), texts(d.now)
+	was, now := syntax.ItemTexts(d.was), syntax.ItemTexts(d.now)
 	var parts []string
 	add := func(verb string, list, except []string) {
 		known := make(map[string]bool, len(except))
@@ -171,13 +171,4 @@ func (d difference) ofList(subject, gains, loses, reorders string) string {
 		return subject + " now " + reorders + " as " + code(meaning.Inline(d.now))
 	}
 	return subject + " " + strings.Join(parts, ", and ")
-}
-
-func texts(list *blueprint.Value) (texts []string) {
-	if list != nil {
-		for _, item := range list.Children {
-			texts = append(texts, item.Text)
-		}
-	}
-	return texts
 }

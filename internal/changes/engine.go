@@ -39,7 +39,7 @@ func (s *side) uses() map[blueprint.Feature]*blueprint.Value {
 			note(blueprint.FeatureNamedBlock, agent.Get("meta").Get("ctx").Get("block"))
 		}
 		for _, tools := range []*blueprint.Value{agent.Get("profile").Get("tools"), runner.Get("tools")} {
-			if i := slices.IndexFunc(texts(tools), isRunTool); i >= 0 {
+			if i := slices.IndexFunc(syntax.ItemTexts(tools), isRunTool); i >= 0 {
 				note(blueprint.FeatureRunTools, tools.Children[i])
 			}
 		}

@@ -12,26 +12,10 @@ import (
 	"github.com/bpc/bpc/blueprint"
 	"github.com/bpc/bpc/compiler"
 	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/testtree"
 	"github.com/bpc/bpc/internal/vfs"
 	"github.com/bpc/bpc/schema"
 )
-
-// inTree makes a folder of these files the current one.
-func inTree(t *testing.T, files map[string]string) {
-	t.Helper()
-	t.Chdir(t.TempDir())
-	t.Setenv("MSE_BLUEPRINT_INCLUDES", "")
-	t.Setenv("HOME", t.TempDir())
-	t.Setenv("XDG_CONFIG_HOME", "")
-	for name, text := range files {
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
 
 // newLoader returns a Loader that may read the whole disk.
 func newLoader(flags Flags) *Loader {
@@ -55,7 +39,7 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 		"BOM":    func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") },
 		"UTF-16": func(s string) string { return string(source.Encode(s, "\xFF\xFE")) },
 	} {
-		inTree(t, map[string]string{"bpc.yaml": save(text), "launch.json": save("{\"a\": \"é\"}\n")})
+		testtree.Enter(t, map[string]string{"bpc.yaml": save(text), "launch.json": save("{\"a\": \"é\"}\n")})
 		if opts := optionsOf(t, "flows/deep/a.bp.json"); opts.Engine.String() != "0.30" || opts.Launch.Get("a").Text != "é" {
 			t.Errorf("%s: %+v", name, opts)
 		}
@@ -67,7 +51,7 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 
 func TestAFileNamedInAnyCase(t *testing.T) {
 	for _, name := range []string{"BPC.yaml", "bpc.YML"} {
-		inTree(t, map[string]string{name: "engine: 0.26"})
+		testtree.Enter(t, map[string]string{name: "engine: 0.26"})
 		if engine := optionsOf(t, "sub/a.bp.json").Engine; engine.Has(blueprint.FeatureLet) {
 			t.Errorf("%s: engine %s", name, engine)
 		}
@@ -75,7 +59,7 @@ func TestAFileNamedInAnyCase(t *testing.T) {
 }
 
 func TestGlobsMatchInAFolderReachedByALink(t *testing.T) {
-	inTree(t, map[string]string{"repo/bpc.yaml": "exclude: [flows/a.bp.json]", "repo/flows/a.bp.json": ""})
+	testtree.Enter(t, map[string]string{"repo/bpc.yaml": "exclude: [flows/a.bp.json]", "repo/flows/a.bp.json": ""})
 	if err := os.Symlink("repo/flows", "link"); err != nil {
 		t.Skip(err)
 	}
@@ -90,7 +74,7 @@ func TestGlobsMatchInAFolderReachedByALink(t *testing.T) {
 }
 
 func TestGlobsOfThisFolderAndTheOneAbove(t *testing.T) {
-	inTree(t, map[string]string{"bpc.yaml": "exclude: ./"})
+	testtree.Enter(t, map[string]string{"bpc.yaml": "exclude: ./"})
 	if !newLoader(Flags{}).Excludes("sub/a.bp.json") {
 		t.Error("./ does not cover the folder")
 	}
@@ -100,7 +84,7 @@ func TestGlobsOfThisFolderAndTheOneAbove(t *testing.T) {
 }
 
 func TestAnEmptyFileHidesTheOneAbove(t *testing.T) {
-	inTree(t, map[string]string{"bpc.yaml": "engine: 0.26", "sub/bpc.yml": "# nothing yet\n"})
+	testtree.Enter(t, map[string]string{"bpc.yaml": "engine: 0.26", "sub/bpc.yml": "# nothing yet\n"})
 	if engine := optionsOf(t, "sub/a.bp.json").Engine; !engine.Has(blueprint.FeatureLet) {
 		t.Errorf("engine %s", engine)
 	}

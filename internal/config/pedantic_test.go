@@ -3,10 +3,12 @@ package config
 import (
 	"reflect"
 	"testing"
+
+	"github.com/bpc/bpc/internal/testtree"
 )
 
 func TestPedanticAndFnIDs(t *testing.T) {
-	inTree(t, map[string]string{"p/bpc.yaml": `
+	testtree.Enter(t, map[string]string{"p/bpc.yaml": `
 pedantic: true
 overrides:
   - {files: [old], pedantic: false}

@@ -42,10 +42,10 @@ func (s *search) inPrompts() {
 
 // promptOf returns an agent's `system_prompt`, or nil; a may be nil.
 func promptOf(a *blueprint.Agent) *syntax.Node {
-	if a == nil || a.Profile == nil || a.Profile.SystemPrompt == nil {
+	if a == nil || a.Prompt() == nil {
 		return nil
 	}
-	return a.Profile.SystemPrompt.Src
+	return a.Prompt().Src
 }
 
 // openTag matches a line that ends inside a tag of a template, and the variable that it has begun.

@@ -10,11 +10,12 @@ import (
 	"testing"
 
 	"github.com/bpc/bpc/diag"
+	"github.com/bpc/bpc/internal/testtree"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
 func TestTheRootWithoutGit(t *testing.T) {
-	inTree(t, map[string]string{"a/bpc.yaml": "", "a/b/c/x": "", "d/e/x": "", "a/repo/.git/HEAD": ""})
+	testtree.Enter(t, map[string]string{"a/bpc.yaml": "", "a/b/c/x": "", "d/e/x": "", "a/repo/.git/HEAD": ""})
 	for _, c := range []struct{ folder, path, root string }{
 		{"a/b", "a/b/c/x", "a"},
 		{".", "a/b/c/x", "."},
@@ -29,7 +30,7 @@ func TestTheRootWithoutGit(t *testing.T) {
 }
 
 func TestAHardLinkIsNotSplit(t *testing.T) {
-	inTree(t, map[string]string{"a.md": "old"})
+	testtree.Enter(t, map[string]string{"a.md": "old"})
 	if err := os.Link("a.md", "b.md"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("hard links are not counted here")
 	}
@@ -41,7 +42,7 @@ func TestAHardLinkIsNotSplit(t *testing.T) {
 
 func TestReaders(t *testing.T) {
 	const including = "id: a\nflow: {kind: seq, children: []}\nagents: [{$agent_md: x.md}]"
-	inTree(t, map[string]string{
+	testtree.Enter(t, map[string]string{
 		"bpc.yaml": "include: [agents]", "agents/x.md": "",
 		"a.bp.yaml": including, "b.bp.lua": `io.open("x" .. ".md")`, "c.bp.json": blueprintJSON, "d.bp.json": `{"a": {"\u0024file": "x.md"}}`,
 		"own/e.bp.yaml": including, "own/x.md": "",
@@ -54,7 +55,7 @@ func TestReaders(t *testing.T) {
 }
 
 func TestATextOverABpcYAMLChangesTheSettings(t *testing.T) {
-	inTree(t, map[string]string{"bpc.yaml": "pedantic: true"})
+	testtree.Enter(t, map[string]string{"bpc.yaml": "pedantic: true"})
 	p := here()
 	before, _ := p.Settings("sub/a.bp.json")
 	same, _ := p.With(map[string][]byte{"sub/a.bp.json": {}}).Settings("sub/a.bp.json")
@@ -65,7 +66,7 @@ func TestATextOverABpcYAMLChangesTheSettings(t *testing.T) {
 }
 
 func TestBlueprintsShareTheTextOfAnIncludedFile(t *testing.T) {
-	inTree(t, map[string]string{"x.txt": "one"})
+	testtree.Enter(t, map[string]string{"x.txt": "one"})
 	p := here()
 	included := func() *diag.File {
 		return p.CompileText(t.Context(), "a.bp.yaml", []byte("id: {$file: x.txt}")).Result.References[0].File
@@ -104,7 +105,7 @@ func (d interrupted) RealPath(path string) (string, error) {
 
 // An editor changes a launch file while a check is reading it for the first time.
 func TestWithKeepsNoSettingThatIsReadMeanwhile(t *testing.T) {
-	inTree(t, map[string]string{"bpc.yaml": "init_ctx: launch.json", "launch.json": `{"old": 1}`, "x.txt": ""})
+	testtree.Enter(t, map[string]string{"bpc.yaml": "init_ctx: launch.json", "launch.json": `{"old": 1}`, "x.txt": ""})
 	for round := range 100 {
 		var p *Project
 		left := -1

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bpc/bpc/internal/testtree"
 )
 
 func runGit(t *testing.T, args ...string) {
@@ -35,7 +37,7 @@ func link(t *testing.T, target, name string) {
 }
 
 func TestARevisionGivesEveryFileOfItsOwn(t *testing.T) {
-	inTree(t, map[string]string{
+	testtree.Enter(t, map[string]string{
 		"repo/bpc.yaml":            "include: [lib, shared]\nexclude: [vendor]",
 		"repo/.gitignore":          "flows",
 		"repo/lib/team.lua":        `return "old module"`,
@@ -77,7 +79,7 @@ func TestARevisionGivesEveryFileOfItsOwn(t *testing.T) {
 }
 
 func TestARevisionThatCannotBeReadSaysWhatToDo(t *testing.T) {
-	inTree(t, map[string]string{"repo/a.txt": "", "plain/a.txt": ""})
+	testtree.Enter(t, map[string]string{"repo/a.txt": "", "plain/a.txt": ""})
 	commitAll(t, "repo")
 	commitAll(t, "repo")
 	runGit(t, "-C", "repo", "branch", "topic")
@@ -100,7 +102,7 @@ func TestARevisionThatCannotBeReadSaysWhatToDo(t *testing.T) {
 }
 
 func TestARepositorysSettingsRunNothing(t *testing.T) {
-	inTree(t, map[string]string{"a.bp.json": blueprintJSON, ".gitattributes": "* filter=a diff=a"})
+	testtree.Enter(t, map[string]string{"a.bp.json": blueprintJSON, ".gitattributes": "* filter=a diff=a"})
 	commitAll(t, ".")
 	for _, key := range []string{"core.fsmonitor", "core.pager", "filter.a.clean", "filter.a.smudge", "diff.a.textconv"} {
 		runGit(t, "config", key, "touch "+absolute("ran")+"; false")

@@ -9,27 +9,11 @@ import (
 	"testing"
 
 	"github.com/bpc/bpc/internal/source"
+	"github.com/bpc/bpc/internal/testtree"
 	"github.com/bpc/bpc/internal/vfs"
 )
 
 const blueprintJSON = `{"id": "a", "flow": {"kind": "seq", "children": []}}`
-
-// inTree makes a folder of these files the current one.
-func inTree(t *testing.T, files map[string]string) {
-	t.Helper()
-	t.Chdir(t.TempDir())
-	t.Setenv("MSE_BLUEPRINT_INCLUDES", "")
-	t.Setenv("HOME", t.TempDir())
-	t.Setenv("XDG_CONFIG_HOME", "")
-	for name, text := range files {
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
 
 func here() *Project { return New(vfs.Disk{}, Options{Folders: []string{"."}}) }
 
@@ -56,7 +40,7 @@ func TestDiscoverySkipsWhatGitIgnores(t *testing.T) {
 			files[dir+name+".json"] = blueprintJSON
 		}
 	}
-	inTree(t, files)
+	testtree.Enter(t, files)
 	git := func(args ...string) string {
 		out, err := exec.Command("git", args...).Output()
 		if err != nil {
@@ -84,7 +68,7 @@ func TestDiscoverySkipsWhatGitIgnores(t *testing.T) {
 func TestLargeFiles(t *testing.T) {
 	pad := func(size int) string { return `"` + strings.Repeat("x", size) + `"` }
 	const flow = `"flow": {"kind": "seq", "children": []}`
-	inTree(t, map[string]string{
+	testtree.Enter(t, map[string]string{
 		"late-flow.json": `{"metadata": {"description": ` + pad(smallFile) + `}, ` + flow + `}`,
 		"too-large.json": `{"id": "a", "metadata": ` + pad(source.MaxSize) + `, ` + flow + `}`,
 		"anchors.yaml":   "shared:\n" + strings.Repeat("  - {kind: rust_fn, spec: {fn_id: a}}\n", smallFile/10) + "flow: {kind: seq}",
@@ -112,7 +96,7 @@ func TestLargeDataIsNotReadIntoATree(t *testing.T) {
 
 func TestHiddenReaders(t *testing.T) {
 	const reader = `{"id": {"$file": "x.txt"}, "flow": {"kind": "seq", "children": []}}`
-	inTree(t, map[string]string{
+	testtree.Enter(t, map[string]string{
 		"bpc.yaml": "{include: [.], exclude: [vendor]}", ".gitignore": "local.json\nout/\n", "x.txt": "x",
 		"a.json": reader, "local.json": reader, "vendor/deep/v.json": reader, "out/o.json": reader,
 	})

@@ -136,7 +136,7 @@ var inputNeverPassed = &Rule{
 				return [2]bool{mentionsPrompt(list), firstUse(list, "system", "system_file") != nil}
 			})
 			input, system := passes[0], passes[1]
-			if input || system && prompt.HasMarks(promptOf(c.agent).String()) || mentionsPrompt([]*blueprint.String{c.overrides.Cwd}) {
+			if input || system && prompt.HasMarks(c.agent.Prompt().String()) || mentionsPrompt([]*blueprint.String{c.overrides.Cwd}) {
 				continue
 			}
 			f := p.ReportKey(t.Src.Get("argv"), "this command has no `{prompt}`, so it never sees the input of %s",

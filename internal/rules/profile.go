@@ -30,7 +30,7 @@ var agentMDSize = &Rule{
 	},
 	Check: func(p *Pass) {
 		for _, a := range p.Blueprint.Agents {
-			prompt := promptOf(a)
+			prompt := a.Prompt()
 			if len(prompt.String()) < longPromptLines {
 				continue
 			}
@@ -44,13 +44,6 @@ var agentMDSize = &Rule{
 			}
 		}
 	},
-}
-
-func promptOf(a *blueprint.Agent) *blueprint.String {
-	if a.Profile == nil {
-		return nil
-	}
-	return a.Profile.SystemPrompt
 }
 
 const mcpPrefix = "mcp__mse__"

@@ -34,7 +34,7 @@ var promptSyntax = &Rule{
 		for _, a := range p.Blueprint.Agents {
 			if template := p.templateOf(a); template != nil && p.isUsed(a) {
 				for _, err := range template.Errors {
-					p.reportPromptError(promptOf(a).Src, err).About(a)
+					p.reportPromptError(a.Prompt().Src, err).About(a)
 				}
 			}
 		}
@@ -43,7 +43,7 @@ var promptSyntax = &Rule{
 
 // templateOf returns the agent's prompt if the engine renders it and it has template marks, or else nil.
 func (p *Pass) templateOf(a *blueprint.Agent) *prompt.Template {
-	if a == nil || a.Kind != blueprint.AgentOperator && a.Kind != blueprint.AgentSubprocess || promptOf(a) == nil {
+	if a == nil || a.Kind != blueprint.AgentOperator && a.Kind != blueprint.AgentSubprocess || a.Prompt() == nil {
 		return nil
 	}
 	if p.prompts == nil {
@@ -56,7 +56,7 @@ func (p *Pass) parsePrompts() {
 	p.prompts = map[*blueprint.Agent]*prompt.Template{}
 	var parsed memo[string, *prompt.Template]
 	parse := func(a *blueprint.Agent) {
-		if text := promptOf(a).String(); prompt.HasMarks(text) {
+		if text := a.Prompt().String(); prompt.HasMarks(text) {
 			p.prompts[a] = parsed.get(text, func() *prompt.Template { return prompt.Parse(text) })
 		}
 	}
@@ -148,7 +148,7 @@ type agentMiss struct {
 }
 
 func (p *Pass) reportMiss(d symbols.Dispatch, miss prompt.Miss) {
-	text, step, name := promptOf(d.Agent).Src, syntax.Quote(d.Ref.Text), syntax.Quote(miss.Name)
+	text, step, name := d.Agent.Prompt().Src, syntax.Quote(d.Ref.Text), syntax.Quote(miss.Name)
 	fails := "so its prompt fails to render"
 	if miss.Conditional {
 		fails = "so its prompt fails to render whenever it gets here"

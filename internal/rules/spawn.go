@@ -55,7 +55,7 @@ var subprocessPlaceholderUnbound = &Rule{
 			if c.overrides.Model == nil && (a.Profile == nil || a.Profile.Model == nil) && !profileUnknown(a, "model") {
 				check(c, "model", "model", "set the agent's `profile.model`, or `overrides.model` in its runner")
 			}
-			if promptOf(a).String() == "" && !profileUnknown(a, "system_prompt") {
+			if a.Prompt().String() == "" && !profileUnknown(a, "system_prompt") {
 				check(c, "system_file", "prompt", "give the agent a `profile.system_prompt`, or a template without `{system_file}`")
 			}
 		}

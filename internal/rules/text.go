@@ -117,7 +117,7 @@ var verdictNotInPrompt = &Rule{
 	Check: func(p *Pass) {
 		const mostValues = 100 // each takes a search of the prompt
 		for _, c := range p.verdicts.contracts {
-			text := promptOf(c.agent)
+			text := c.agent.Prompt()
 			if strings.TrimSpace(text.String()) == "" || len(c.values) == 0 || len(c.values) > mostValues || c.Unknown("values") ||
 				slices.ContainsFunc(c.values, func(value string) bool { return hasWord(text.Text, value) }) {
 				continue

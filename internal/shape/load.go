@@ -146,9 +146,5 @@ func texts(n *syntax.Node) []string {
 	if n.Is(syntax.String) {
 		return []string{n.Text}
 	}
-	var all []string
-	for _, item := range syntax.ChildrenOf(n) {
-		all = append(all, item.Text)
-	}
-	return all
+	return syntax.ItemTexts(n)
 }

@@ -8,6 +8,14 @@ func ChildrenOf(n *Node) []*Node {
 	return n.Children
 }
 
+// ItemTexts returns the text of each item of a list, which may be nil.
+func ItemTexts(list *Node) (texts []string) {
+	for _, item := range ChildrenOf(list) {
+		texts = append(texts, item.Text)
+	}
+	return texts
+}
+
 // OneOrMany returns the items of a list, or any other value alone.
 func OneOrMany(n *Node) []*Node {
 	if n.Kind == Array {
